@@ -8,7 +8,7 @@ from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from livingforest_service.ops import web
+from livingforest_service.ops.roles import web
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
 from livingforest_service.store.queues import Worker

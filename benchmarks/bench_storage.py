@@ -8,11 +8,11 @@ from benchmarks.load import request, seconds_a_request
 from benchmarks.pairs import Comparison, compare_measures, report
 from benchmarks.rig import DEALS, Rig, play_through
 from livingforest_service import tokens
-from livingforest_service.model.owed import owed
-from livingforest_service.model.table import Table
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.work.owed import owed
 from livingforest_service.store import codec, keys
 from livingforest_service.store.tables import Receipt, listings_of
-from livingforest_service.usecases import timeout
+from livingforest_service.usecases import timeouts
 
 FEW, MANY = 1000, 100_000
 MOST_RUNNING, MOST_FINISHED = 20_000, 6_000  # bytes
@@ -46,7 +46,7 @@ def requests_at(rig: Rig, port: int) -> float:
 def ticks_at(rig: Rig) -> float:
     began = time.perf_counter()
     for _ in range(TICKS):
-        timeout.tick(rig.service)
+        timeouts.tick(rig.service)
     return (time.perf_counter() - began) / TICKS
 
 

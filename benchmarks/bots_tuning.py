@@ -23,7 +23,7 @@ from livingforest_engine.bots.expert.features import features
 from livingforest_engine.bots.expert.judge import Judge, Network
 from livingforest_engine.rules.state import Stage, State
 from livingforest_engine.shuffle import SeededDeal
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 
 TABLE_SIZES = (2, 2, 2, 2, 2, 2, 3, 2, 3, 4)
 HEURISTICS = [greedy.choose, greedy.choose, *STYLES.values()]

@@ -11,16 +11,17 @@ from typing import NamedTuple
 from benchmarks.load import request
 from livingforest_engine import rules
 from livingforest_engine.bots import BOTS
+from livingforest_engine.events import Event
 from livingforest_engine.orders.parse import parse
-from livingforest_engine.rules.events import Event
 from livingforest_engine.rules.state import Stage
 from livingforest_service import tokens
-from livingforest_service.model import lobby, message
-from livingforest_service.model.options import Options
-from livingforest_service.model.table import Member, Table
+from livingforest_service.model.orders import at_table
+from livingforest_service.model.tables import lobby
+from livingforest_service.model.tables.options import Options
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.user import User
-from livingforest_service.model.views import view_for
-from livingforest_service.ops.child import Child
+from livingforest_service.ops.launch.child import Child
 from livingforest_service.settings import Settings
 from livingforest_service.store import codec
 from livingforest_service.store.connection import connect
@@ -80,7 +81,7 @@ def play_through(deal: int, bot: str, now: float) -> Iterator[tuple[Table, tuple
         member = table.members[seat := rng.choice(table.game.waiting_for)]
         move = str(BOTS[bot](view_for(table, member), rules.legal_moves(table.game, seat), rng))
         yield table, (seat, move)
-        message.receive(table, users[int(str(member.user))], parse(move), now)
+        at_table.receive(table, users[int(str(member.user))], parse(move), now)
     table.settle(now)
     yield table, None
 

@@ -4,7 +4,7 @@ from string import Formatter
 
 import pytest
 
-from livingforest_engine.text.language import LANGUAGES, Catalog, speaking
+from livingforest_engine.language import LANGUAGES, Catalog, speaking
 from tools import catalogs
 from tools.catalogs import forms
 

@@ -162,7 +162,7 @@ def _replace(path: Path, data: bytes) -> None:
 
 
 def _update_folders(only: list[str]) -> None:
-    from livingforest_engine.text.language import LANGUAGES
+    from livingforest_engine.language import LANGUAGES
 
     found = extract()
     for folder in [Path(name).resolve() for name in only] or found:

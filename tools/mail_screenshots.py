@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from livingforest_engine.text.language import LANGUAGES
+from livingforest_engine.language import LANGUAGES
 from tests.service.test_letters_samples import html_of, samples
 from tests.support.browser import PHONE, chromium, is_too_wide
 from tools.screenshots import IMAGES, SCHEMES, side_by_side

@@ -12,7 +12,7 @@ from unittest import mock
 
 from playwright.sync_api import Browser
 
-from livingforest_engine.text.language import LANGUAGES
+from livingforest_engine.language import LANGUAGES
 from livingforest_service import tokens
 from tests.service.late_game import late_table, links_of, play_until, to_the_end
 from tests.service.world import World, seeded_secrets

@@ -14,7 +14,7 @@ from livingforest_client.commands import COMMANDS, COMPLETE, NAMES, VERBATIM, co
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 BROKEN_PIPE = 141
 HELP = """Play Living Forest over days, from a shell.

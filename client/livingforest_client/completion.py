@@ -9,9 +9,9 @@ from typing import Any
 from livingforest_client.commands import COMPLETE, NAMES, command_named
 from livingforest_client.errors import ForestError
 from livingforest_engine import components as box
+from livingforest_engine.language import LANGUAGES
 from livingforest_engine.orders import vocabulary
 from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, VERBS, fold
-from livingforest_engine.text.language import LANGUAGES
 
 # Each sends the line up to the cursor, and falls back on file names if nothing comes back.
 SCRIPTS = {

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from livingforest_client.errors import ForestError
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 FORMAT = 1
 DEFAULT_PROFILE = "default"

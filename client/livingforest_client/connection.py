@@ -10,7 +10,7 @@ import requests
 
 from livingforest_client.errors import ForestError
 from livingforest_client.shapes import Json
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 CONNECT_SECONDS = 5
 ANSWER_SECONDS = 30

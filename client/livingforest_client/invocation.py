@@ -9,7 +9,7 @@ from livingforest_client import config
 from livingforest_client.api import Client, Json
 from livingforest_client.connection import server_url
 from livingforest_client.errors import ForestError
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -98,7 +98,7 @@ class Invocation:
         """Speak FOREST_LANGUAGE, else the player's choice, else the locale's language. JSON is always English."""
         if self.json:
             return
-        from livingforest_engine.text.language import LANGUAGES, language_of, preferred_language, speaking
+        from livingforest_engine.language import LANGUAGES, language_of, preferred_language, speaking
 
         forced = language_of(self.given("language") or "")
         language = preferred_language(os.environ, forced, choice)

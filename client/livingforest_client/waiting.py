@@ -8,7 +8,7 @@ from typing import TypeVar
 from livingforest_client.connection import ANSWER_SECONDS, Connection
 from livingforest_client.errors import ForestError
 from livingforest_client.shapes import ENDED, GameSummary, Json
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 T = TypeVar("T")
 LONGEST_WAIT = 25

@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from livingforest_engine import components as box
 from livingforest_engine import record as records
 from livingforest_engine import rules as rulebook
+from livingforest_engine.events import Event
 from livingforest_engine.record import Record
-from livingforest_engine.rules.events import Event
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.refusals import DamagedRecord, FailedVerification, IllegalMove, Refusal
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import Deal, SeededDeal, digest
 from livingforest_engine.text.refusals import explain
-from livingforest_engine.view import View, view_of
+from livingforest_engine.view import View
+from livingforest_engine.viewing import view_of
 
 
 class Game:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from livingforest_engine import components as box
 from livingforest_engine.encoding import decode
-from livingforest_engine.rules.events import Event, move_of
+from livingforest_engine.events import Event
+from livingforest_engine.rules.history import move_of
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.refusals import DamagedRecord, UnreadableOrder
 from livingforest_engine.shuffle import Deal, SeededDeal, digest

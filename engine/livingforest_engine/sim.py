@@ -13,7 +13,7 @@ from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal, digest
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 
 ON_POINTS = "points"  # The last round closed with nobody at a winning score.
 WAYS = (*box.TILE_KINDS, ON_POINTS)

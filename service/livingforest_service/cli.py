@@ -16,7 +16,7 @@ import typer
 from livingforest_service import wiring
 from livingforest_service.errors import Problem, SetupError
 from livingforest_service.ops import logs
-from livingforest_service.ops.supervisor import until_signalled
+from livingforest_service.ops.launch.supervisor import until_signalled
 from livingforest_service.settings import Settings
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -59,8 +59,8 @@ def _before_any_command(
 def up() -> None:
     """Run every process, and Redis unless REDIS_URL is set."""
     with until_signalled():
-        from livingforest_service.ops import up
-        from livingforest_service.ops.port import listen
+        from livingforest_service.ops.launch import up
+        from livingforest_service.ops.launch.port import listen
         from livingforest_service.store.queues import QUEUES
 
         settings = Settings.from_env()
@@ -75,7 +75,7 @@ def up() -> None:
 def web() -> None:
     """Serve the API and the pages."""
     from livingforest_service.ops.outage import outlast
-    from livingforest_service.ops.web import serve
+    from livingforest_service.ops.roles.web import serve
 
     settings = Settings.from_env()
     url = wiring.redis_url(settings)
@@ -99,8 +99,8 @@ def worker(
         if queues:
             wiring.work(settings, url, queues)
         else:
-            from livingforest_service.ops.child import Child, own_command
-            from livingforest_service.ops.supervisor import Supervisor
+            from livingforest_service.ops.launch.child import Child, own_command
+            from livingforest_service.ops.launch.supervisor import Supervisor
 
             with Supervisor() as supervisor:
                 for name in QUEUES:
@@ -112,14 +112,14 @@ def worker(
 def clock() -> None:
     """Queue work as it falls due, and again if a worker dropped it."""
     with until_signalled():
-        from livingforest_service.ops import clock
         from livingforest_service.ops.outage import outlast
-        from livingforest_service.usecases import timeout
+        from livingforest_service.ops.roles import clock
+        from livingforest_service.usecases import timeouts
 
         settings = Settings.from_env()
         url = wiring.redis_url(settings)
         service = outlast(lambda: wiring.service(settings, url, ["clock"]))
-        clock.run(lambda: timeout.tick(service))
+        clock.run(lambda: timeouts.tick(service))
 
 
 @app.command()
@@ -145,16 +145,16 @@ def doctor(
 ) -> None:
     """Check Redis, the processes, their work and the mail settings, and say what to do about each fault."""
     from livingforest_service.model.user import checked_email
-    from livingforest_service.ops import doctor, doctor_mail, doctor_service
+    from livingforest_service.ops.doctor import mail_checks, report, service_checks
 
     settings = Settings.from_env()
-    checks = doctor_mail.setting_checks(settings)
+    checks = mail_checks.setting_checks(settings)
     if mail is not None:
-        checks += doctor_mail.delivery_checks(
+        checks += mail_checks.delivery_checks(
             settings, checked_email(mail), lambda: wiring.service(settings, wiring.redis_url(settings)), wait
         )
-    of_service = doctor_service.checks(settings, lambda: wiring.redis_for_a_command(settings, any_format=True))
-    raise typer.Exit(0 if doctor.run(chain(of_service, checks)) else 1)
+    of_service = service_checks.checks(settings, lambda: wiring.redis_for_a_command(settings, any_format=True))
+    raise typer.Exit(0 if report.run(chain(of_service, checks)) else 1)
 
 
 @app.command()
@@ -210,7 +210,7 @@ def demo(
 ) -> None:
     """Play a bot, or friends at this keyboard, on a private service that keeps nothing."""
     with until_signalled():
-        from livingforest_service.ops import demo
+        from livingforest_service.ops.launch import demo
 
         raise typer.Exit(demo.run(players or ()))
 
@@ -220,7 +220,7 @@ def install_redis(
     force: Annotated[bool, typer.Option("--force", help="Install even if there is one, to get a newer one.")] = False,
 ) -> None:
     """Install Redis if this machine has none."""
-    from livingforest_service.ops.install_redis import install
+    from livingforest_service.ops.own_redis.install_redis import install
 
     program = install(force=force)
     print(f"{program.release} is installed at {program.path}")

@@ -3,20 +3,20 @@
 import logging
 from collections.abc import Callable
 
-from livingforest_service.model.work import Work
+from livingforest_service.model.work.names import Work
 from livingforest_service.store.transactions import Unavailable
-from livingforest_service.usecases import advance, notify, replies, timeout
+from livingforest_service.usecases import automatic_moves, mailed_orders, notify, timeouts
 from livingforest_service.usecases.service import Service
 
 HANDLERS: dict[str, Callable[[Service, Work], None]] = {
-    "resolve": advance.resolve,
-    "standing": advance.play_standing_orders,
-    "bot": advance.move_bot,
-    "remind": timeout.remind,
-    "timeout": timeout.time_out,
-    "expire": timeout.expire_lobby,
-    "give_back": timeout.give_back,
-    "reply": replies.handle,
+    "resolve": automatic_moves.resolve,
+    "standing": automatic_moves.play_standing_orders,
+    "bot": automatic_moves.move_bot,
+    "remind": timeouts.remind,
+    "timeout": timeouts.time_out,
+    "expire": timeouts.expire_lobby,
+    "give_back": timeouts.give_back,
+    "reply": mailed_orders.handle,
 }
 
 log = logging.getLogger(__name__)

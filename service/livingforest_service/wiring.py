@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def redis_url(settings: Settings) -> str:
     """REDIS_URL, or else that of a running `up`, once it is known to be usable."""
-    from livingforest_service.ops import local_redis
+    from livingforest_service.ops.own_redis import local_redis
 
     url = settings.redis_url or local_redis.find(settings.data_dir)
     with _usable(settings, url):
@@ -30,7 +30,7 @@ def redis_url(settings: Settings) -> str:
 @contextmanager
 def redis_for_a_command(settings: Settings, *, any_format: bool = False) -> Iterator[Client]:
     """Works whether or not `up` is running."""
-    from livingforest_service.ops import local_redis
+    from livingforest_service.ops.own_redis import local_redis
 
     given = settings.redis_url
     with (
@@ -58,7 +58,7 @@ def _usable(settings: Settings, url: str, *, any_format: bool = False) -> Iterat
 
 def service(settings: Settings, url: str, roles: Sequence[str] = ()) -> Service:
     """With `roles`, this process shows itself to `doctor` and `/metrics`."""
-    from livingforest_service.ops import reporting
+    from livingforest_service.ops.roles import reporting
     from livingforest_service.store.connection import connect
     from livingforest_service.usecases.service import Service
 
@@ -70,24 +70,24 @@ def service(settings: Settings, url: str, roles: Sequence[str] = ()) -> Service:
 
 def web(settings: Settings, url: str) -> tuple[WSGIApplication, Callable[[], object]]:
     from livingforest_service.api import create_app
-    from livingforest_service.ops import clock
-    from livingforest_service.usecases import timeout
+    from livingforest_service.ops.roles import clock
+    from livingforest_service.usecases import timeouts
     from livingforest_service.web import mount
 
     served = service(settings, url, ["web"])
     application = create_app(served)
     mount(application, served)
-    clock.run_in_background(lambda: timeout.beat(served, "web"))
+    clock.run_in_background(lambda: timeouts.beat(served, "web"))
     return application, served.store.wakeups.release_all
 
 
 def work(settings: Settings, url: str, queues: list[str]) -> None:
     from livingforest_service import jobs
-    from livingforest_service.ops import worker
     from livingforest_service.ops.outage import outlast
+    from livingforest_service.ops.roles import worker
 
     if "notify" in queues and not settings.smtp:
-        from livingforest_service.ops.mail_console import MailConsole
+        from livingforest_service.ops.roles.mail_console import MailConsole
 
         MailConsole(settings.maildir).start()
     served = outlast(lambda: service(settings, url, queues))
@@ -98,7 +98,7 @@ def work(settings: Settings, url: str, queues: list[str]) -> None:
 def open_inbox(settings: Settings, running: ExitStack) -> None:
     from livingforest_service.inbox.listener import Listener
     from livingforest_service.inbox.watcher import Watcher
-    from livingforest_service.ops.port import listen
+    from livingforest_service.ops.launch.port import listen
 
     served = service(settings, redis_url(settings), ["inbox"])
     if settings.inbound_port:

@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 from redis import RedisError
 
-from livingforest_service.ops.child import Child
-from livingforest_service.ops.up import is_serving
+from livingforest_service.ops.launch.child import Child
+from livingforest_service.ops.launch.up import is_serving
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
 from livingforest_service.store.queues import QUEUES

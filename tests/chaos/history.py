@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from livingforest_engine import DamagedRecord, FailedVerification, Refusal, verify
-from livingforest_service.model.reply import ReplyToken
-from livingforest_service.model.turn_ids import NO_TURN
+from livingforest_service.model.incoming_mail import ReplyToken
+from livingforest_service.model.tables.turn_ids import NO_TURN
 
 LONGEST_STALL_SECONDS = 15
 DRAW_VERBS = ("draw", "stop", "dismiss")

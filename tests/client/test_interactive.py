@@ -4,7 +4,7 @@ import pytest
 
 from livingforest_client.terminal.completion import completions
 from livingforest_engine import Game
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 
 NO_EVENTS = (200, {"events": []})
 ACTIONS = ["attract raven", "attract wolf", "attract raven wolf", "plant sun1 b2", "plant sun1 c1", "plant sun2 d2"]

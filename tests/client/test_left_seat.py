@@ -2,7 +2,7 @@
 
 import pytest
 
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import playout
 
 

@@ -10,8 +10,8 @@ import pytest
 
 from livingforest_client.terminal import layout, lessons, screens, streams
 from livingforest_engine import components as box
-from livingforest_engine.text.language import LANGUAGES, speaking
-from livingforest_engine.view import view_of
+from livingforest_engine.language import LANGUAGES, speaking
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import playout
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from livingforest_service.errors import Problem, SetupError
-from livingforest_service.ops.demo import seating
+from livingforest_service.ops.launch.demo import seating
 from tests.support.server import SCRIPTS, clean_env
 
 WIPE = "\x1b[2J\x1b[3J"

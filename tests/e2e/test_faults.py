@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 import requests
 
-from livingforest_service.ops import local_redis
-from livingforest_service.ops.up import is_serving
+from livingforest_service.ops.launch.up import is_serving
+from livingforest_service.ops.own_redis import local_redis
 from livingforest_service.store.connection import connect
 from livingforest_service.store.queues import QUEUES
 from tests.support import free_port, wait_until

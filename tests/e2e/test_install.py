@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from livingforest_service.ops.install_redis import CONDA_TOOLS
-from livingforest_service.ops.redis_program import PROGRAM_NAMES
+from livingforest_service.ops.own_redis.install_redis import CONDA_TOOLS
+from livingforest_service.ops.own_redis.redis_program import PROGRAM_NAMES
 from tests.support.player import Player
 from tests.support.server import Server, clean_env
 

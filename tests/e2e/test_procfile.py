@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from livingforest_service.ops.child import Child
-from livingforest_service.ops.up import is_serving
+from livingforest_service.ops.launch.child import Child
+from livingforest_service.ops.launch.up import is_serving
 from tests.support import free_port, wait_until
 from tests.support.player import Player
 from tests.support.processes import descendants, is_gone

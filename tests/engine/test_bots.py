@@ -18,7 +18,7 @@ from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.rules.state import Stage
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_engine.text.hints import hint
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import TABLES, acting, arrange, drawing, play, playout
 
 thinkers = pytest.mark.parametrize("bot", ["greedy", "expert"])

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from livingforest_engine import rules
+from livingforest_engine.language import speaking
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.text.hints import advice, hint
-from livingforest_engine.text.language import speaking
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, acting, drawing, play, playout
 
 

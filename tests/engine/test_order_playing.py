@@ -9,7 +9,7 @@ from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.run import Run
 from livingforest_engine.rules.state import Stage
 from livingforest_engine.text.refusals import explain
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import acting, arrange, drawing, play
 
 

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from livingforest_engine import UnreadableOrder, components, rules
 from livingforest_engine.encoding import decode
+from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.orders.kinds import spell
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, fold
 from livingforest_engine.text import names
-from livingforest_engine.text.language import LANGUAGES, speaking
 from livingforest_engine.text.refusals import explain
 from tests.engine.positions import TABLES, playout
 

@@ -9,11 +9,11 @@ import pytest
 
 from livingforest_engine import CARDS, TREES, IllegalMove, Move, rules, snapshot
 from livingforest_engine import components as box
-from livingforest_engine.rules.events import seen_by
+from livingforest_engine.rules.history import seen_by
 from livingforest_engine.rules.state import Stage
 from livingforest_engine.text.options import options
 from livingforest_engine.text.refusals import explain
-from livingforest_engine.view import state_seen, view_of
+from livingforest_engine.viewing import state_seen, view_of
 from tests.engine.positions import NAMES, TABLES, lively_move, play, playout, take_step
 
 FIXED_CANDIDATES = [

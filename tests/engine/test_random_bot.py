@@ -5,7 +5,7 @@ import pytest
 
 from livingforest_engine import Game, rules
 from livingforest_engine.bots import BOTS
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, acting, drawing, play
 
 

@@ -7,7 +7,7 @@ import livingforest_engine
 from livingforest_engine import Refusal
 from livingforest_engine.text import events, names, table
 from livingforest_engine.text.refusals import REASONS, explain
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, TABLES, acting, arrange, drawing, play, playout, refused
 
 HOSTILE = "\x1b[2J{player}\r\nBcc: x\u202e\ud800"

@@ -6,7 +6,7 @@ from livingforest_engine import rules
 from livingforest_engine.bots import BOTS
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
-from livingforest_engine.view import view_of
+from livingforest_engine.viewing import view_of
 
 NAMES = ("winter", "spring", "summer", "autumn")
 

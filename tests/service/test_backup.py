@@ -11,7 +11,7 @@ from livingforest_service.errors import SetupError
 from livingforest_service.ops import backup
 from livingforest_service.store.backup import archive, copying, restoring
 from livingforest_service.store.backup.taking import Taking
-from livingforest_service.usecases import recovery, timeout
+from livingforest_service.usecases import recovery, timeouts
 from tests.service.test_replies import mailed_table, reply
 from tests.service.world import refusal, text_of
 
@@ -158,7 +158,7 @@ def test_a_reply_that_arrives_again_after_a_restore_plays_once(world):
 def test_the_time_since_the_backup_comes_back_on_deadlines(world):
     winter, _ = world.table("winter", "spring", turn_limit="1h")
     for role in ("web", "clock"):
-        timeout.beat(world.service, role)
+        timeouts.beat(world.service, role)
         world.configure()
     file = taken(world)
     world.time += 7 * 86400

@@ -6,7 +6,7 @@ import pytest
 from livingforest_engine import bots
 from livingforest_service.model.times import quiet_until, rfc3339
 from livingforest_service.settings import Settings
-from livingforest_service.usecases import timeout
+from livingforest_service.usecases import timeouts
 from livingforest_service.usecases.service import Service
 from tests.service.world import START, refusal, text_of
 
@@ -51,14 +51,14 @@ def test_a_reminder_and_then_the_autopilot_each_come_once_across_a_change_of_the
     start = world.time = madrid("2027-03-26 12:00")
     slow, _ = slow_and_quick(world)
     assert slow.seat()["deadline"] == rfc3339(start + 72 * HOUR) == rfc3339(madrid("2027-03-29 13:00"))
-    for elapsed, mails, timeouts in [
+    for elapsed, mails, missed in [
         (54 * HOUR - 1, 1, 0),
         (54 * HOUR, 2, 0),
         (72 * HOUR - 1, 2, 0),
         (72 * HOUR, 2, 1),
     ]:
         at(world, start + elapsed)
-        assert (len(slow.mails), len(happened(slow, "timed_out"))) == (mails, timeouts)
+        assert (len(slow.mails), len(happened(slow, "timed_out"))) == (mails, missed)
     assert "reminder" in gists(slow)[1]
     assert slow.view()["phase"] == "action"
     world.later(60)
@@ -125,19 +125,19 @@ def test_a_four_player_game_in_which_nobody_answers_is_played_out(world, on_time
 @pytest.mark.parametrize("role", ["clock", "web"])
 def test_a_day_of_downtime_is_given_back_once(world, role):
     slow, _ = slow_and_quick(world, turn_limit="12h")
-    timeout.beat(world.service, role)
+    timeouts.beat(world.service, role)
     world.later(DAY)
     assert not happened(slow, "timed_out"), "workers that return first must not act on the old deadline"
     world.time += HOUR
     for service in (world.service, Service(Settings.from_env(world.env), world.redis, lambda: world.time)):
-        timeout.beat(service, role)
+        timeouts.beat(service, role)
     world.work()
     deadline = START + 12 * HOUR + DAY + HOUR
     assert slow.seat()["deadline"] == rfc3339(deadline)
     world.redis.delete("forest:beats")  # from here on, as if the beats never missed
-    for moment, timeouts in ((deadline - 1, 0), (deadline, 1)):
+    for moment, missed in ((deadline - 1, 0), (deadline, 1)):
         at(world, moment)
-        assert len(happened(slow, "timed_out")) == timeouts
+        assert len(happened(slow, "timed_out")) == missed
         assert sum("reminder" in gist for gist in gists(slow)) == 1
 
 

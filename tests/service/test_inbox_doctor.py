@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from livingforest_service import cli
 from livingforest_service.errors import SetupError
 from livingforest_service.inbox.intake import new_probe_word, take
-from livingforest_service.ops import port as ports
-from livingforest_service.ops.child import Child
+from livingforest_service.ops.launch import port as ports
+from livingforest_service.ops.launch.child import Child
 from livingforest_service.settings import Settings, is_setting
 from tests.support import free_port, wait_until
 from tests.support.dovecot import Dovecot

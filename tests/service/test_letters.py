@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 
+from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.orders.kinds import Standing
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.run import Run
@@ -12,13 +13,12 @@ from livingforest_engine.rules import actions
 from livingforest_engine.rules.state import Stage
 from livingforest_engine.text import table
 from livingforest_engine.text.events import story
-from livingforest_engine.text.language import LANGUAGES, speaking
-from livingforest_service.channels.mail import letters
 from livingforest_service.channels.mail.compose import compose
-from livingforest_service.channels.mail.parts import Command, Lines, Reply
 from livingforest_service.inbox.reading.html_lines import html_lines
 from livingforest_service.inbox.reading.quoting import typed_lines
-from livingforest_service.model.mailing import Answer
+from livingforest_service.letters import write
+from livingforest_service.letters.parts import Command, Lines, Reply
+from livingforest_service.letters.reader import Answer
 from tests.engine.positions import acting, drawing, play
 from tests.service.test_letters_samples import (
     GAME,
@@ -58,7 +58,7 @@ def test_every_ready_reply_is_legal_and_a_whole_turn_ends_the_turn(start, langua
         if step.seat is None:
             continue
         with speaking(language):
-            letter = letters.turn(reader_of(step.before, step.seat), first=place % 4 < 2)
+            letter = write.turn(reader_of(step.before, step.seat), first=place % 4 < 2)
         assert items(letter, Reply)
         for reply in items(letter, Reply):
             state = after(step.before, step.seat, reply.orders)
@@ -73,14 +73,14 @@ def test_every_ready_reply_is_legal_and_a_whole_turn_ends_the_turn(start, langua
 
 def test_a_turn_that_reaches_twelve_is_offered_first():
     state = acting(water=2, sun=20, sprout=9, extinguished=10)
-    best = items(letters.turn(reader_of(state, 0), first=False), Reply)[0]
+    best = items(write.turn(reader_of(state, 0), first=False), Reply)[0]
     assert after(state, 0, best.orders).seats[0].score()["fire"] == 12
 
 
 def test_an_owed_steal_is_offered_with_the_rest_of_the_turn():
     state = acting(wind=6, water=2)
     play(state, "move 6")
-    best = items(letters.turn(reader_of(state, 0), first=False), Reply)[0]
+    best = items(write.turn(reader_of(state, 0), first=False), Reply)[0]
     assert best.orders.startswith("steal ")
     assert after(state, 0, best.orders).waiting_for != [0]
 
@@ -88,13 +88,13 @@ def test_an_owed_steal_is_offered_with_the_rest_of_the_turn():
 def test_the_draw_turn_shows_the_odds_and_offers_no_safe_draw_when_there_is_none():
     state = drawing("owl fox bear bee")
     play(state, "draw; draw")
-    letter = letters.turn(reader_of(state, 0), first=False)
+    letter = write.turn(reader_of(state, 0), first=False)
     assert "third solitary: 50%" in words_of(letter)
     assert [reply.orders for reply in items(letter, Reply)] == ["draw", "stop"]
 
 
 def test_only_the_first_turn_offers_auto_and_says_what_each_way_costs():
-    first, later = (words_of(letters.turn(reader_at(0), first=first)) for first in (True, False))
+    first, later = (words_of(write.turn(reader_at(0), first=first)) for first in (True, False))
     for part in ("Two mails a round", "One mail a round", "auto draw safe; stop"):
         assert part in first
         assert part not in later
@@ -103,8 +103,8 @@ def test_only_the_first_turn_offers_auto_and_says_what_each_way_costs():
 def test_the_reveal_offers_plans_that_could_be_played_only_to_those_yet_to_act():
     place = turn_starts(Stage.ACTION)[-3]
     state, seat = GAME.steps[place].before.copy(), GAME.steps[place].seat
-    assert items(letters.reveal(reader_at(place, (seat - 1) % 4)), Reply) == []
-    plans = items(letters.reveal(reader_at(place, (seat + 1) % 4)), Reply)
+    assert items(write.reveal(reader_at(place, (seat - 1) % 4)), Reply) == []
+    plans = items(write.reveal(reader_at(place, (seat + 1) % 4)), Reply)
     actions.begin_turn(state, (seat + 1) % 4)
     assert plans
     for plan in plans:
@@ -117,14 +117,14 @@ def test_a_mail_tells_all_since_the_last_even_if_a_whole_round_was_played_by_sta
     places = [place for place in turn_starts(Stage.ACTION) if GAME.steps[place].seat == 0]
     for mailed, now in zip(places[::3], places[2::3], strict=False):
         reader = reader_at(now, auto=auto)
-        untold = story(reader.events[len(reader_at(mailed).events) :], table.players_of(reader.view))
-        told = [line for item in items(letters.turn(reader, first=False), Lines) for line in item.lines]
+        untold = story(reader.recent[len(reader_at(mailed).recent) :], table.players_of(reader.view))
+        told = [line for item in items(write.turn(reader, first=False), Lines) for line in item.lines]
         assert len(untold) > 10
         assert set(untold) <= set(told)
 
 
 def test_an_answer_says_first_that_it_is_still_your_turn_and_then_what_was_refused():
-    text = words_of(letters.answer(reader_at(0), Answer(["draw"], ["Stored."], "No such order.", []), first=False))
+    text = words_of(write.answer(reader_at(0), Answer(["draw"], ["Stored."], "No such order.", []), first=False))
     places = [
         text.index(part) for part in ("your turn to draw", "No such order.", "Played: draw.", "Stored.", "Reserve")
     ]
@@ -132,7 +132,7 @@ def test_an_answer_says_first_that_it_is_still_your_turn_and_then_what_was_refus
 
 
 def test_a_newcomer_joins_by_reply_and_gets_the_rules_in_a_short_mail():
-    assert [reply.orders for reply in items(letters.invitation(reader_of(None, 1)), Reply)] == ["join", "decline"]
+    assert [reply.orders for reply in items(write.invitation(reader_of(None, 1)), Reply)] == ["join", "decline"]
     text = text_of(samples("en")["joined"])
     assert "The aim" in text
     assert len(text.split()) < 400
@@ -142,23 +142,23 @@ def test_a_dropped_plan_and_your_deadline_in_your_time_zone_come_before_the_news
     reader = reader_at(turn_starts(Stage.ACTION)[4])._replace(time_zone="Europe/Madrid")
     reader.view["seats"][reader.view["you"]["seat"]]["deadline"] = "2027-01-18T08:00:00Z"
     reader.view["you"]["dropped_plan"] = {"verb": "plan", "why": "It is gone."}
-    text = words_of(letters.turn(reader, first=False))
+    text = words_of(write.turn(reader, first=False))
     assert "Your plan was dropped. It is gone. Play by 2027-01-18 09:00 CET. What happened" in text
 
 
 def test_a_ready_reply_is_a_link_only_where_a_new_mail_plays():
     reader = reader_at(0)
     with speaking("es"):
-        reply = items(letters.turn(reader, first=False), Reply)[0]
+        reply = items(write.turn(reader, first=False), Reply)[0]
     link = urlsplit(reply.mailto)
     assert (unquote(link.path), parse_qs(link.query)["body"]) == (REPLY_TO, ["robar seguro; parar"])
-    assert "mailto:" not in html_of(sent(letters.turn(reader._replace(can_tap=False), first=False)))
+    assert "mailto:" not in html_of(sent(write.turn(reader._replace(can_tap=False), first=False)))
 
 
 def test_a_service_that_takes_no_replies_gives_shell_commands():
-    letter = letters.turn(reader_at(0)._replace(reply_to=None), first=True)
+    letter = write.turn(reader_at(0)._replace(reply_to=None), first=True)
     assert shlex.split(items(letter, Command)[0].command) == ["forest", "play", "--game", "k3f9xq2w", "draw safe; stop"]
-    invitation = letters.invitation(reader_of(None, 1)._replace(reply_to=None))
+    invitation = write.invitation(reader_of(None, 1)._replace(reply_to=None))
     assert "forest join k3f9xq2w" in words_of(invitation)
     for each in (letter, invitation):
         mail = sent(each, HEADERS._replace(reply_to=None))
@@ -181,7 +181,7 @@ def test_a_game_is_one_thread_in_every_language():
 
 
 def test_mail_is_marked_as_ours_and_as_automatic():
-    letter = letters.probe("acorn")
+    letter = write.probe("acorn")
     bare = sent(letter, HEADERS._replace(game=None, unsubscribe_url=None))
     answer = sent(letter, HEADERS._replace(is_answer=True, in_reply_to="<theirs@example.org>"))
     assert (bare["X-Living-Forest"], bare["Auto-Submitted"]) == ("1", "auto-generated")
@@ -193,7 +193,7 @@ def test_mail_is_marked_as_ours_and_as_automatic():
 
 @pytest.mark.parametrize("parent", ["<a@b>\r\nBcc: c@example.org", "<ñ@b>", "no brackets", f"<{'a' * 2000}@b>"])
 def test_a_malformed_id_in_a_reply_is_not_repeated(parent):
-    mail = sent(letters.probe("acorn"), HEADERS._replace(in_reply_to=parent))
+    mail = sent(write.probe("acorn"), HEADERS._replace(in_reply_to=parent))
     assert mail["In-Reply-To"] == mail["References"] == "<game.k3f9xq2w@example.net>"
 
 
@@ -201,7 +201,7 @@ def test_long_ids_and_links_reach_the_wire_unbroken_and_everything_is_seven_bit(
     url, message_id = f"https://example.net/{'u' * 200}?a=b", f"<{'m' * 120}@example.net>"
     reply_to = f"{'r' * 64}@{'d' * 40}.example.net"
     with speaking("es"):
-        letter = letters.turn(reader_at(0, names=["Íñigo 🌲" * 5, "b", "c", "d"]), first=True)
+        letter = write.turn(reader_at(0, names=["Íñigo 🌲" * 5, "b", "c", "d"]), first=True)
     headers = HEADERS._replace(unsubscribe_url=url, message_id=message_id, reply_to=reply_to)
     lines = compose(letter, headers).as_bytes().decode("ascii").splitlines()
     assert {

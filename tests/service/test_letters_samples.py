@@ -6,14 +6,14 @@ from functools import cache
 
 import pytest
 
+from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.rules.state import Stage
-from livingforest_engine.text.language import LANGUAGES, speaking
-from livingforest_service.channels.mail import letters
-from livingforest_service.channels.mail.compose import compose
-from livingforest_service.model.mailing import Answer, Headers, Reader
-from livingforest_service.model.options import Options
-from livingforest_service.model.table import Member, Table
-from livingforest_service.model.views import events_for, view_for
+from livingforest_service.channels.mail.compose import Headers, compose
+from livingforest_service.letters import write
+from livingforest_service.letters.reader import Answer, Reader
+from livingforest_service.model.tables.options import Options
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.views import recent_events, view_for
 from tests.engine.positions import NAMES, playout
 
 REPLY_TO = "forest+k3f9xq2w-1-9a-7hq2mzt4c6wd5bne@example.net"
@@ -37,7 +37,7 @@ def reader_of(state, seat, log=(), names=NAMES, cancelled=False, **member):
     table.settle(0)
     for name, value in member.items():
         setattr(members[seat], name, value)
-    view, events = view_for(table, members[seat]), events_for(table, members[seat], list(log))
+    view, events = view_for(table, members[seat]), recent_events(table, members[seat], list(log))
     return Reader(view, events, f"{NAMES[seat]}@example.org", names[0], "https://forest.example.net", REPLY_TO, True)
 
 
@@ -70,24 +70,22 @@ def every_letter(**details):
     waiting = reader_at(acts[-4], (GAME.steps[acts[-4]].seat + 1) % 4, **details)
     said = {"type": "said", "round": 1, "seat": 0, "name": late.host, "text": late.host}
     return {
-        "act": letters.turn(late, first=False),
-        "draw": letters.turn(reader_at(draws[-1], **details), first=False),
-        "first": letters.turn(reader_at(0, **details), first=True),
-        "reminder": letters.reminder(late),
-        "replaced": letters.news(waiting, said | {"type": "replaced", "seat": waiting.view["you"]["seat"]}),
-        "reveal": letters.reveal(waiting),
-        "invitation": letters.invitation(lobby),
-        "joined": letters.answer(
-            reader_of(None, 1, joined=True, **details), Answer([], [], None, ["rules"]), first=True
-        ),
-        "refused": letters.answer(late, Answer([], [], f"{late.host}?", ["help"]), first=False),
-        "played": letters.answer(waiting, Answer(["draw", "stop"], [late.host], None, []), first=False),
-        "over": letters.ending(reader_of(GAME.end, 0, GAME.events, **details)),
-        "cancelled": letters.ending(reader_of(None, 1, cancelled=True, **details)),
-        "news": letters.news(waiting, said),
-        "wrong_sender": letters.wrong_sender(late, "other@example.com", "https://forest.example.net/address/token"),
-        "code": letters.code("123456", "winter@example.org", "https://forest.example.net"),
-        "probe": letters.probe("acorn"),
+        "act": write.turn(late, first=False),
+        "draw": write.turn(reader_at(draws[-1], **details), first=False),
+        "first": write.turn(reader_at(0, **details), first=True),
+        "reminder": write.reminder(late),
+        "replaced": write.news(waiting, said | {"type": "replaced", "seat": waiting.view["you"]["seat"]}),
+        "reveal": write.reveal(waiting),
+        "invitation": write.invitation(lobby),
+        "joined": write.answer(reader_of(None, 1, joined=True, **details), Answer([], [], None, ["rules"]), first=True),
+        "refused": write.answer(late, Answer([], [], f"{late.host}?", ["help"]), first=False),
+        "played": write.answer(waiting, Answer(["draw", "stop"], [late.host], None, []), first=False),
+        "over": write.ending(reader_of(GAME.end, 0, GAME.events, **details)),
+        "cancelled": write.ending(reader_of(None, 1, cancelled=True, **details)),
+        "news": write.news(waiting, said),
+        "wrong_sender": write.wrong_sender(late, "other@example.com", "https://forest.example.net/address/token"),
+        "code": write.code("123456", "winter@example.org", "https://forest.example.net"),
+        "probe": write.probe("acorn"),
     }
 
 

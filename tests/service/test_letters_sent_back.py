@@ -2,8 +2,8 @@
 
 import pytest
 
+from livingforest_engine.language import LANGUAGES
 from livingforest_engine.orders.parse import parse
-from livingforest_engine.text.language import LANGUAGES
 from livingforest_service.inbox.reading import read_mail
 from tests.service.mail_styles import STYLES
 from tests.service.test_letters_samples import samples

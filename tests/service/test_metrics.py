@@ -3,7 +3,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from livingforest_service.store import stats
 from livingforest_service.store.transactions import Unavailable
-from livingforest_service.usecases import timeout
+from livingforest_service.usecases import timeouts
 
 
 def scrape(world):
@@ -43,7 +43,7 @@ def test_counts_outlast_a_failed_report(world):
 
 def test_backlog_heartbeats_workers_and_mail_are_shown(world):
     world.table("winter", "bot:random")
-    timeout.beat(world.service, "clock")
+    timeouts.beat(world.service, "clock")
     world.service.store.stats.report(["bots"])
     assert scrape(world)["workers", "bots"] == 1
     world.time += 65

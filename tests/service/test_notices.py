@@ -1,4 +1,4 @@
-from livingforest_service.model.work import Work
+from livingforest_service.model.work.names import Work
 from livingforest_service.store.queues import Queues
 from livingforest_service.usecases import notify
 from tests.service.world import text_of

@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from livingforest_service.errors import SetupError
-from livingforest_service.ops import install_redis, local_redis, redis_program
-from livingforest_service.ops.child import Child
-from livingforest_service.ops.redis_program import Release, find_program
+from livingforest_service.ops.launch.child import Child
+from livingforest_service.ops.own_redis import install_redis, local_redis, redis_program
+from livingforest_service.ops.own_redis.redis_program import Release, find_program
 from livingforest_service.store.connection import connect
 
 

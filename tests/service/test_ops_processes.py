@@ -5,9 +5,10 @@ import pytest
 from redis import ConnectionError as RedisConnectionError
 
 from livingforest_service.errors import SetupError
-from livingforest_service.ops import outage, supervisor
-from livingforest_service.ops.child import Child
-from livingforest_service.ops.mail_console import MailConsole
+from livingforest_service.ops import outage
+from livingforest_service.ops.launch import supervisor
+from livingforest_service.ops.launch.child import Child
+from livingforest_service.ops.roles.mail_console import MailConsole
 from tests.support import wait_until
 from tests.support.processes import descendants, is_gone
 

@@ -8,8 +8,8 @@ import pytest
 
 from livingforest_service import jobs
 from livingforest_service.errors import SetupError
-from livingforest_service.model.work import Work
-from livingforest_service.ops import worker
+from livingforest_service.model.work.names import Work
+from livingforest_service.ops.roles import worker
 from livingforest_service.settings import Settings
 from livingforest_service.store import replication, transactions, wakeups
 from livingforest_service.store.connection import check, connect

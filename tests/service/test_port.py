@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from livingforest_service.ops.port import listen
+from livingforest_service.ops.launch.port import listen
 
 CROWD = 500
 SYSTEM_CAP = Path("/proc/sys/net/core/somaxconn")

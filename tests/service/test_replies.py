@@ -5,8 +5,8 @@ from itertools import count
 
 import pytest
 
-from livingforest_service.model.reply import Incoming, ReplyToken
-from livingforest_service.usecases import replies
+from livingforest_service.model.incoming_mail import Incoming, ReplyToken
+from livingforest_service.usecases import mailed_orders
 from tests.engine.positions import arrange
 from tests.service.world import text_of
 
@@ -28,7 +28,7 @@ def reply(world, mail, orders, **changes):
     address = str(mail["To"])
     before = len(world.mailbox.to(address))
     incoming = Incoming(f"<{next(serial)}@example.org>", token_of(mail), "reply", address, "", orders)
-    replies.accept(world.service, incoming._replace(**changes))
+    mailed_orders.accept(world.service, incoming._replace(**changes))
     world.work()
     return world.mailbox.to(address)[before:]
 
@@ -99,7 +99,7 @@ def test_a_wrong_token_and_automatic_mail_play_nothing_and_get_no_answer(world):
     token = ReplyToken.find(token_of(mail))
     forged = [token._replace(member=1 - token.member), token._replace(turn="1a"), token._replace(game="22222222")]
     for wrong in [*forged, token._replace(member=3), token._replace(signature="a" * 16)]:
-        assert not replies.accept(world.service, Incoming("<x@y>", str(wrong), "reply", winter.email, "", "draw"))
+        assert not mailed_orders.accept(world.service, Incoming("<x@y>", str(wrong), "reply", winter.email, "", "draw"))
     assert reply(world, mail, "draw", kind="automatic") == []
     assert winter.seat()["line"] == spring.seat()["line"] == []
 

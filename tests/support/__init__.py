@@ -2,7 +2,7 @@
 
 import time
 
-from livingforest_service.ops.port import free_port
+from livingforest_service.ops.launch.port import free_port
 
 __all__ = ["free_port", "wait_until"]
 

@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import pytest
 
-from livingforest_service.ops.child import Child
+from livingforest_service.ops.launch.child import Child
 from tests.support import free_port, wait_until
 
 CONFIG = """

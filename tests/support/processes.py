@@ -4,7 +4,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from livingforest_service.ops.child import Child
+from livingforest_service.ops.launch.child import Child
 from tests.support.server import SCRIPTS
 
 

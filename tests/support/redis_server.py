@@ -5,8 +5,8 @@ import socket
 import tempfile
 from pathlib import Path
 
-from livingforest_service.ops.child import Child
-from livingforest_service.ops.redis_program import find_program
+from livingforest_service.ops.launch.child import Child
+from livingforest_service.ops.own_redis.redis_program import find_program
 from tests.support import wait_until
 
 

@@ -9,8 +9,8 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from livingforest_service.ops.child import Child
-from livingforest_service.ops.redis_program import find_program
+from livingforest_service.ops.launch.child import Child
+from livingforest_service.ops.own_redis.redis_program import find_program
 from tests.support import free_port, wait_until
 
 NAME = "forest"

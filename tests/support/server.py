@@ -7,7 +7,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from livingforest_service.ops.child import Child
+from livingforest_service.ops.launch.child import Child
 from livingforest_service.settings import is_setting
 from tests.support import free_port, wait_until
 

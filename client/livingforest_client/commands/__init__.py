@@ -36,7 +36,7 @@ COMMANDS = {
             "nudge",
         ),
     ),
-    "Coming and going": ("life", ("away", "back", "notify", "resign", "rematch")),
+    "Coming and going": ("after_a_game", ("away", "back", "notify", "resign", "rematch")),
     "At one keyboard": ("interactive", ("hotseat",)),
     "Learning (no server needed)": ("learn", ("rules", "cards")),
     "Records (no server needed)": ("records", ("replay", "verify")),

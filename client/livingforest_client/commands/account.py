@@ -9,7 +9,7 @@ from livingforest_client import config
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import layout, streams
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 MOST_TOKEN_BYTES = 1024
 CODE_TRIES = 5

@@ -8,7 +8,7 @@ import typer
 from livingforest_client.commands import GameArgument
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
-from livingforest_client.words import _, plain
+from livingforest_client.translation import _, plain
 
 
 def open_command(

@@ -13,7 +13,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.shapes import ENDED
 from livingforest_client.terminal import streams
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 
 def status_command(ctx: typer.Context, game: GameArgument = None) -> None:

@@ -9,7 +9,7 @@ from livingforest_client.commands import NAMES
 from livingforest_client.errors import ForestError
 from livingforest_client.terminal import streams
 from livingforest_client.terminal.ink import Line
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 
 def help_command(

@@ -7,15 +7,15 @@ import typer
 from livingforest_client.commands import GameArgument
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
-from livingforest_client.terminal.seat import Seat
+from livingforest_client.terminal.player import Player
 from livingforest_client.terminal.sitting import Sitting
-from livingforest_client.terminal.words import _
+from livingforest_client.terminal.translation import _
 
 
 def play_at_prompt(run: Invocation) -> None:
     """What `forest play` does on a terminal when it has no orders."""
     _refuse_json(run)
-    Sitting([Seat(run.client, run.game())], run.speak).run()
+    Sitting([Player(run.client, run.game())], run.speak).run()
 
 
 def hotseat_command(ctx: typer.Context, game: GameArgument = None) -> None:
@@ -34,7 +34,7 @@ def hotseat_command(ctx: typer.Context, game: GameArgument = None) -> None:
     for client in clients:
         if not client.view(game)["you"]["joined"]:
             client.join(game)
-    Sitting([Seat(client, game) for client in clients], run.speak).run()
+    Sitting([Player(client, game) for client in clients], run.speak).run()
 
 
 def _refuse_json(run: Invocation) -> None:

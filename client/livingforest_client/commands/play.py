@@ -12,7 +12,7 @@ from livingforest_client.connection import new_key
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 MOST_ORDER_BYTES = 64 * 1024
 

@@ -10,7 +10,7 @@ import livingforest_engine as engine
 from livingforest_client import entropy
 from livingforest_client.errors import ForestError
 from livingforest_client.terminal import layout, screens, streams
-from livingforest_client.words import _, ngettext
+from livingforest_client.translation import _, ngettext
 from livingforest_engine.record import MOST_BYTES, Record
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A record, plain or gzipped; - reads stdin.")]

@@ -9,7 +9,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.invocation import DEFAULT_URL, Invocation
 from livingforest_client.shapes import AccountChange, Json
 from livingforest_client.terminal import layout, streams
-from livingforest_client.words import _
+from livingforest_client.translation import _
 
 
 def me_command(
@@ -93,8 +93,8 @@ def language_command(
 
 
 def _choice(typed: str) -> str | None:
+    from livingforest_engine.language import language_of
     from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, fold
-    from livingforest_engine.text.language import language_of
 
     if (name := language_of(fold(typed))) != "auto" and name not in LANGUAGE_NAMES:
         raise ForestError("usage", _('There is no language "{name}". Choose en, es or auto.', name=typed))

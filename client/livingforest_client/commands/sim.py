@@ -16,7 +16,7 @@ from livingforest_client.sim.loading import load_bot
 from livingforest_client.sim.workers import Failure, Series, cores, play_batches
 from livingforest_client.terminal import layout, streams
 from livingforest_client.terminal.ink import Ink, Line, has_cursor
-from livingforest_client.words import _, ngettext
+from livingforest_client.translation import _, ngettext
 from livingforest_engine.components import PLAYER_COUNTS, RULE_SETS
 from livingforest_engine.sim import ON_POINTS, WAYS, Tally
 from livingforest_engine.text.refusals import explain

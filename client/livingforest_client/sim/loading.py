@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import cast
 
 from livingforest_client.errors import ForestError
-from livingforest_client.words import _
+from livingforest_client.translation import _
 from livingforest_engine.bots import BOTS, Bot
 from livingforest_engine.shuffle import digest
 

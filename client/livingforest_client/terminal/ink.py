@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 import typer
 
-from livingforest_client.words import plain
+from livingforest_client.translation import plain
 
 # Mid tones of the 256-colour palette, which stand out from both white and black. Themes change the first 16.
 COLOURS = {

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import zip_longest
 
 from livingforest_client.terminal.ink import Ink, Line, width_of
-from livingforest_client.words import plain
+from livingforest_client.translation import plain
 
 NARROWEST, WIDEST = 40, 80
 _LEAST_TO_WRAP_IN = 20

@@ -6,7 +6,7 @@ from livingforest_client.terminal import market
 from livingforest_client.terminal.ink import Line
 from livingforest_client.terminal.layout import columns
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
-from livingforest_client.terminal.words import _
+from livingforest_client.terminal.translation import _
 from livingforest_engine import components as box
 from livingforest_engine.text import guide
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from livingforest_client.errors import ForestError
-from livingforest_client.terminal.words import _
+from livingforest_client.terminal.translation import _
 from livingforest_engine import components as box
 from livingforest_engine.orders.vocabulary import MEANINGS, fold, near_misses
 from livingforest_engine.text import names

@@ -6,7 +6,7 @@ from livingforest_client.api import Json
 from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import beside, columns, fits, grid
 from livingforest_client.terminal.prose import heading, lit, paragraphs
-from livingforest_client.terminal.words import _
+from livingforest_client.terminal.translation import _
 from livingforest_engine import components as box
 from livingforest_engine.text import names, table
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from livingforest_client.terminal.ink import encodable, has_cursor
-from livingforest_client.words import plain
+from livingforest_client.translation import plain
 
 _WIPE = "\033[H\033[2J\033[3J"  # The screen, and then what has scrolled off it.
 _SCROLL_AWAY = "\n" * 100

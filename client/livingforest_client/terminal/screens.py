@@ -10,11 +10,11 @@ from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import columns, wrap
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
 from livingforest_client.terminal.streams import suggest
-from livingforest_client.terminal.words import _
+from livingforest_client.terminal.translation import _
 from livingforest_engine.rules import reach
 from livingforest_engine.text import events, names, table
 from livingforest_engine.text.options import Option, options
-from livingforest_engine.view import state_seen
+from livingforest_engine.viewing import state_seen
 
 MOST_MOVES_LISTED = 20
 

@@ -8,14 +8,14 @@ from livingforest_client.errors import ForestError
 from livingforest_client.terminal import lessons, screens
 from livingforest_client.terminal.completion import completions
 from livingforest_client.terminal.lookup import cards_named
+from livingforest_client.terminal.player import Player
 from livingforest_client.terminal.prompt import Prompt
 from livingforest_client.terminal.prose import heading, paragraphs
-from livingforest_client.terminal.seat import Seat
 from livingforest_client.terminal.streams import show
-from livingforest_client.terminal.words import _
+from livingforest_client.terminal.translation import _
+from livingforest_engine.language import current_language
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.text import names
-from livingforest_engine.text.language import current_language
 
 # The prompt's own commands, which like orders are understood in both languages at once.
 _SPANISH = {"moves": "jugadas", "log": "historial", "cards": "cartas", "wait": "esperar", "quit": "salir"}
@@ -26,7 +26,7 @@ SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
 
 
 class Sitting:
-    def __init__(self, seats: Sequence[Seat], speak: Callable[[str | None], None]) -> None:
+    def __init__(self, seats: Sequence[Player], speak: Callable[[str | None], None]) -> None:
         """`speak` is told the language chosen by whoever has the keyboard."""
         self.seats = seats
         self.seat = next((seat for seat in seats if seat.is_asked), seats[0])
@@ -34,7 +34,7 @@ class Sitting:
         self._speak = speak
         self._must_wait = True
         self._is_new = True
-        self._next: Seat | None = None  # who gets the keyboard at the next empty line
+        self._next: Player | None = None  # who gets the keyboard at the next empty line
 
     def run(self) -> None:
         """Until the game ends, or the player quits or has no more input."""
@@ -143,14 +143,14 @@ class Sitting:
             notice = _("Press Enter to clear the screen, and pass the keyboard to {name}.", name=ready.name)
             show(["", *paragraphs([notice], style="strong")])
 
-    def _look_round(self, held: int) -> Seat | None:
+    def _look_round(self, held: int) -> Player | None:
         for seat in sorted(self.seats, key=lambda seat: seat is not self.seat):
             seat.look(held)
             if seat.is_asked or self.seat.has_ended:
                 return seat
         return None
 
-    def _hand_over(self, seat: Seat) -> None:
+    def _hand_over(self, seat: Player) -> None:
         seat.look()
         self._prompt.wipe()
         self.seat, self._next = seat, None

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from livingforest_client.errors import ForestError
 from livingforest_client.terminal.ink import Line, encodable, render, wants_colour
-from livingforest_client.words import _, plain
+from livingforest_client.translation import _, plain
 
 
 def show(lines: Iterable[Line]) -> None:

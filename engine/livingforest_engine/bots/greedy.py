@@ -9,7 +9,8 @@ from livingforest_engine.odds import bust_chance
 from livingforest_engine.rules import reach
 from livingforest_engine.rules.moves import DISMISS, DRAW, STOP, Move
 from livingforest_engine.rules.state import Seat, State
-from livingforest_engine.view import View, state_seen
+from livingforest_engine.view import View
+from livingforest_engine.viewing import state_seen
 
 # Worths are in points: an early step towards one of the three scores is about 1.
 FRAGMENT_WORTH = 0.3

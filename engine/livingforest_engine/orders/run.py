@@ -2,6 +2,7 @@
 
 from livingforest_engine import components as box
 from livingforest_engine import rules
+from livingforest_engine.events import Event
 from livingforest_engine.odds import bust_chance
 from livingforest_engine.orders.kinds import (
     EXTINGUISH_MAX,
@@ -13,7 +14,6 @@ from livingforest_engine.orders.kinds import (
     spell_alternative,
 )
 from livingforest_engine.rules import draw, reach, round_end
-from livingforest_engine.rules.events import Event
 from livingforest_engine.rules.moves import DISMISS, DRAW, DRAW_VERBS, SKIP, STOP, Move
 from livingforest_engine.rules.refusals import IllegalMove, NotYourTurn
 from livingforest_engine.rules.state import State

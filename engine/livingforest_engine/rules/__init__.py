@@ -1,7 +1,7 @@
 """The rules as functions on a State. Resolving the reveal and the end of a round is an explicit step."""
 
+from livingforest_engine.events import Event
 from livingforest_engine.rules import actions, draw, round_end
-from livingforest_engine.rules.events import Event
 from livingforest_engine.rules.moves import DRAW_VERBS, Move
 from livingforest_engine.rules.refusals import GameOver, IllegalMove, NotYourTurn
 from livingforest_engine.rules.state import Stage, State

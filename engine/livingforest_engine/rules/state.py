@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from livingforest_engine import components as box
-from livingforest_engine.rules.events import Event
+from livingforest_engine.events import Event
 from livingforest_engine.shuffle import Deal
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from livingforest_engine.rules.events import Event
+from livingforest_engine.events import Event
+from livingforest_engine.language import N_, _, ngettext
 from livingforest_engine.text import names
-from livingforest_engine.text.language import N_, _, ngettext
 
 SENTENCES = {
     "created": N_("{name} set up the table."),

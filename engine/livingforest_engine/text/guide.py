@@ -1,7 +1,7 @@
 """The game and its orders in a few lines, for someone who has nothing else to read."""
 
+from livingforest_engine.language import _
 from livingforest_engine.text import names
-from livingforest_engine.text.language import _
 from livingforest_engine.text.table import Section
 
 

@@ -4,14 +4,15 @@ from random import Random
 
 from livingforest_engine import components as box
 from livingforest_engine.bots import BOTS
+from livingforest_engine.language import _, ngettext
 from livingforest_engine.odds import bust_chance
 from livingforest_engine.rules import reach
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.round_end import is_exposed
 from livingforest_engine.rules.state import Seat, State
 from livingforest_engine.text import names
-from livingforest_engine.text.language import _, ngettext
-from livingforest_engine.view import View, state_seen
+from livingforest_engine.view import View
+from livingforest_engine.viewing import state_seen
 
 ADVISER = "expert"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 
 from livingforest_engine import components as box
+from livingforest_engine.language import _, current_language, ngettext
 from livingforest_engine.orders.vocabulary import SPANISH
-from livingforest_engine.text.language import _, current_language, ngettext
 
 # Controls, line breaks, lone surrogates and the marks that reorder text.
 _UNSAFE_CATEGORIES = frozenset(("Cc", "Cs", "Zl", "Zp"))

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from livingforest_engine import components as box
+from livingforest_engine.language import _, ngettext
 from livingforest_engine.rules import draw, reach
 from livingforest_engine.rules.state import State
 from livingforest_engine.text import names
-from livingforest_engine.text.language import _, ngettext
 from livingforest_engine.text.table import is_your_move, players_of
-from livingforest_engine.view import View, state_seen
+from livingforest_engine.view import View
+from livingforest_engine.viewing import state_seen
 
 
 class Option(NamedTuple):

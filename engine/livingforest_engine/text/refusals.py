@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from livingforest_engine.language import N_, _
 from livingforest_engine.rules.refusals import Refusal, UnreadableOrder
 from livingforest_engine.text import names
-from livingforest_engine.text.language import N_, _
 
 _LONGEST_ECHO = 160  # characters, which is more than any legal move has
 

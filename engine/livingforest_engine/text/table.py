@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from livingforest_engine import components as box
+from livingforest_engine.language import _, ngettext
 from livingforest_engine.rules.round_end import is_exposed, new_fires
 from livingforest_engine.text import names
 from livingforest_engine.text.events import result
-from livingforest_engine.text.language import _, ngettext
 from livingforest_engine.view import View
 
 

@@ -9,12 +9,12 @@ from livingforest_service import fast_json
 from livingforest_service.api import answers, requests
 from livingforest_service.api.routing import Call, Routes
 from livingforest_service.errors import Problem
-from livingforest_service.model import preferences
+from livingforest_service.model.orders import on_account
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.user import User
 from livingforest_service.store.users import token_id
+from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, addresses, leaving, notify, play
-from livingforest_service.words import _
 
 routes = Routes("Accounts")
 
@@ -107,7 +107,7 @@ def send_account_orders(call: Call) -> dict[str, Any]:
 
 def _account(call: Call, user: User) -> dict[str, Any]:
     now = call.service.now()
-    notices = preferences.DEFAULT_NOTICES | user.notices
+    notices = on_account.DEFAULT_NOTICES | user.notices
     if notices["webhook"]:
         notices["webhook"] = notices["webhook"] | {"secret": notify.webhook_secret(call.service, user)}
     is_away = user.away_until > now
@@ -119,5 +119,5 @@ def _account(call: Call, user: User) -> dict[str, Any]:
         "notices": notices,
         "away_until": rfc3339(user.away_until) if is_away else None,
         "away_autopilot": is_away and user.away_autopilot,
-        "away_days_left": int(preferences.away_days_left(user, now)),
+        "away_days_left": int(on_account.away_days_left(user, now)),
     }

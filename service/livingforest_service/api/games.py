@@ -11,9 +11,9 @@ from livingforest_service import fast_json
 from livingforest_service.api import answers, requests
 from livingforest_service.api.routing import Call, Routes, json_response
 from livingforest_service.errors import Problem
-from livingforest_service.model import views
-from livingforest_service.model.options import Options
-from livingforest_service.model.table import Table
+from livingforest_service.model.tables import views
+from livingforest_service.model.tables.options import Options
+from livingforest_service.model.tables.table import Table
 from livingforest_service.usecases import lobby, play
 from livingforest_service.usecases.waiting import wait_for
 

@@ -6,12 +6,12 @@ from http import HTTPStatus
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 from livingforest_service import fast_json
 from livingforest_service.api.routing import locale_of, too_large
 from livingforest_service.errors import Problem
 from livingforest_service.store.transactions import Unavailable
-from livingforest_service.words import _
+from livingforest_service.translation import _
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from livingforest_service.api.games import VIEW_ROUTE, tagged
 from livingforest_service.api.metering import ROUTE_KEY
 from livingforest_service.api.routing import bearer_token
 from livingforest_service.errors import Problem
-from livingforest_service.model.views import own_view
+from livingforest_service.model.tables.views import own_view
 from livingforest_service.store.tables import table_from
 from livingforest_service.store.transactions import Unavailable
 from livingforest_service.usecases.service import Service

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, validate
 
 from livingforest_engine.components import RULE_SETS
-from livingforest_engine.text.language import LANGUAGES
-from livingforest_service.model import options, times
+from livingforest_engine.language import LANGUAGES
+from livingforest_service.model import times
+from livingforest_service.model.tables import options
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS
 
 WEBHOOK_FORMATS = ("json", "slack", "discord")

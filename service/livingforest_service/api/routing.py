@@ -9,15 +9,15 @@ from wsgiref.types import WSGIEnvironment
 from flask import Flask, Request, Response, request
 from marshmallow import Schema, ValidationError
 
-from livingforest_engine.text.language import LANGUAGES, speaking
+from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.text.names import plain
 from livingforest_service import fast_json
 from livingforest_service.errors import Problem
-from livingforest_service.model.table import Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
 from livingforest_service.store.tables import table_from
+from livingforest_service.translation import _
 from livingforest_service.usecases.service import Service
-from livingforest_service.words import _
 
 MOST_BODY_BYTES = 64 * 1024
 LONGEST_KEY = 255

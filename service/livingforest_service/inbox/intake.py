@@ -8,8 +8,8 @@ from email.utils import parseaddr
 
 from livingforest_service import tokens
 from livingforest_service.inbox.reading import read_mail
-from livingforest_service.model.reply import ReplyToken
-from livingforest_service.usecases import replies
+from livingforest_service.model.incoming_mail import ReplyToken
+from livingforest_service.usecases import mailed_orders
 from livingforest_service.usecases.service import Service
 
 MOST_HEADER_BYTES = 256 * 1024
@@ -22,7 +22,7 @@ def take(service: Service, data: bytes, recipients: Sequence[str] = (), envelope
     if (word := _probe_word(_headers(data))) and service.store.inbox.note_probe(word):
         return True
     incoming = read_mail(data, recipients, envelope_sender, parseaddr(service.settings.mail_from)[1])
-    return incoming is not None and replies.accept(service, incoming)
+    return incoming is not None and mailed_orders.accept(service, incoming)
 
 
 def may_be_ours(head: bytes) -> bool:

@@ -10,7 +10,7 @@ from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
 from livingforest_service.inbox.intake import take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
-from livingforest_service.model.reply import ReplyToken
+from livingforest_service.model.incoming_mail import ReplyToken
 from livingforest_service.settings import domain_of
 from livingforest_service.store.transactions import Unavailable
 from livingforest_service.usecases.service import Service

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from livingforest_engine.orders.kinds import Command, Order
 from livingforest_service.errors import Problem
-from livingforest_service.model.table import Member, Table
-from livingforest_service.words import _
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.translation import _
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 Rates = tuple[tuple[int, int], ...]  # so many in so many seconds

@@ -7,7 +7,7 @@ from typing import Any
 
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
-from livingforest_service.words import _
+from livingforest_service.translation import _
 
 LONGEST_NAME = 40
 LONGEST_ADDRESS = 254

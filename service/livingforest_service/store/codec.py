@@ -6,13 +6,13 @@ from operator import attrgetter
 from typing import Any
 
 from livingforest_engine import snapshot
-from livingforest_engine.rules.events import Event
+from livingforest_engine.events import Event
 from livingforest_service import fast_json
 from livingforest_service.errors import Problem
-from livingforest_service.model.options import Options
-from livingforest_service.model.table import Member, Table, UndoPoint
+from livingforest_service.model.tables.options import Options
+from livingforest_service.model.tables.table import Member, Table, UndoPoint
 from livingforest_service.model.user import User
-from livingforest_service.words import _
+from livingforest_service.translation import _
 
 FORMAT = 1
 _MARK = bytes([FORMAT])

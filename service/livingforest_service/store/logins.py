@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from livingforest_service import tokens
-from livingforest_service.model.work import AT_ONCE, Work
+from livingforest_service.model.work.names import AT_ONCE, Work
 from livingforest_service.store import keys
 from livingforest_service.store.queues import Queues
 from livingforest_service.store.transactions import Client

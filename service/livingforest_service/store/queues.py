@@ -12,7 +12,7 @@ from rq import Queue, SimpleWorker
 from rq.serializers import JSONSerializer
 
 from livingforest_service import tokens
-from livingforest_service.model.work import Work
+from livingforest_service.model.work.names import Work
 from livingforest_service.store import codec, keys
 from livingforest_service.store.transactions import Client, Unavailable, Values, transact
 

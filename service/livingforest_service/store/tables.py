@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from livingforest_engine.rules.events import SEALED_TYPES, Event
+from livingforest_engine.events import Event
+from livingforest_engine.rules.history import SEALED_TYPES
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model.owed import owed
-from livingforest_service.model.table import Table, no_such_game
-from livingforest_service.model.views import ENDED, INVITED, OPEN, list_rank
-from livingforest_service.model.work import AT_ONCE, Work
+from livingforest_service.model.tables.table import Table, no_such_game
+from livingforest_service.model.tables.views import ENDED, INVITED, OPEN, list_rank
+from livingforest_service.model.work.names import AT_ONCE, Work
+from livingforest_service.model.work.owed import owed
 from livingforest_service.store import codec, keys
 from livingforest_service.store.queues import Queues
 from livingforest_service.store.transactions import Client, Values, transact
-from livingforest_service.words import _
+from livingforest_service.translation import _
 
 KEYED_RECEIPT_SECONDS = 24 * 3600
 OWN_RECEIPT_SECONDS = 120

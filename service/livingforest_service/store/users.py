@@ -10,7 +10,7 @@ from livingforest_service.model.user import User, name_key
 from livingforest_service.store import codec, keys
 from livingforest_service.store.fast_reads import FastReads
 from livingforest_service.store.transactions import Client, Values, transact, write
-from livingforest_service.words import _
+from livingforest_service.translation import _
 
 TOKEN_ID_LENGTH = 12
 

@@ -5,15 +5,16 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from livingforest_engine.text.language import current_language
+from livingforest_engine.language import current_language
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model import deadlines, limits
-from livingforest_service.model.table import Table
+from livingforest_service.model import limits
+from livingforest_service.model.tables import deadlines
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import LONGEST_NAME, User, checked_email, checked_name
 from livingforest_service.store.tables import Receipt
+from livingforest_service.translation import _
 from livingforest_service.usecases.service import Service
-from livingforest_service.words import _
 
 
 def request_code(service: Service, address: str, *, vouched: bool = False) -> None:

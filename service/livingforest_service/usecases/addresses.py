@@ -1,6 +1,6 @@
 """A player's mail address: pausing it, changing it, and revoking what was sent to it."""
 
-from livingforest_service.model.table import Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User, checked_email
 from livingforest_service.usecases import accounts
 from livingforest_service.usecases.service import Service

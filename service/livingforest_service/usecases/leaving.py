@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from livingforest_engine.bots import DEFAULT_BOT
-from livingforest_service.model import limits, lobby, views
-from livingforest_service.model.table import Member, Table
+from livingforest_service.model import limits
+from livingforest_service.model.tables import lobby, views
+from livingforest_service.model.tables.table import Member, Table
 from livingforest_service.model.user import User
+from livingforest_service.translation import _
 from livingforest_service.usecases import accounts
 from livingforest_service.usecases.service import Service
-from livingforest_service.words import _
 
 FORMER_PLAYER = "(deleted)"
 

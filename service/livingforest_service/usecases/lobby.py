@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 from livingforest_engine.bots import BOTS, DEFAULT_BOT
+from livingforest_engine.language import current_language
 from livingforest_engine.text import names
-from livingforest_engine.text.language import current_language
 from livingforest_service.errors import Problem
-from livingforest_service.model import limits, lobby
-from livingforest_service.model.options import Options
-from livingforest_service.model.table import Member, Table
+from livingforest_service.model import limits
+from livingforest_service.model.tables import lobby
+from livingforest_service.model.tables.options import Options
+from livingforest_service.model.tables.table import Member, Table
 from livingforest_service.model.user import User, checked_email, name_key
 from livingforest_service.store.tables import Receipt
+from livingforest_service.translation import _
 from livingforest_service.usecases import accounts
 from livingforest_service.usecases.service import Service
-from livingforest_service.words import _
 
 
 def create(

@@ -3,18 +3,18 @@
 from email.message import EmailMessage
 from typing import Any, NamedTuple
 
-from livingforest_engine.rules.events import Event
-from livingforest_engine.text.language import speaking
+from livingforest_engine.events import Event
+from livingforest_engine.language import speaking
 from livingforest_service import tokens
-from livingforest_service.channels.mail import letters
-from livingforest_service.channels.mail.compose import compose
-from livingforest_service.model.attendance import LOSS
-from livingforest_service.model.mailing import Answer, Headers, Reader
-from livingforest_service.model.reply import ReplyToken
-from livingforest_service.model.table import Table
+from livingforest_service.channels.mail.compose import Headers, compose
+from livingforest_service.letters import write
+from livingforest_service.letters.reader import Answer, Reader
+from livingforest_service.model.incoming_mail import ReplyToken
+from livingforest_service.model.tables.attendance import LOSS
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.views import recent_events, view_for
 from livingforest_service.model.user import User
-from livingforest_service.model.views import events_for, view_for
-from livingforest_service.model.work import Work
+from livingforest_service.model.work.names import Work
 from livingforest_service.settings import domain_of
 from livingforest_service.usecases import links
 from livingforest_service.usecases.accounts import may_sign_in
@@ -39,7 +39,7 @@ def code(service: Service, work: Work, details: dict[str, Any]) -> Mail | None:
     with speaking(details["language"]):
         digits = tokens.login_code(service.store.secret(), email, work.subject)
         headers = Headers(service.settings.mail_from, email, _message_id(service, work), service.now())
-        return Mail(compose(letters.code(digits, email, service.settings.base_url), headers))
+        return Mail(compose(write.code(digits, email, service.settings.base_url), headers))
 
 
 def about_game(service: Service, work: Work, details: Any, table: Table, history: list[Event], user: User) -> Mail:
@@ -64,35 +64,34 @@ def about_game(service: Service, work: Work, details: Any, table: Table, history
     with speaking(user.speaks):
         reader = Reader(
             view_for(table, member),
-            events_for(table, member, history),
+            recent_events(table, member, history),
             user.email,
             table.numbered(0).name,
             settings.base_url,
             reply_to,
             can_tap=reply_to != settings.reply_to,
             time_zone=user.time_zone,
-            last_turn=member.last_turn,
             seat_url=links.seat_link(service, user, table.id, member.number).url,
         )
         message = compose(_letter(service, work.kind, user, reader, details), headers)
     return Mail(message, user, table.turn_work("turn", member) if shows_turn else None)
 
 
-def _letter(service: Service, kind: str, user: User, reader: Reader, details: Any) -> letters.Letter:
+def _letter(service: Service, kind: str, user: User, reader: Reader, details: Any) -> write.Letter:
     view = reader.view
     is_first = view["round"] == 1 and view["phase"] == "draw" and not view["you"]["auto"]
     if kind == "turn":
-        return letters.turn(reader, first=is_first)
+        return write.turn(reader, first=is_first)
     if kind == "answer":
         is_first = is_first and not view["seats"][view["you"]["seat"]]["line"]
-        return letters.answer(reader, Answer(*details["answer"]), first=is_first)
+        return write.answer(reader, Answer(*details["answer"]), first=is_first)
     if kind == "reminder":
-        return letters.reminder(reader, after_loss=details == LOSS) if view["your_turn"] else letters.invitation(reader)
+        return write.reminder(reader, after_loss=details == LOSS) if view["your_turn"] else write.invitation(reader)
     if kind == "wrong_sender":
-        return letters.wrong_sender(reader, details, links.address_url(service, user, details))
+        return write.wrong_sender(reader, details, links.address_url(service, user, details))
     if kind == "news":
-        return letters.news(reader, details)
-    return {"invitation": letters.invitation, "reveal": letters.reveal, "ending": letters.ending}[kind](reader)
+        return write.news(reader, details)
+    return {"invitation": write.invitation, "reveal": write.reveal, "ending": write.ending}[kind](reader)
 
 
 def _message_id(service: Service, work: Work, token: ReplyToken | None = None) -> str:

@@ -3,18 +3,18 @@
 import logging
 from typing import Any
 
+from livingforest_engine.language import speaking
 from livingforest_engine.text.events import sentence
-from livingforest_engine.text.language import speaking
 from livingforest_engine.text.table import headline
 from livingforest_service import tokens
 from livingforest_service.channels import webhooks
 from livingforest_service.channels.mail.send import AddressRefused, NotSent, send
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits, times
-from livingforest_service.model.table import Table
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.views import summary_for, view_for
 from livingforest_service.model.user import User
-from livingforest_service.model.views import summary_for, view_for
-from livingforest_service.model.work import Work
+from livingforest_service.model.work.names import Work
 from livingforest_service.usecases import addresses, mails
 from livingforest_service.usecases.service import Service
 

@@ -5,20 +5,22 @@ from random import Random
 from typing import NamedTuple
 
 from livingforest_engine import rules
+from livingforest_engine.language import current_language, speaking
 from livingforest_engine.orders.kinds import Command, Order
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text import guide
-from livingforest_engine.text.language import current_language, speaking
 from livingforest_service.errors import Problem
-from livingforest_service.model import attendance, limits, message, preferences
-from livingforest_service.model.table import Member, Table
+from livingforest_service.model import limits
+from livingforest_service.model.orders import at_table, on_account
+from livingforest_service.model.tables import attendance
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.user import User
-from livingforest_service.model.views import view_for
 from livingforest_service.store.tables import Outcome, Receipt
+from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, lobby
 from livingforest_service.usecases.service import Service
-from livingforest_service.words import _
 
 GUIDES = {"help": guide.orders_help, "rules": guide.rules_summary}
 
@@ -36,7 +38,7 @@ def read(text: str) -> list[Order]:
     try:
         return parse(text)
     except UnreadableOrder as refusal:
-        raise message.as_problem(refusal) from None
+        raise at_table.as_problem(refusal) from None
 
 
 def play(
@@ -59,16 +61,16 @@ def play(
         orders = read(text)
         _check_position(table, member, position)
         if turn is not None:
-            message.check_turn(table, member, orders, turn)
+            at_table.check_turn(table, member, orders, turn)
         if service.settings.rate_limits:
             limits.count_message(table, member, orders)
         if not member.joined and Command("join") in orders:
             lobby.check_room_to_play(service, user)
         open_turn = member.turn
-        with speaking(preferences.chosen_language(orders) or current_language()):
-            fields, notes = preferences.changes(user, orders, now)
+        with speaking(on_account.chosen_language(orders) or current_language()):
+            fields, notes = on_account.changes(user, orders, now)
             _limit_absences(service, user, fields)
-            result = message.receive(table, user, orders, now)
+            result = at_table.receive(table, user, orders, now)
         table.settle(now)
         # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
         if opens_turn := turn is not None and member.turn != open_turn and table.is_asked(member):
@@ -97,17 +99,17 @@ def dry_run(service: Service, user: User, game_id: str, text: str, position: str
     member = table.member_for(user.id)
     orders = read(text)
     _check_position(table, member, position)
-    return Played(table, user, message.rehearse(table, member, orders), [], [])
+    return Played(table, user, at_table.rehearse(table, member, orders), [], [])
 
 
 def order_account(service: Service, user: User, text: str) -> tuple[User, list[str]]:
     """The orders that need no game."""
     orders = read(text)
-    verbs = [order.verb for order in orders if isinstance(order, Command) and order.verb in preferences.VERBS]
+    verbs = [order.verb for order in orders if isinstance(order, Command) and order.verb in on_account.VERBS]
     if len(verbs) < len(orders):
         raise Problem("invalid", _("Only `language`, `notify`, `away` and `back` work without a game."))
-    with speaking(preferences.chosen_language(orders) or current_language()):
-        fields, notes = preferences.changes(user, orders, service.now())
+    with speaking(on_account.chosen_language(orders) or current_language()):
+        fields, notes = on_account.changes(user, orders, service.now())
     _limit_absences(service, user, fields)
     return _change_account(service, user, fields, verbs), notes
 
@@ -142,13 +144,13 @@ def _reach_beyond_table(service: Service, user: User, table: Table, outcome: Out
     )
 
 
-def _limit_absences(service: Service, user: User, fields: preferences.Fields) -> None:
+def _limit_absences(service: Service, user: User, fields: on_account.Fields) -> None:
     """Each one writes to all the player's games, and mails all their tables."""
     if fields.get("away_until"):
         service.limit(f"away:{user.id}", limits.ABSENCES, _("You have sent `away` as often as a day allows."))
 
 
-def _change_account(service: Service, user: User, fields: preferences.Fields, verbs: Sequence[str]) -> User:
+def _change_account(service: Service, user: User, fields: on_account.Fields, verbs: Sequence[str]) -> User:
     user = accounts.update(service, user, fields)
     if "back" in verbs:
 

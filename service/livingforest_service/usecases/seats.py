@@ -3,15 +3,16 @@
 from livingforest_engine.orders.kinds import Command
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
-from livingforest_service.model import attendance, preferences
-from livingforest_service.model.table import Table
+from livingforest_service.model.orders import on_account
+from livingforest_service.model.tables import attendance
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
 from livingforest_service.store.tables import Receipt
+from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, play
 from livingforest_service.usecases.service import Service
-from livingforest_service.words import _
 
-BEYOND_THE_SEAT = (*preferences.VERBS, "rematch")
+BEYOND_THE_SEAT = (*on_account.VERBS, "rematch")
 
 
 def play_seat(

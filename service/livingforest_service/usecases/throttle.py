@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from livingforest_service.model import limits
-from livingforest_service.words import _
+from livingforest_service.translation import _
 
 
 class Rate:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from livingforest_engine import components as box
 from livingforest_engine.rules import reach
+from livingforest_engine.suggestions import plans_in_time
 from livingforest_engine.text import names, table
 from livingforest_engine.text.options import Option, options
-from livingforest_engine.view import View, state_seen
-from livingforest_service.model.suggestions import plans_in_time
-from livingforest_service.web.words import _
+from livingforest_engine.view import View
+from livingforest_engine.viewing import state_seen
+from livingforest_service.web.translation import _
 
 
 class Stride(NamedTuple):

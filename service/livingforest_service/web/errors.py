@@ -5,11 +5,11 @@ import logging
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 from livingforest_service.errors import Problem
 from livingforest_service.store.transactions import Unavailable
 from livingforest_service.web import pages
-from livingforest_service.web.words import _
+from livingforest_service.web.translation import _
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from werkzeug.datastructures import MultiDict
 
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
-from livingforest_service.web.words import _
+from livingforest_service.web.translation import _
 
 
 def orders_in(form: MultiDict[str, str]) -> str:

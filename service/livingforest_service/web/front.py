@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, send_from_directory
 
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import pages
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 from livingforest_service.errors import Problem
 from livingforest_service.usecases import accounts, addresses, links
 from livingforest_service.usecases.service import Service
 from livingforest_service.web.errors import dead_link
 from livingforest_service.web.pages import language, notice
-from livingforest_service.web.words import _
+from livingforest_service.web.translation import _
 
 
 def blueprint(service: Service) -> Blueprint:

@@ -9,11 +9,11 @@ from flask import Response, request
 from jinja2 import Environment
 
 from livingforest_engine import components as box
+from livingforest_engine.language import LANGUAGES, current_language
 from livingforest_engine.text import guide, names, table
-from livingforest_engine.text.language import LANGUAGES, current_language
 from livingforest_service.templating import templates_of
 from livingforest_service.web import art
-from livingforest_service.web.words import _, ngettext
+from livingforest_service.web.translation import _, ngettext
 
 STATIC = Path(__file__).with_name("static")
 YEAR_SECONDS = 365 * 86400

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from livingforest_engine import rules
+from livingforest_engine.events import Event
 from livingforest_engine.record import Record, read_script
-from livingforest_engine.rules.events import Event
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.rules.state import Stage, State
-from livingforest_engine.view import View, view_of
-from livingforest_service.model.views import record_for
+from livingforest_engine.view import View
+from livingforest_engine.viewing import view_of
+from livingforest_service.model.tables.views import record_for
 from livingforest_service.web.visit import Sight
 
 

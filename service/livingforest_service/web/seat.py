@@ -6,15 +6,15 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, request
 from itsdangerous import BadData, URLSafeSerializer
 
+from livingforest_engine.language import speaking
 from livingforest_engine.text import names
-from livingforest_engine.text.language import speaking
 from livingforest_service.errors import Problem
 from livingforest_service.usecases import links, play, seats
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import forms, pages, table_page
 from livingforest_service.web.errors import dead_link
+from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
-from livingforest_service.web.words import _
 
 SEAT_COOKIE, NOTES_COOKIE = "seat", "notes"
 NOTES_SECONDS = 30

@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 
 from flask import Response, request
 
-from livingforest_engine.rules.events import Event
+from livingforest_engine.events import Event
 from livingforest_engine.text import names, table
 from livingforest_engine.text.events import story
 from livingforest_engine.view import View
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model.views import view_for
+from livingforest_service.model.tables.views import view_for
 from livingforest_service.usecases import links, play
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS, wait_for
 from livingforest_service.web import choices, pages, replay

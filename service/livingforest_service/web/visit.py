@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from livingforest_engine.rules.events import Event
+from livingforest_engine.events import Event
 from livingforest_engine.view import View
 from livingforest_service import fast_json, tokens
-from livingforest_service.model.table import Table
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.views import events_for, view_for
 from livingforest_service.model.user import User
-from livingforest_service.model.views import events_for, view_for
 from livingforest_service.usecases.service import Service
 
 _ADDRESS = re.compile(r"(\S)\S*@[^\s,]+")

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, request
 
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 from livingforest_service.usecases import links
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import pages, table_page

@@ -5,7 +5,8 @@ from random import Random
 
 from livingforest_engine import components as box
 from livingforest_engine.rules.state import State
-from livingforest_engine.view import View, state_seen
+from livingforest_engine.view import View
+from livingforest_engine.viewing import state_seen
 
 
 def guessed_state(view: View, rng: Random) -> State:

@@ -1,1 +1,1 @@
-"""Mail out: what each letter says, how it becomes a message, and how that is sent."""
+"""Mail out: how a letter becomes a message, and how that is sent."""

@@ -7,19 +7,31 @@ from datetime import UTC, datetime
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, parseaddr
+from typing import NamedTuple
 from urllib.parse import quote
 
-from livingforest_engine.text.language import speaking
+from livingforest_engine.language import speaking
 from livingforest_engine.text.names import plain
 from livingforest_service.channels.mail.layout import as_html, as_text
-from livingforest_service.channels.mail.parts import Letter, Link, Part
-from livingforest_service.channels.mail.words import _
-from livingforest_service.model.mailing import Headers
+from livingforest_service.letters.parts import Letter, Link, Part
+from livingforest_service.letters.translation import _
 from livingforest_service.settings import domain_of
 
 # Folding would turn a long id or URL into encoded words, so those are set raw and never refolded.
 _POLICY = policy.default.clone(cte_type="7bit", refold_source="none")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+
+
+class Headers(NamedTuple):
+    sender: str
+    to: str
+    message_id: str  # with its angle brackets
+    now: float
+    reply_to: str | None = None
+    game: str | None = None  # for the thread and List-Id
+    unsubscribe_url: str | None = None
+    is_answer: bool = False
+    in_reply_to: str | None = None  # the Message-ID of the reply that this answers
 
 
 def compose(letter: Letter, headers: Headers) -> EmailMessage:

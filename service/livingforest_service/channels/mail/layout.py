@@ -9,7 +9,7 @@ from functools import cache
 from jinja2 import Template
 
 from livingforest_engine.text.names import plain
-from livingforest_service.channels.mail.parts import (
+from livingforest_service.letters.parts import (
     Alert,
     Command,
     Facts,

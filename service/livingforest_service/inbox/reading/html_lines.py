@@ -10,7 +10,7 @@ from html import unescape
 from typing import NamedTuple
 
 from livingforest_service.inbox.reading import limits
-from livingforest_service.model.reply import ReplyToken
+from livingforest_service.model.incoming_mail import ReplyToken
 
 _MARKUP = re.compile(
     r"""<!--.*?(?:-->|\Z)

@@ -10,7 +10,7 @@ from livingforest_service.inbox.reading.body import body_lines, printable
 from livingforest_service.inbox.reading.mime import Part, decode_words, read_parts
 from livingforest_service.inbox.reading.order_lines import orders_in
 from livingforest_service.inbox.reading.quoting import typed_lines
-from livingforest_service.model.reply import Incoming, ReplyToken
+from livingforest_service.model.incoming_mail import Incoming, ReplyToken
 
 _TOKEN_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "In-Reply-To")
 _ADDRESS = re.compile(r"[^\s@<>]{1,64}@[^\s@<>]{1,255}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.orders.vocabulary import VERBS
 from livingforest_service.inbox.reading import limits
-from livingforest_service.model.reply import ReplyToken
+from livingforest_service.model.incoming_mail import ReplyToken
 
 _QUOTE_MARKS = (">", "|")
 _COLONS = (":", "\uff1a")

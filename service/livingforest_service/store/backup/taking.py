@@ -14,8 +14,8 @@ Listings, lookups and the work that a table derives are rebuilt from the tables 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from livingforest_service.model.table import Table
-from livingforest_service.model.work import Work
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.work.names import Work
 from livingforest_service.store import codec, keys
 from livingforest_service.store.backup import accounts
 from livingforest_service.store.backup.archive import Entry

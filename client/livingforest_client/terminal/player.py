@@ -1,0 +1,59 @@
+"""One player's place at the prompt: their view, and what they have not been told yet."""
+
+from livingforest_client.api import Api, Json, Outcome
+from livingforest_client.shapes import ENDED
+from livingforest_engine.rules.history import move_of
+from livingforest_engine.text import table
+
+
+class Player:
+    def __init__(self, client: Api[Json], game: str) -> None:
+        self.client, self.game = client, game
+        self.view = client.view(game)
+        happened = client.events(game)
+        self._heard = happened[-1]["n"] if happened else 0
+        # Someone who comes back to a game is told what followed their last move.
+        own = [at for at, event in enumerate(happened) if self._is_own_move(event)]
+        self._untold = happened[own[-1] + 1 :] if own else [event for event in happened if event["round"]]
+        self._echoed = 0
+
+    @property
+    def name(self) -> str:
+        you = table.your_seat(self.view)
+        return "" if you is None else table.players_of(self.view)[you]
+
+    @property
+    def has_ended(self) -> bool:
+        return self.view["phase"] in ENDED
+
+    @property
+    def is_asked(self) -> bool:
+        return bool(self.view["your_turn"]) or (self.view["phase"] == "lobby" and not self.view["you"]["joined"])
+
+    @property
+    def turn(self) -> tuple[int, str]:
+        return self.view["round"], self.view["phase"]
+
+    def look(self, wait: int = 0) -> None:
+        self.view = self.client.view(self.game, wait)
+
+    def play(self, orders: str) -> Outcome:
+        """Orders hold only for the position on the screen."""
+        outcome = self.client.play(self.game, orders, self.view["you"]["position"])
+        self.view = outcome["view"]
+        self._echoed += len(outcome["played"])
+        return outcome
+
+    def news(self) -> list[Json]:
+        """The events not told yet, less the moves that were echoed as they were played."""
+        for event in self.client.events(self.game, self._heard):
+            self._heard = event["n"]
+            if self._echoed and self._is_own_move(event):
+                self._echoed -= 1
+            else:
+                self._untold.append(event)
+        news, self._untold = self._untold, []
+        return news
+
+    def _is_own_move(self, event: Json) -> bool:
+        return event["seat"] == table.your_seat(self.view) and move_of(event) is not None

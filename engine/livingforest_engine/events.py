@@ -1,0 +1,3 @@
+from typing import Any
+
+Event = dict[str, Any]

@@ -1,0 +1,53 @@
+"""What happened, as plain data: `type`, `round`, `seat` (or None) and facts. docs/api.md lists the types.
+
+No event holds the order of a shuffle, so the only secret among them is a sealed draw.
+"""
+
+from collections.abc import Iterable
+
+from livingforest_engine.events import Event
+from livingforest_engine.rules.moves import Move
+
+# What other seats learn only at the reveal. That a seat has `finished` is public at once.
+SEALED_TYPES = frozenset(("shuffled", "drew", "dismissed", "stopped"))
+
+_BARE_MOVES = {
+    "drew": "draw",
+    "dismissed": "dismiss",
+    "stopped": "stop",
+    "took_fragment": "fragment",
+    "skipped": "skip",
+    "passed": "pass",
+}
+
+
+def move_of(event: Event) -> Move | None:
+    """The move that this event records. Each move has exactly one such event."""
+    match event["type"]:
+        case "attracted":
+            return Move("attract", tuple(event["cards"]))
+        case "extinguished":
+            return Move("extinguish", tuple(event["fires"]))
+        case "planted":
+            return Move("plant", (event["tree"], event["cell"]))
+        case "moved":
+            return Move("move", (event["steps"],))
+        case "stole":
+            return Move("steal", (event["kind"],))
+        case other:
+            return Move(_BARE_MOVES[other]) if other in _BARE_MOVES else None
+
+
+def seen_by(seat: int | None, events: Iterable[Event]) -> list[Event]:
+    """The events of a sealed game in the order in which a seat (None: an onlooker) learns of them.
+
+    The result only ever grows at its end, so places in it can serve as event numbers.
+    """
+    seen: list[Event] = []
+    sealed: list[Event] = []
+    for event in events:
+        if event["type"] == "revealed":
+            seen += sealed
+            sealed = []
+        (sealed if event["type"] in SEALED_TYPES and event["seat"] != seat else seen).append(event)
+    return seen

@@ -1,0 +1,112 @@
+"""What one viewer may see of a position, as plain JSON data. docs/api.md lists the keys."""
+
+from livingforest_engine import components as box
+from livingforest_engine.odds import bust_chance
+from livingforest_engine.rules import draw
+from livingforest_engine.rules.state import ActionTurn, Seat, Stage, State, forest_elements
+from livingforest_engine.shuffle import SeededDeal
+from livingforest_engine.view import View
+
+
+def view_of(state: State, viewer: int | None = None, *, sealed: bool = False) -> View:
+    """The view of a seat, with `you`, or of an onlooker.
+
+    If `sealed`, then until the reveal the supply and all other seats appear as the round began.
+    """
+    seats: list[Seat] = state.seats
+    fragments, varans = state.fragments, state.varans
+    hidden = sealed and state.opening is not None
+    if sealed and state.opening:
+        fragments, varans, before = state.opening
+        seats = [seat if index == viewer else _undrawn(seat, *before[index]) for index, seat in enumerate(seats)]
+    turn = state.turn
+    view = {
+        "round": state.round,
+        "phase": state.phase,
+        "first": state.first,
+        "waiting_for": state.waiting_for,
+        "winners": state.winners[:],
+        "rules": state.rules,
+        "sealed": hidden,
+        "fires": state.fires[:],
+        "reserve": [row[:] for row in state.reserve],
+        "piles": [len(pile) for pile in state.piles],
+        "attracted": state.attracted[:],
+        "supply": {"fragments": fragments, "varans": varans, "trees": state.trees.copy()},
+        "seats": [_seat_view(seat) for seat in seats],
+        "action": {"left": turn.left, "used": sorted(turn.used), "bonus": turn.bonus.copy(), "steals": turn.steals[:]}
+        if state.stage is Stage.ACTION
+        else None,
+    }
+    if viewer is not None:
+        view["you"] = _own_view(state, viewer)
+    return view
+
+
+def state_seen(view: View) -> State:
+    """A position that agrees with a view, for asking the rules about it. Cards that the view hides are left out."""
+    waiting = view["waiting_for"]
+    seats = [
+        _seat_seen(seen, closed=view["phase"] != "draw" or index not in waiting)
+        for index, seen in enumerate(view["seats"])
+    ]
+    if you := view.get("you"):
+        own = seats[you["seat"]]
+        own.deck = you["deck"][:]
+        for name in reversed(you["top"]):
+            own.deck.remove(name)
+            own.deck.append(name)
+        own.known = len(you["top"])
+        own.just_drew = you["can_dismiss"]
+    supply, action = view["supply"], view["action"]
+    reserve = [row[:] for row in view["reserve"]]
+    state = State(view["rules"], SeededDeal(""), seats, [[], [], []], reserve, dict(supply["trees"]), view["fires"][:])
+    state.fragments, state.varans, state.attracted = supply["fragments"], supply["varans"], view["attracted"][:]
+    state.round, state.first, state.winners = view["round"], view["first"], view["winners"][:]
+    state.stage = Stage.ROUND_END if view["phase"] == "resolving" else Stage(view["phase"])
+    if action:
+        state.turn = ActionTurn(waiting[0], action["left"], action["used"], action["bonus"], action["steals"]).copy()
+    return state
+
+
+def _undrawn(seat: Seat, deck_size: int, discard: list[str], fragments: int) -> Seat:
+    return Seat(
+        seat.rock, [""] * deck_size, discard, [], seat.forest, seat.tiles, fragments, seat.extinguished,
+        elements=forest_elements(seat.forest) if seat.line else seat.elements,
+    )  # fmt: skip
+
+
+def _seat_view(seat: Seat) -> View:
+    sun, water, sprout, wind, flower = seat.elements
+    return {
+        "line": seat.line[:],
+        "deck": len(seat.deck),
+        "discard": sorted(seat.discard),
+        "solitary": seat.solitary,
+        "elements": {"sun": sun, "water": water, "sprout": sprout, "wind": wind, "flower": flower},
+        "fragments": seat.fragments,
+        "rock": seat.rock,
+        "forest": seat.forest.copy(),
+        "tiles": seat.tiles.copy(),
+        "score": seat.score(),
+    }
+
+
+def _own_view(state: State, viewer: int) -> View:
+    seat = state.seats[viewer]
+    return {
+        "seat": viewer,
+        "deck": sorted(seat.deck),
+        "top": seat.deck[::-1][: seat.known],
+        "odds": {"bust": float(bust_chance(seat))},
+        "can_dismiss": not draw.why_no_dismissal(state, seat),
+    }
+
+
+def _seat_seen(seen: View, *, closed: bool) -> Seat:
+    tiles = {kind: seen["tiles"][kind] for kind in box.TILE_KINDS}
+    seat = Seat(seen["rock"], [], seen["discard"][:], seen["line"][:], dict(seen["forest"]), tiles, seen["fragments"])
+    seat.extinguished = seen["score"]["fire"] - tiles["fire"]
+    seat.closed = closed
+    seat.recount()
+    return seat

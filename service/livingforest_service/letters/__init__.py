@@ -1,0 +1,1 @@
+"""What each mail says, in the language being spoken. No I/O, and no layout: channels/mail does those."""

@@ -1,0 +1,150 @@
+"""What the reader can send next: replies ready to tap or copy, or shell commands where we take no replies."""
+
+import shlex
+from urllib.parse import quote
+
+from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
+from livingforest_engine.text import names, table
+from livingforest_engine.text.options import options
+from livingforest_service.letters.parts import Command, Item, Part, Reply
+from livingforest_service.letters.reader import Reader
+from livingforest_service.letters.translation import _
+
+MILD_RISK = 25  # per cent
+
+
+def subject(reader: Reader) -> str:
+    """The same for a whole game and in every language, since Gmail starts a new thread when it changes."""
+    return f"Living Forest {reader.view['id']} ({names.plain(reader.host)})"
+
+
+def ready(reader: Reader, orders: str, detail: str = "") -> Item:
+    """`orders` may be in English or in the reader's language."""
+    orders = names.order(orders)
+    if reader.reply_to is None:
+        return Command(shlex.join(["forest", "play", "--game", reader.view["id"], orders]), detail)
+    mailto = f"mailto:{quote(reader.reply_to, safe='@')}?subject={quote('Re: ' + subject(reader), safe='')}"
+    return Reply(orders, detail, f"{mailto}&body={quote(orders, safe='')}" if reader.can_tap else None)
+
+
+def joining(reader: Reader) -> Part:
+    if reader.reply_to is None:
+        game = reader.view["id"]
+        sign_in = shlex.join(["forest", "login", reader.email, "--url", reader.base_url])
+        commands = [sign_in, f"forest join {game}", f"forest decline {game}"]
+        return Part(_("Sign in, then join or decline"), [Command(command) for command in commands])
+    return Part(
+        _("Reply with one word"),
+        [
+            ready(reader, "join", _("take your seat, and get the rules in one short mail")),
+            ready(reader, "decline", _("not this time")),
+            _("You need no account and no app: your replies are your moves."),
+        ],
+    )
+
+
+def for_turn(reader: Reader, *, first: bool) -> list[Part]:
+    return _drawing(reader, first) if reader.view["phase"] == "draw" else _acting(reader)
+
+
+def planning(reader: Reader) -> list[Part]:
+    """For a reader whose action turn is still to come in this round."""
+    plans = [ready(reader, plan) for plan in plans_in_time(reader.view)]
+    why = _(
+        "Send a plan now, and it is played when your turn comes, so nobody waits for you. "
+        "If it no longer fits by then, you are asked as usual."
+    )
+    return [Part(_("Plan your turn"), [why, *plans, _about_or()])] if plans else []
+
+
+def at_any_time(reader: Reader) -> Part:
+    if reader.reply_to is None:
+        return Part("", [Command(f"forest status --game {reader.view['id']}", _("the table as it stands"))])
+    words = {word: names.word(word) for word in ("status", "rules", "help", "say")}
+    text = _(
+        'At any time, reply "{status}", "{rules}" or "{help}". To talk to the table, start a line with "{say}:", '
+        "colon included.",
+        **words,
+    )
+    return Part("", [text])
+
+
+def _how(reader: Reader) -> list[str]:
+    if reader.reply_to is None:
+        return []
+    if reader.can_tap:
+        return [_("Tap or copy one of these, or reply with your own orders on the first line.")]
+    return [_("Reply with one of these, or with your own orders, on the first line.")]
+
+
+def _drawing(reader: Reader, first: bool) -> list[Part]:
+    view = reader.view
+    singles = options(view)
+    can_draw = any(option.order == names.word("draw") for option in singles)
+    risk = view["you"]["odds"]["bust"] * 100
+    offers = []
+    if can_draw and not risk:
+        offers += [
+            ready(reader, "draw safe; stop", _("draw while there is no risk, then close your line")),
+            ready(reader, "draw safe", _("draw while there is no risk, then see your cards and decide")),
+        ]
+    if can_draw and risk <= MILD_RISK:
+        detail = _("draw while the risk is at most {risk}%, then close your line", risk=MILD_RISK)
+        offers.append(ready(reader, f"draw risk {MILD_RISK}; stop", detail))
+    offers += [ready(reader, option.example, option.detail) for option in singles]
+    if not first or view["you"]["auto"] or not can_draw:
+        return [Part(_("Your options"), [*_how(reader), *offers])]
+    by_hand = _("Two mails a round, one to draw and one to act, and one more each time you leave your line open.")
+    return [
+        Part(_("Either draw by hand"), [by_hand, *_how(reader), *offers]),
+        Part(
+            _("Or draw with auto"),
+            [
+                _(
+                    'One mail a round: your cards are drawn for you, and you only act. "{off}" ends it.',
+                    off=names.order("auto off"),
+                ),
+                ready(reader, "auto draw safe; stop", _("never take a risk")),
+                ready(
+                    reader,
+                    "auto draw safe; stop over 35",
+                    _("be asked, in one more mail, whenever the risk is 35% or less"),
+                ),
+            ],
+        ),
+    ]
+
+
+def _acting(reader: Reader) -> list[Part]:
+    seat = reader.view["you"]["seat"]
+    whole = [
+        ready(reader, "; ".join(turn.orders), _("leaves you with {score}", score=_race_after(turn, seat)))
+        for turn in whole_turns(reader.view)
+    ]
+    singles = [
+        ready(
+            reader, option.example, f"{option.order}: {option.detail}" if _has_choice(option.order) else option.detail
+        )
+        for option in options(reader.view)
+    ]
+    joining_up = _('Join actions with ";". If your turn is not over after them, you are asked again.')
+    return [
+        Part(_("Your whole turn at once"), [*_how(reader), *whole]),
+        Part(_("Or choose your own actions"), [*singles, f"{joining_up} {_about_or()}"]),
+    ]
+
+
+def _has_choice(order: str) -> bool:
+    return not order.islower()
+
+
+def _race_after(turn: Turn, seat: int) -> str:
+    return table.race({"score": turn.after.seats[seat].score()})
+
+
+def _about_or() -> str:
+    return _(
+        'With "{word}", the first that is legal is played: "{example}".',
+        word=names.word("or"),
+        example=names.order("extinguish max or fragment"),
+    )

@@ -1,0 +1,181 @@
+"""What each mail says, in the language being spoken. What is new comes first, since mail programs fold repeats."""
+
+import shlex
+
+from livingforest_engine.events import Event
+from livingforest_engine.text import guide, names, table
+from livingforest_engine.text.events import sentence
+from livingforest_engine.view import View
+from livingforest_service.letters import board, offers
+from livingforest_service.letters.parts import Alert, Command, Facts, Item, Letter, Lines, Link, Part
+from livingforest_service.letters.reader import Answer, Reader
+from livingforest_service.letters.translation import _
+
+__all__ = [
+    "Letter",
+    "answer",
+    "code",
+    "ending",
+    "invitation",
+    "news",
+    "probe",
+    "reminder",
+    "reveal",
+    "turn",
+    "wrong_sender",
+]
+
+
+def turn(reader: Reader, *, first: bool) -> Letter:
+    recent = board.history(reader)
+    near, far = board.around(reader.view)
+    parts = [Part("", board.urgent(reader)), *_seat_link(reader), recent, *near]
+    parts += [*offers.for_turn(reader, first=first), *far]
+    return _about_game(reader, _your_turn(reader.view), parts)
+
+
+def reminder(reader: Reader, *, after_loss: bool = False) -> Letter:
+    letter = turn(reader, first=False)
+    loss = _("The service has had to go back to an earlier moment. If you had played this turn, play it again.")
+    parts = [Part("", [Alert(loss)]), *letter.parts] if after_loss else letter.parts
+    return Letter(letter.subject, _("A reminder: the table is waiting for you"), letter.opening, parts)
+
+
+def reveal(reader: Reader) -> Letter:
+    view = reader.view
+    if view["your_turn"]:
+        return turn(reader, first=False)
+    recent = board.history(reader)
+    near, far = board.around(view)
+    parts = [*near, *offers.planning(reader), *_seat_link(reader), recent, *far]
+    return _about_game(reader, _("Your line in round {round}", round=view["round"]), parts)
+
+
+def invitation(reader: Reader) -> Letter:
+    what = _(
+        "Living Forest is a board game for 2 to 4 players. You push your luck drawing animals, then use what they "
+        "give to plant trees, put out fires and gather flowers. Here it is played over days, a turn at a time."
+    )
+    return Letter(
+        offers.subject(reader),
+        _("An invitation to play"),
+        _("{host} invites you to a game of Living Forest.", host=names.plain(reader.host)),
+        [Part("", [what]), offers.joining(reader), *_seat_link(reader), *board.whole_table(reader.view)],
+    )
+
+
+def ending(reader: Reader) -> Letter:
+    view = reader.view
+    recent = board.history(reader)
+    if view["phase"] == "cancelled":
+        return Letter(offers.subject(reader), _("Game cancelled"), table.headline(view), [recent])
+    scores, *rest = board.whole_table(view)
+    check = [
+        Command(f"forest export --game {view['id']} > game.json"),
+        Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
+    ]
+    parts = [scores, *_seat_link(reader), recent, *rest, Part(_("To check the shuffles"), check)]
+    return Letter(offers.subject(reader), _("Game over"), table.headline(view), parts)
+
+
+def answer(reader: Reader, answer: Answer, *, first: bool) -> Letter:
+    """While it is the reader's turn, this is their turn mail too."""
+    view = reader.view
+    outcome = _outcome(answer)
+    guides = [part for name in answer.guides for part in _guide(name)]
+    recent = board.history(reader)
+    if view["your_turn"]:
+        near, far = board.around(view)
+        parts = [Part("", [*outcome, *board.urgent(reader)]), *guides, *near, *offers.for_turn(reader, first=first)]
+        return _about_game(reader, _your_turn(view), [*parts, *_seat_link(reader), recent, *far])
+    parts = [Part("", outcome), *guides]
+    if view["phase"] == "lobby" and not view["you"]["joined"]:
+        parts.append(offers.joining(reader))
+    elif left := table.seat_left(view):
+        if not (answer.refusal or answer.notes):  # which would say it already
+            parts.append(Part("", [*left]))
+    elif not table.has_ended(view):
+        parts.append(Part("", [_("There is nothing more to do until your turn comes.")]))
+    if table.has_begun(view):
+        parts += [*_seat_link(reader), recent, *([] if "rules" in answer.guides else board.whole_table(view))]
+    return _about_game(reader, _("Your reply was refused") if answer.refusal else _("Your reply arrived"), parts)
+
+
+def news(reader: Reader, event: Event) -> Letter:
+    opening = sentence(event, table.players_of(reader.view))
+    parts = [Part("", [table.headline(reader.view)]), offers.at_any_time(reader)]
+    if event["type"] == "replaced" and event["seat"] == table.your_seat(reader.view):
+        opening = _(
+            "Your time ran out three times running, so a bot plays your seat. You will get no more mail about this "
+            "game."
+        )
+        parts = [Part("", [offers.ready(reader, "back", _("take your seat again, for as long as the game lasts"))])]
+    return Letter(offers.subject(reader), _("News from your table"), opening, parts)
+
+
+def wrong_sender(reader: Reader, other_address: str, change_url: str) -> Letter:
+    why = _(
+        "It came from {other}. Answer the same mail again from {email}, the address that you play from.",
+        other=other_address,
+        email=reader.email,
+    )
+    change: list[Item] = [
+        _("Only if that other address is yours:"),
+        Link(_("Change your address"), change_url),
+        _("If the reply was not yours, ignore this mail."),
+    ]
+    opening = _("A reply from another address played nothing.")
+    return Letter(offers.subject(reader), _("Nothing was played"), opening, [Part("", [why]), Part("", change)])
+
+
+def code(digits: str, email: str, url: str) -> Letter:
+    command = shlex.join(["forest", "login", email, "--url", url, "--code", digits])
+    return Letter(
+        _("Your Living Forest sign-in code: {code}", code=digits),
+        _("Signing in"),
+        _("Your code is {code}.", code=digits),
+        [
+            Part("", [_("It works once, for 15 minutes. If you did not ask for it, ignore this mail.")]),
+            Part(_("From a shell"), [Command(command)]),
+        ],
+    )
+
+
+def probe(word: str) -> Letter:
+    return Letter(
+        _("Living Forest test mail {word}", word=word),
+        _("A test"),
+        _("Living Forest can send mail to this address."),
+        [Part("", [_("forest-server doctor sent this mail. Its test word is {word}.", word=word)])],
+    )
+
+
+def _about_game(reader: Reader, gist: str, parts: list[Part]) -> Letter:
+    return Letter(offers.subject(reader), gist, table.headline(reader.view), [*parts, offers.at_any_time(reader)])
+
+
+def _seat_link(reader: Reader) -> list[Part]:
+    if not reader.seat_url:
+        return []
+    label = _("Step through the game in your browser") if reader.view["phase"] == "over" else _("Play in your browser")
+    warning = _("Do not forward this mail: whoever has the link can play your seat.")
+    return [Part("", [Link(label, reader.seat_url), warning])]
+
+
+def _your_turn(view: View) -> str:
+    if view["phase"] == "draw":
+        return _("Your turn to draw, round {round}", round=view["round"])
+    return _("Your turn to act, round {round}", round=view["round"])
+
+
+def _outcome(answer: Answer) -> list[Item]:
+    items: list[Item] = [Alert(_("Refused: {why}", why=answer.refusal))] if answer.refusal else []
+    if answer.played:
+        items.append(_("Played: {moves}.", moves=names.order("; ".join(answer.played))))
+    return [*items, *answer.notes]
+
+
+def _guide(name: str) -> list[Part]:
+    if name == "rules":
+        return [Part(title, [Lines(lines)]) for title, lines in guide.rules_summary()]
+    return [Part(title, [Facts(lines, " - ")]) for title, lines in guide.orders_help()]

@@ -1,0 +1,54 @@
+"""A reply by mail: the token that says whose turn it answers, and what is kept of the mail."""
+
+import base64
+import hmac
+import re
+from typing import NamedTuple
+
+from livingforest_service import tokens
+from livingforest_service.model.tables.turn_ids import NO_TURN, TURN_PATTERN
+from livingforest_service.model.user import User
+
+_SIGNATURE_BYTES = 10
+_PATTERN = re.compile(rf"([a-z0-9]{{8}})-([0-3])-({TURN_PATTERN})-([a-z2-7]{{16}})", re.IGNORECASE | re.ASCII)
+
+
+class ReplyToken(NamedTuple):
+    """In lower case and at most 32 characters, so that it survives in the local part of an address."""
+
+    game: str
+    member: int
+    turn: str
+    signature: str
+
+    def __str__(self) -> str:
+        return "-".join(map(str, self))
+
+    @classmethod
+    def issue(cls, secret: str, user: User, game: str, member: int, turn: str | None) -> "ReplyToken":
+        signed = tokens.signature(secret, "reply", user.id, user.revocations, game, member, turn or NO_TURN)
+        return cls(game, member, turn or NO_TURN, base64.b32encode(signed[:_SIGNATURE_BYTES]).decode().lower())
+
+    @classmethod
+    def find(cls, text: str) -> "ReplyToken | None":
+        """The first thing shaped like a token in an address or a Message-ID."""
+        if not (found := _PATTERN.search(text)):
+            return None
+        game, member, turn, signature = map(str.lower, found.groups())
+        return cls(game, int(member), turn, signature)
+
+    def is_for(self, secret: str, user: User) -> bool:
+        return hmac.compare_digest(
+            self.signature, self.issue(secret, user, self.game, self.member, self.turn).signature
+        )
+
+
+class Incoming(NamedTuple):
+    """All that is kept of a mail. Its attachments, quotations and prose are not."""
+
+    identity: str  # the same each time that this mail arrives: its Message-ID, else a hash of it
+    token: str
+    kind: str  # "reply", from a person; "bounce", a permanent failure of our mail; or "automatic"
+    sender: str = ""  # the one address in From, in lower case
+    sender_name: str = ""
+    orders: str = ""  # the lines that are orders or mistyped orders

@@ -1,0 +1,1 @@
+"""What a message of orders does to a table and to an account."""

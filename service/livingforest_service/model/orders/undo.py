@@ -1,0 +1,33 @@
+"""Taking back an action, by replaying the turn up to it."""
+
+from livingforest_engine import rules, snapshot
+from livingforest_engine.rules.moves import Move
+from livingforest_service.errors import Problem
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.translation import _
+
+
+def undo(table: Table, member: Member, now: float) -> list[str]:
+    """Returns the moves taken back."""
+    table.refuse_if_ended()
+    point = table.undo_point
+    if point is None or not table.can_undo(member):
+        raise Problem(
+            "illegal",
+            _("undo: you can take back only your own action, and only until someone moves or the round ends."),
+        )
+    if member.turn is None and member.deadline and now >= member.deadline:
+        raise Problem("illegal", _("undo: the time for that turn has run out."))
+    for other in table.members:
+        if other is not member and other.dropped:  # their plan failed on a table that will now be another
+            other.action_plan = other.action_plan or other.dropped["orders"]
+    taken_back = point.actions.pop()
+    table.state = snapshot.load(point.snapshot)
+    for action in point.actions:
+        for move in action:
+            rules.play(table.state, table.seat_of(member), Move.parse(move))
+    table.tell("undid", member, moves=taken_back)
+    # The same turn goes on: its clock is not reset, and its player needs no mail about it.
+    member.turn = member.told = point.turn
+    member.steps += 1
+    return taken_back

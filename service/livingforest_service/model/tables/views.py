@@ -1,0 +1,127 @@
+"""What one person may see of a table: its view, events and record. Nothing leaves the service by another way."""
+
+from typing import Any
+
+from livingforest_engine import record as records
+from livingforest_engine import rules
+from livingforest_engine.events import Event
+from livingforest_engine.record import Record
+from livingforest_engine.rules.history import move_of, seen_by
+from livingforest_engine.rules.moves import DRAW_VERBS
+from livingforest_engine.rules.refusals import Refusal
+from livingforest_engine.shuffle import digest
+from livingforest_engine.text.refusals import explain
+from livingforest_engine.view import View
+from livingforest_engine.viewing import view_of
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.turn_ids import turn_id
+from livingforest_service.model.times import rfc3339
+from livingforest_service.model.user import User
+
+YOUR_TURN, INVITED, OPEN, ENDED = range(4)  # the groups of a list of games, in their order
+
+
+def view_for(table: Table, member: Member | None) -> View:
+    """A member's view, or with None an onlooker's."""
+    if table.state:
+        seat = table.seat_of(member) if member else None
+        view = view_of(table.state, seat, sealed=table.options.draws == "sealed")
+    else:
+        view = {"round": 0, "first": None, "winners": [], "seats": [{} for _ in table.members], "you": {"seat": None}}
+    if table.cancelled or not table.state:
+        view |= {"phase": table.phase, "waiting_for": [], "action": None}
+    view["id"] = table.id
+    view["options"] = table.options.as_json()
+    view["rematch"] = table.rematch
+    view["seed_hash"] = digest(table.seed)
+    view["your_turn"] = member is not None and table.is_asked(member)
+    for seen, seated in zip(view["seats"], table.members, strict=True):
+        seen["name"], seen["bot"], seen["joined"], seen["left"] = seated.name, seated.bot, seated.joined, seated.left
+        seen["deadline"] = _deadline(seated)
+    if member:
+        view["you"] |= _private_to(table, member)
+    else:
+        view["you"] = None
+    return view
+
+
+def own_view(table: Table, user: User) -> View:
+    """The view as the API gives it."""
+    view = view_for(table, table.member_for(user.id))
+    view["you"]["language"] = user.language
+    return view
+
+
+def _private_to(table: Table, member: Member) -> dict[str, Any]:
+    dropped = member.dropped and {
+        "verb": member.dropped["verb"],
+        "orders": member.dropped["orders"],
+        "why": explain(Refusal.from_data(member.dropped["refusal"]), table.names),
+    }
+    return {
+        "position": table.position(member),
+        "joined": member.joined,
+        "auto": member.auto,
+        "plan": {"draw": member.draw_plan, "action": member.action_plan},
+        "dropped_plan": dropped,
+        "can_undo": table.can_undo(member),
+    }
+
+
+def _deadline(member: Member) -> str | None:
+    return rfc3339(member.deadline) if member.deadline and member.turn and not member.bot else None
+
+
+def moves_for(table: Table, member: Member) -> list[str]:
+    return list(map(str, rules.legal_moves(table.game, table.seat_of(member)))) if table.is_asked(member) else []
+
+
+def summary_for(table: Table, member: Member) -> dict[str, Any]:
+    return {
+        "id": table.id,
+        "phase": table.phase,
+        "round": table.state.round if table.state else 0,
+        "your_turn": table.is_asked(member),
+        "invited": table.phase == "lobby" and not member.joined,
+        "position": table.position(member),
+        "deadline": _deadline(member),
+        "left": member.left,
+        "players": table.names,
+    }
+
+
+def list_rank(table: Table, member: Member) -> tuple[int, float]:
+    """A game's group in its player's list, and the time by which the group is sorted, newest first."""
+    if table.ended is not None:
+        return ENDED, table.ended
+    return (YOUR_TURN if table.is_asked(member) else OPEN if member.joined else INVITED), table.created
+
+
+def events_for(table: Table, member: Member | None, log: list[Event]) -> list[Event]:
+    if table.options.draws == "sealed":
+        log = seen_by(table.seat_of(member) if member else None, log)
+    return [{"n": number, **event} for number, event in enumerate(log, 1)]
+
+
+def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]:
+    """All since the member's own last move, so also what their standing orders or the autopilot did."""
+    events, seat = events_for(table, member, log), table.seat_of(member)
+    own = [
+        place
+        for place, event in enumerate(events)
+        if event["seat"] == seat and (move := move_of(event))
+        if member.last_turn == turn_id(event["round"], is_acting=move.verb not in DRAW_VERBS)
+    ]
+    return events[max(own, default=-1) + 1 :]
+
+
+def record_for(table: Table, member: Member, log: list[Event]) -> Record:
+    is_over = table.phase == "over"
+    events = log if is_over else events_for(table, member, log)
+    record = records.write_record(table.names, table.options.as_json(), events)
+    record |= {"id": table.id, "seed_hash": digest(table.seed)}
+    if is_over:
+        invited = sorted(table.members, key=lambda member: member.number)
+        record |= records.write_proof(table.seed, [(member.entropy, not member.own_entropy) for member in invited])
+        record["deal"] = records.write_deal(table.game.deal, len(table.members), log)
+    return record

@@ -1,0 +1,1 @@
+"""What the workers are owed: tasks, which change a game, and notices, which tell someone."""

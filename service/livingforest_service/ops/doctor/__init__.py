@@ -1,0 +1,1 @@
+"""`doctor`: checks of a host's set-up, each with its remedy."""

@@ -1,0 +1,1 @@
+"""Starting processes and keeping them up."""

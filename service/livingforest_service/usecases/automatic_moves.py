@@ -1,0 +1,36 @@
+"""What workers do to a game: resolve its simultaneous phases, and play its standing orders and bots."""
+
+from random import Random
+
+from livingforest_engine import rules
+from livingforest_engine.bots import BOTS, DEFAULT_BOT
+from livingforest_service.model.orders import standing
+from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.views import view_for
+from livingforest_service.model.work.names import Work
+from livingforest_service.usecases.service import Service
+
+
+def resolve(service: Service, work: Work) -> None:
+    service.store.tables.perform(work, Table.resolve)
+
+
+def play_standing_orders(service: Service, work: Work) -> None:
+    def change(table: Table) -> None:
+        standing.play_due(table, table.numbered(work.member))
+
+    service.store.tables.perform(work, change)
+
+
+def move_bot(service: Service, work: Work) -> None:
+    def change(table: Table) -> None:
+        member = table.numbered(work.member)
+        _play_turn(table, member, member.bot or DEFAULT_BOT)
+
+    service.store.tables.perform(work, change)
+
+
+def _play_turn(table: Table, member: Member, bot: str) -> None:
+    rng = Random(f"{table.seed}:bot:{table.position(member)}")
+    while moves := rules.legal_moves(table.game, table.seat_of(member)):
+        table.play(member, BOTS[bot](view_for(table, member), moves, rng))
