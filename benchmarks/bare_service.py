@@ -11,7 +11,7 @@ from rq.serializers import JSONSerializer
 from livingforest_service.ops.roles import web
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
-from livingforest_service.store.queues import Worker
+from livingforest_service.store.rq_internals import Worker
 
 QUEUE = "bare"
 settings = Settings.from_env()

@@ -12,7 +12,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.owed import owed
 from livingforest_service.store import codec, keys
 from livingforest_service.store.tables import Receipt, listings_of
-from livingforest_service.usecases import timeouts
+from livingforest_service.usecases import heartbeat
 
 FEW, MANY = 1000, 100_000
 MOST_RUNNING, MOST_FINISHED = 20_000, 6_000  # bytes
@@ -27,11 +27,11 @@ def stock(rig: Rig, games: int) -> None:
             table, moment, _ = rig.table(("draw", "over", "action", "over")[number // DEALS % 4])
             for member in table.members:
                 member.user = f"stocked{number // 20}-{member.number}"
-            pipe.set(keys.table(table.id), codec.pack_table(table)).rpush(keys.log(table.id), logs[id(moment)])
+            pipe.set(keys.TABLE(table.id), codec.pack_table(table)).rpush(keys.LOG(table.id), logs[id(moment)])
             for user_id, listing in listings_of(table).items():
-                pipe.zadd(keys.games_of(user_id), {listing: 0})
+                pipe.zadd(keys.GAMES_OF(user_id), {listing: 0})
             for work, due in owed(table, rig.service.settings.mail_delay).items() if table.ended is None else ():
-                pipe.zadd(keys.owed(work.queue), {str(work): due})
+                pipe.zadd(keys.OWED(work.queue), {str(work): due})
             if number % 500 == 0:
                 pipe.execute()
         pipe.execute()
@@ -46,7 +46,7 @@ def requests_at(rig: Rig, port: int) -> float:
 def ticks_at(rig: Rig) -> float:
     began = time.perf_counter()
     for _ in range(TICKS):
-        timeouts.tick(rig.service)
+        heartbeat.tick(rig.service)
     return (time.perf_counter() - began) / TICKS
 
 
@@ -71,7 +71,7 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
     tables, taken = rig.service.store.tables, []
     for table, _ in play_through(deal, bot, rig.service.now()):
         copy = codec.unpack_table(codec.pack_table(table))
-        copy.news, table.news = table.news, []
+        copy.news, table.new_events = table.new_events, []
 
         def become(stored: Table, copy: Table = copy) -> None:
             for name in Table.__slots__:
@@ -79,9 +79,9 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
 
         receipt = Receipt.for_request(tokens.new_id(), None)
         tables.commit(table.id, receipt, become) if taken else tables.create(copy, receipt)
-        rig.redis.delete(keys.receipt(receipt.key))
+        rig.redis.delete(keys.RECEIPT(receipt.key))
         if table.ended:
-            rig.redis.delete(keys.owed("notify"))  # as once the results are mailed
+            rig.redis.delete(keys.OWED("notify"))  # as once the results are mailed
         taken.append(sum(rig.redis.memory_usage(key, samples=0) for key in rig.redis.keys(f"{keys.PREFIX}*")))
     return max(taken[:-1]), taken[-1]
 

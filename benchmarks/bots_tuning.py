@@ -72,7 +72,7 @@ def searched_turn(state: State, index: int, network: Network, rng: Random) -> No
 
 def play_game(seed: str, players: int, network: Network | None) -> tuple[list, State]:
     rng = Random(seed)
-    state = State.set_up(players, rng.choice(box.RULE_SETS), SeededDeal.from_seed(seed))
+    state = State.set_up(players, rng.choice(box.RULE_SET_NAMES), SeededDeal.from_seed(seed))
     heuristic = [rng.choice(HEURISTICS) if not network or rng.random() < 0.1 else None for _ in range(players)]
     positions = []
 

@@ -12,13 +12,14 @@ from benchmarks.load import request
 from livingforest_engine import rules
 from livingforest_engine.bots import BOTS
 from livingforest_engine.events import Event
-from livingforest_engine.orders.parse import parse
 from livingforest_engine.rules.state import Stage
 from livingforest_service import tokens
 from livingforest_service.model.orders import at_table
+from livingforest_service.model.orders.sorting import read_orders
 from livingforest_service.model.tables import lobby
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.user import User
 from livingforest_service.ops.launch.child import Child
@@ -81,7 +82,7 @@ def play_through(deal: int, bot: str, now: float) -> Iterator[tuple[Table, tuple
         member = table.members[seat := rng.choice(table.game.waiting_for)]
         move = str(BOTS[bot](view_for(table, member), rules.legal_moves(table.game, seat), rng))
         yield table, (seat, move)
-        at_table.receive(table, users[int(str(member.user))], parse(move), now)
+        at_table.receive(table, users[int(str(member.user))], read_orders(move), now)
     table.settle(now)
     yield table, None
 
@@ -91,7 +92,7 @@ def moments_of(deal: int, now: float) -> dict[str, Moment]:
     for table, move in play_through(deal, "greedy", now):
         if table.phase == "over" or (move and table.game.round == MID_GAME):
             if table.phase not in found:
-                found[table.phase] = Moment(codec.pack_table(table), table.news[:], [])
+                found[table.phase] = Moment(codec.pack_table(table), table.new_events[:], [])
             found[table.phase].moves.extend([move] if move else [])
     return found
 
@@ -133,7 +134,7 @@ class Rig(ExitStack):
 
     def game(self, phase: str) -> Game:
         table, moment, seat_tokens = self.table(phase)
-        table.news = moment.log
+        table.new_events = moment.log
         self.service.store.tables.create(table, Receipt.for_request("rig", None))
         return Game(f"/v1/games/{table.id}", seat_tokens, moment.moves)
 

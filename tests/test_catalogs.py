@@ -39,7 +39,8 @@ def write(root, files):
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_every_message_is_translated_with_the_same_fields(language):
     found = catalogs.extract()
-    assert any(found.values())
+    assert found
+    assert all(found.values())
     wrong = [
         f"{folder.relative_to(catalogs.ROOT)}: {fault}"
         for folder, messages in found.items()

@@ -15,7 +15,7 @@ from pathlib import Path
 from livingforest_client import config
 from livingforest_service.ops.backup import back_up
 from livingforest_service.store.codec import FORMAT
-from livingforest_service.usecases import timeouts
+from livingforest_service.usecases import heartbeat
 from tests.engine.positions import arrange
 from tests.service.world import World, sensible, text_of
 from tests.support.mailbox import Mailbox
@@ -64,7 +64,7 @@ def fill(world):
     host.game = guest.game = host.post("/v1/games", players=[guest.name]).json["id"]
     for role in ("web", "clock"):
         world.configure()  # Each process has one heartbeat.
-        timeouts.beat(world.service, role)
+        heartbeat.beat(world.service, role)
     facts = {
         "time": world.time,
         "settings": SETTINGS,

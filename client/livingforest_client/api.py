@@ -1,19 +1,17 @@
 """The service's routes as typed calls. Every failure is a ForestError."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Generic, Self, Unpack, cast
+from typing import Self, Unpack, cast
 from urllib.parse import quote
 
 from livingforest_client import waiting
 from livingforest_client.connection import Connection, new_key
-from livingforest_client.shapes import Account, AccountChange, AnyView, GameSummary, Json, Played, Token
-
-__all__ = ["Api", "Client", "GameSummary", "Json", "Outcome"]
-
-Outcome = Played[Json]
+from livingforest_client.shapes import Account, AccountChange, Json, Outcome, Token
+from livingforest_engine.events import Event
+from livingforest_engine.view import GameSummary, View
 
 
-class Api(Generic[AnyView]):
+class Api:
     def __init__(self, url: str, token: str | None = None, *, language: str | None = None) -> None:
         """`language` is that of refusals and notes, for a player who has chosen none."""
         self._http = Connection(url, token, language)
@@ -57,30 +55,30 @@ class Api(Generic[AnyView]):
 
     def create_game(
         self, players: Sequence[str], options: Mapping[str, str] | None = None, *, entropy: str | None = None
-    ) -> AnyView:
+    ) -> View:
         """Seat yourself with these others. The `entropy`, random by default, is mixed into the shuffles."""
         if isinstance(players, str):
             raise TypeError(f"players is a list, such as [{players!r}].")
         body = {"players": list(players), "options": dict(options or {}), "entropy": entropy or new_key()}
-        return cast(AnyView, self._http.post("/v1/games", body))
+        return cast(View, self._http.post("/v1/games", body))
 
-    def join(self, game: str, *, entropy: str | None = None) -> AnyView:
-        return cast(AnyView, self._http.post(_path(game, "/join"), {"entropy": entropy or new_key()}))
+    def join(self, game: str, *, entropy: str | None = None) -> View:
+        return cast(View, self._http.post(_path(game, "/join"), {"entropy": entropy or new_key()}))
 
-    def decline(self, game: str) -> AnyView:
-        return cast(AnyView, self._http.post(_path(game, "/decline"), {}))
+    def decline(self, game: str) -> View:
+        return cast(View, self._http.post(_path(game, "/decline"), {}))
 
-    def cancel(self, game: str) -> AnyView:
-        return cast(AnyView, self._http.post(_path(game, "/cancel"), {}))
+    def cancel(self, game: str) -> View:
+        return cast(View, self._http.post(_path(game, "/cancel"), {}))
 
-    def view(self, game: str, wait: int = 0) -> AnyView:
+    def view(self, game: str, wait: int = 0) -> View:
         """Your view. With `wait`, the server holds it back that many seconds, or until it is your move."""
-        return cast(AnyView, self._http.get(_path(game), wait))
+        return cast(View, self._http.get(_path(game), wait))
 
-    def wait(self, game: str, timeout: float | None = None) -> AnyView:
+    def wait(self, game: str, timeout: float | None = None) -> View:
         """Your view once it is your move, or the game is over or cancelled. Outlasts restarts of the server."""
         view = waiting.poll(self._http, lambda wait: self._http.get(_path(game), wait), waiting.is_settled, timeout)
-        return cast(AnyView, view)
+        return cast(View, view)
 
     def wait_any(self, timeout: float | None = None) -> GameSummary | None:
         """A game that is waiting for you, once there is one; or None once none of yours is left open."""
@@ -91,20 +89,20 @@ class Api(Generic[AnyView]):
 
     def play(
         self, game: str, orders: str, position: str | None = None, key: str | None = None, *, dry_run: bool = False
-    ) -> Played[AnyView]:
+    ) -> Outcome:
         """Send a message of orders. It plays only if `position` is still yours, and once for each `key`."""
         body = _given(orders=orders, position=position, dry_run=dry_run or None)
-        return cast(Played[AnyView], self._http.post(_path(game, "/orders"), body, key))
+        return cast(Outcome, self._http.post(_path(game, "/orders"), body, key))
 
-    def events(self, game: str, after: int = 0) -> list[Json]:
-        return cast(list[Json], self._http.get(_path(game, "/events"), after=after)["events"])
+    def events(self, game: str, after: int = 0) -> list[Event]:
+        return cast(list[Event], self._http.get(_path(game, "/events"), after=after)["events"])
 
     def record(self, game: str) -> Json:
         return cast(Json, self._http.get(_path(game, "/record")))
 
 
-class Client(Api[Json]):
-    """The command's own client, whose views go straight to the engine. Programs get `public.Client`."""
+class Client(Api):
+    """The command's own client, with what programs are not promised. Programs get `public.Client`."""
 
     @property
     def http(self) -> Connection:

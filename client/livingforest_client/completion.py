@@ -4,14 +4,15 @@ import re
 import shlex
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+
+import typer
 
 from livingforest_client.commands import COMPLETE, NAMES, command_named
 from livingforest_client.errors import ForestError
-from livingforest_engine import components as box
+from livingforest_client.typer_internals import flags_of
 from livingforest_engine.language import LANGUAGES
-from livingforest_engine.orders import vocabulary
-from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, VERBS, fold
+from livingforest_engine.orders.verbs import ACTION_VERBS, DRAWING_VERBS, GAME_VERBS, ORDERS, VERBS
+from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, fold
 
 # Each sends the line up to the cursor, and falls back on file names if nothing comes back.
 SCRIPTS = {
@@ -36,22 +37,11 @@ complete -c forest -f -a '(__forest_complete)'
 }
 
 _WORDS_AFTER = {
-    "draw": vocabulary.AFTER_DRAW,
-    "safe": ("dismiss",),
-    "until": (*box.ELEMENTS, "covered", "or", "and", "risk", "dismiss"),
-    "dismiss": vocabulary.AFTER_DISMISS,
-    "stop": ("over",),
-    "attract": (*(card.name for card in box.CARDS.values() if card.pile.isdigit()), "or"),
-    "extinguish": ("max", "or"),
-    "plant": tuple(box.TREES),
-    **dict.fromkeys(box.TREES, (*box.CELLS, "or")),
-    "move": ("steal", "or"),
-    "steal": box.TILE_KINDS,
-    "or": vocabulary.ACTION_VERBS,
-    "auto": (*vocabulary.DRAWING_VERBS, "off"),
-    "plan": (*vocabulary.GAME_VERBS, "off"),
-    "language": LANGUAGES,
-    "notify": vocabulary.AFTER_NOTIFY,
+    **{word: following for entry in ORDERS.values() for word, following in entry.after.items()},
+    # These are followed by whole orders.
+    "or": ACTION_VERBS,
+    "auto": (*DRAWING_VERBS, "off"),
+    "plan": (*GAME_VERBS, "off"),
 }
 _ARGUMENTS = {
     "completion": tuple(SCRIPTS),
@@ -62,29 +52,31 @@ _ARGUMENTS = {
 }
 
 
-def complete(ctx: Any, line: str) -> list[str]:
+def complete(ctx: typer.Context, line: str) -> list[str]:
     """What the last argument of a line could become. The server is not asked, so Tab never hangs."""
     *before, current = _split(line)
     ctx.obj.speak_as_remembered()
     spanish = ctx.obj.language == "es"
-    command, words, option = ctx.command, list[str](), None
+    flags, words, option = flags_of(ctx, None), list[str](), None
     for word in before[1:]:
         if option is None and not word.startswith("-"):
-            if not words and (command := ctx.command.get_command(ctx, word)) is None:
-                return []
+            if not words:
+                if command_named(word) is None:
+                    return []
+                flags = flags_of(ctx, word)
             words.append(word)
-        option = next((p for p in command.params if word in p.opts and word[0] == "-" and not p.is_flag), None)
+        option = next((flag for flag in flags if word in flag.names and flag.value is not None), None)
     name = command_named(words[0]) if words else None
 
-    if (option and "--profile" in option.opts) or (name == "profiles" and words[1:]):
+    if (option and "--profile" in option.names) or (name == "profiles" and words[1:]):
         with suppress(ForestError):
             return _matching(ctx.obj.profiles, current)
         return []
     if option:
-        choices = option.metavar.split("|")
-        return _matching([choice for choice in choices if not choice.isupper()], current)
+        choices = (option.value or "").split("|")
+        return _matching([choice for choice in choices if choice and not choice.isupper()], current)
     if current.startswith("-"):
-        return _matching([flag for p in command.get_params(ctx) for flag in p.opts if flag[:2] == "--"], current)
+        return _matching([each for flag in flags for each in flag.names if each.startswith("--")], current)
     if name in (None, "help"):
         others = [name for name in NAMES if name not in VERBS] if spanish else []
         return sorted({*_spoken(NAMES, current, spanish), *_matching(others, current)})

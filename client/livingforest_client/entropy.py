@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from livingforest_client import config
 from livingforest_client.shapes import Json
+from livingforest_engine.view import View
 
 MOST_BYTES = 128 * 1024  # Over 1,000 games. A full file is kept for one more filling, as the older one.
 
@@ -16,7 +17,7 @@ class Promise(NamedTuple):
     entropy: str
 
 
-def keep(view: Json, entropy: str) -> None:
+def keep(view: View, entropy: str) -> None:
     """A machine with nowhere to write can still play, and `verify` then says that it has nothing to check."""
     newer, older = _files()
     with suppress(OSError, KeyError):

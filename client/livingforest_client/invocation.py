@@ -6,9 +6,10 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 
 from livingforest_client import config
-from livingforest_client.api import Client, Json
+from livingforest_client.api import Client
 from livingforest_client.connection import server_url
 from livingforest_client.errors import ForestError
+from livingforest_client.shapes import Json
 from livingforest_client.translation import _
 
 DEFAULT_URL = "http://127.0.0.1:8000"

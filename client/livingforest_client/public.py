@@ -5,14 +5,14 @@ from typing import Self
 from livingforest_client.api import Api
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
-from livingforest_client.shapes import Account, GameSummary, Played, Seat, View
+from livingforest_client.shapes import Account, Outcome
+from livingforest_engine.view import GameSummary, View
+from livingforest_engine.view import SeatView as Seat
 
 __all__ = ["Account", "Client", "ForestError", "GameSummary", "Outcome", "Seat", "View"]
 
-Outcome = Played[View]
 
-
-class Client(Api[View]):
+class Client(Api):
     """One player's connection to one server. Every failure is a ForestError. Use one Client in each thread."""
 
     @classmethod

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from livingforest_client.connection import ANSWER_SECONDS, Connection
 from livingforest_client.errors import ForestError
-from livingforest_client.shapes import ENDED, GameSummary, Json
 from livingforest_client.translation import _
+from livingforest_engine.view import ENDED, GameSummary, View
 
 T = TypeVar("T")
 LONGEST_WAIT = 25
@@ -22,8 +22,8 @@ def _keep_quiet(_news: object) -> None:
     pass
 
 
-def is_settled(view: Json) -> bool:
-    return view["phase"] in ENDED or (view["your_turn"] and view["phase"] != "lobby")
+def is_settled(game: View | GameSummary) -> bool:
+    return game["phase"] in ENDED or (game["your_turn"] and game["phase"] != "lobby")
 
 
 def for_any_game(

@@ -7,7 +7,6 @@ from typing import NamedTuple
 ELEMENTS = ("sun", "water", "sprout", "wind", "flower")
 SUN, WATER, SPROUT, WIND, FLOWER = range(5)
 TILE_KINDS = ("tree", "fire", "flower")
-RULE_SETS = ("house", "printed")
 PLAYER_COUNTS = (2, 3, 4)
 
 VARAN = "varan"
@@ -65,16 +64,10 @@ STARTING_DECK, *PILES = (
 ROCK_BONUSES = ("plant", "fragment", "attract", "fragment", "extinguish", "fragment") * 2
 ROCKS = len(ROCK_BONUSES)
 
-
-def starting_rocks(players: int, rules: str) -> tuple[int, ...]:
-    if players == 4:
-        return (0, 3, 6, 9) if rules == "house" else (0, 6, 9, 3)
-    return (0, 6) if players == 2 else (2, 6, 10)
-
-
 COLUMNS, ROWS = "abcde", "123"
 CELLS = tuple(column + row for column in COLUMNS for row in ROWS)
 START_CELL = "c2"
+CORNER_CELLS = ("a1", "a3", "e1", "e3")
 NEIGHBOURS = {
     cell: frozenset(
         other for other in CELLS if sum(abs(ord(a) - ord(b)) for a, b in zip(cell, other, strict=True)) == 1
@@ -103,12 +96,32 @@ class Corner(NamedTuple):
     bonus: dict[str, int]  # the actions on offer, each with what it adds to its element
 
 
-CORNERS = {
-    "house": dict.fromkeys(("a1", "a3", "e1", "e3"), Corner(2, {"attract": 3, "extinguish": 2})),
-    "printed": {
+class RuleSet(NamedTuple):
+    """All that the rule sets differ in."""
+
+    name: str
+    starting_rocks: dict[int, tuple[int, ...]]  # by number of players
+    corners: dict[str, Corner]
+    third_solitary_stays: bool  # a Fragment cannot dismiss it, unless it is a Varan
+
+
+HOUSE = RuleSet(
+    "house",
+    starting_rocks={2: (0, 6), 3: (2, 6, 10), 4: (0, 3, 6, 9)},
+    corners=dict.fromkeys(CORNER_CELLS, Corner(2, {"attract": 3, "extinguish": 2})),
+    third_solitary_stays=True,
+)
+PRINTED = RuleSet(
+    "printed",
+    starting_rocks=HOUSE.starting_rocks | {4: (0, 6, 9, 3)},
+    corners={
         "a1": Corner(0, {"attract": 3}),
         "a3": Corner(2, {}),
         "e1": Corner(2, {}),
         "e3": Corner(0, {"extinguish": 2}),
     },
-}
+    third_solitary_stays=False,
+)
+RULE_SETS = {rules.name: rules for rules in (HOUSE, PRINTED)}
+RULE_SET_NAMES = tuple(RULE_SETS)
+DEFAULT_RULES = HOUSE.name

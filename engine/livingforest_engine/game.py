@@ -24,11 +24,13 @@ class Game:
     `players` names the seats in turn order. The same `seed` and moves always give the same game.
     """
 
-    def __init__(self, players: Sequence[str], *, rules: str = "house", seed: str | int | None = None) -> None:
+    def __init__(
+        self, players: Sequence[str], *, rules: str = box.DEFAULT_RULES, seed: str | int | None = None
+    ) -> None:
         if isinstance(players, str) or len(players) not in box.PLAYER_COUNTS:
             raise ValueError("A game needs a list of 2 to 4 players' names.")
-        if rules not in box.RULE_SETS:
-            raise ValueError(f"rules is {rules!r}, and must be 'house' or 'printed'.")
+        if rules not in box.RULE_SET_NAMES:
+            raise ValueError(f"rules is {rules!r}, and must be {' or '.join(map(repr, box.RULE_SET_NAMES))}.")
         self._begin(players, rules, SeededDeal.from_seed(os.urandom(32).hex() if seed is None else str(seed)))
 
     def _begin(self, players: Sequence[str], rules: str, deal: Deal) -> None:
@@ -75,7 +77,7 @@ class Game:
 
     def record(self) -> Record:
         """The game so far, with its deal: keep it from the players until the game is over."""
-        record = records.write_record(self.players, {"rules": self._state.rules}, self.events)
+        record = records.write_record(self.players, {"rules": self._state.rules.name}, self.events)
         return record | {"deal": records.write_deal(self._state.deal, len(self.players), self.events)}
 
     def _seat(self, seat: int) -> int:

@@ -113,7 +113,7 @@ def read_script(record: Record) -> Script:
     players, options, deal = record.get("players"), record.get("options", {}), record.get("deal")
     if not (isinstance(players, list) and _holds_text(players, 1) and len(players) in box.PLAYER_COUNTS):
         raise DamagedRecord("bad_key", key="players")
-    if not isinstance(options, dict) or options.get("rules", "house") not in box.RULE_SETS:
+    if not isinstance(options, dict) or (rules := options.get("rules", box.DEFAULT_RULES)) not in box.RULE_SET_NAMES:
         raise DamagedRecord("bad_key", key="options.rules")
     if deal is None:
         raise DamagedRecord("no_deal")
@@ -123,7 +123,7 @@ def read_script(record: Record) -> Script:
     if not isinstance(record.get("moves"), list):
         raise DamagedRecord("bad_key", key="moves")
     moves = [_read_move(number, entry, len(players)) for number, entry in enumerate(record["moves"], 1)]
-    return Script(players, options.get("rules", "house"), RecordedDeal(deal["reserve"], deal["decks"]), moves)
+    return Script(players, rules, RecordedDeal(deal["reserve"], deal["decks"]), moves)
 
 
 def _holds_text(value: object, depth: int) -> bool:

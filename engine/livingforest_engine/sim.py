@@ -8,7 +8,7 @@ from random import Random
 
 from livingforest_engine import components as box
 from livingforest_engine import rules as rulebook
-from livingforest_engine.bots import BOTS, Bot, random_bot
+from livingforest_engine.bots import Bot
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.rules.state import State
@@ -79,11 +79,7 @@ def _play_game(bots: Sequence[Bot], rules: str, seed: int, tally: Tally) -> None
     state = State.set_up(len(bots), rules, SeededDeal.from_seed(str(seed)))
     while not state.winners:
         for seat in state.waiting_for:
-            bot = seated[seat]
-            if bots[bot] is BOTS["random"]:
-                tally.moves += _random_turn(state, seat, rngs[seat])
-            else:
-                tally.moves += _turn(state, seat, rngs[seat], bots, bot, seed)
+            tally.moves += _turn(state, seat, rngs[seat], bots, seated[seat], seed)
         rulebook.resolve(state)
     tally.games += 1
     tally.rounds += state.round
@@ -109,14 +105,5 @@ def _turn(state: State, seat: int, rng: Random, bots: Sequence[Bot], bot: int, s
             rulebook.play(state, seat, Move.parse(answer))
         except Refusal as refusal:
             raise BotFailed(bot, seed, state.round, refusal) from None
-        count += 1
-    return count
-
-
-def _random_turn(state: State, seat: int, rng: Random) -> int:
-    """`random` looks only at its own line, and a view would cost more than the move itself."""
-    own, count = state.seats[seat], 0
-    while moves := rulebook.legal_moves(state, seat):
-        rulebook.play(state, seat, random_bot.choose(own.line, own.solitary, moves, rng))
         count += 1
     return count

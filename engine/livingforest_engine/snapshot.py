@@ -3,7 +3,7 @@
 from operator import itemgetter
 from typing import Any
 
-from livingforest_engine.components import TREES
+from livingforest_engine.components import RULE_SETS, TREES
 from livingforest_engine.rules.refusals import DamagedRecord
 from livingforest_engine.rules.state import ActionTurn, Opening, Seat, Stage, State
 from livingforest_engine.shuffle import SeededDeal
@@ -21,7 +21,7 @@ def dump(state: State) -> Snapshot:
         raise ValueError("A position replayed from a record has no seed, and so no snapshot.")
     turn, opening = state.turn, state.opening
     return [
-        FORMAT, state.rules, state.deal.key, [_dump_seat(seat) for seat in state.seats],
+        FORMAT, state.rules.name, state.deal.key, [_dump_seat(seat) for seat in state.seats],
         [" ".join(pile) for pile in state.piles], [" ".join(row) for row in state.reserve],
         list(_tree_counts(state.trees)), state.fires[:], state.fragments, state.varans, state.attracted[:],
         state.round, state.first, state.stage.value,
@@ -47,7 +47,7 @@ def _load(
     winners: list[int], opening: list[Any] | None,
 ) -> State:  # fmt: skip
     return State(
-        rules, SeededDeal(key), [_load_seat(seat) for seat in seats], [pile.split() for pile in piles],
+        RULE_SETS[rules], SeededDeal(key), [_load_seat(seat) for seat in seats], [pile.split() for pile in piles],
         [row.split() for row in reserve], dict(zip(TREES, trees, strict=True)), fires[:], fragments, varans,
         attracted[:], round_number, first, Stage(stage), ActionTurn(*turn).copy(), winners[:],
         Opening(opening[0], opening[1], [(a, cards.split(), b) for a, cards, b in opening[2]]) if opening else None,

@@ -8,7 +8,7 @@ from livingforest_engine.orders.run import Run
 from livingforest_engine.orders.standing import stored
 from livingforest_engine.rules import actions, reach
 from livingforest_engine.rules.state import State
-from livingforest_engine.view import View
+from livingforest_engine.view import View, own_seat
 from livingforest_engine.viewing import state_seen
 
 MOST_OFFERED = 3
@@ -21,7 +21,7 @@ class Turn(NamedTuple):
 
 def whole_turns(view: View) -> list[Turn]:
     """Different ways to finish the viewer's action turn, the most gainful first. Out of turn, as if it began now."""
-    state, seat = state_seen(view), view["you"]["seat"]
+    state, seat = state_seen(view), own_seat(view)
     if seat not in state.waiting_for:
         actions.begin_turn(state, seat)
     if seat not in state.waiting_for:
@@ -37,8 +37,9 @@ def plans_in_time(view: View) -> list[str]:
     """Orders that store a plan, for a viewer who has none and whose action turn is still to come in this round."""
     if view["phase"] != "action" or view["you"]["plan"]["action"]:
         return []
-    yours, acting = ((s - view["first"]) % len(view["seats"]) for s in (view["you"]["seat"], view["waiting_for"][0]))
-    return ["plan " + _with_fallback(turn) for turn in whole_turns(view)] if yours > acting else []
+    seats = state_seen(view).turn_order()
+    acts_later = seats.index(own_seat(view)) > seats.index(view["waiting_for"][0])
+    return ["plan " + _with_fallback(turn) for turn in whole_turns(view)] if acts_later else []
 
 
 def _with_fallback(turn: Turn) -> str:

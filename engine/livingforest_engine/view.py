@@ -1,3 +1,174 @@
-from typing import Any
+"""A view, which is a plain dict, and the questions that everyone asks of one. docs/api.md explains each key.
 
-View = dict[str, Any]
+The engine fills in the `Dealt...` part of each type, and the service the `Served...` part. So a view lacks the first
+in the lobby and the second without a server, and an onlooker's has no `you`.
+"""
+
+from typing import Literal, TypedDict
+
+Phase = Literal["lobby", "draw", "action", "resolving", "over", "cancelled"]
+Left = Literal["replaced", "resigned"]  # why a bot has a person's seat
+ENDED: tuple[Phase, ...] = ("over", "cancelled")
+
+
+class DealtSeat(TypedDict):
+    line: list[str]
+    deck: int
+    discard: list[str]
+    solitary: int
+    elements: dict[str, int]
+    fragments: int
+    rock: int
+    forest: dict[str, str]
+    tiles: dict[str, int]
+    score: dict[str, int]
+
+
+class ServedSeat(TypedDict):
+    name: str
+    bot: str | None
+    joined: bool
+    left: Left | None
+    deadline: str | None
+
+
+class SeatView(DealtSeat, ServedSeat):
+    """An item of a view's `seats`."""
+
+
+class Odds(TypedDict):
+    bust: float
+
+
+class Plans(TypedDict):
+    draw: str | None
+    action: str | None
+
+
+class DroppedPlan(TypedDict):
+    verb: str
+    orders: str
+    why: str
+
+
+class DealtYou(TypedDict):
+    seat: int | None  # None in the lobby
+    deck: list[str]
+    top: list[str]
+    odds: Odds
+    can_dismiss: bool
+
+
+class ServedYou(TypedDict):
+    position: str
+    joined: bool
+    auto: str | None
+    plan: Plans
+    dropped_plan: DroppedPlan | None
+    can_undo: bool
+
+
+class You(DealtYou, ServedYou):
+    language: str | None  # in the API's answers
+
+
+class Supply(TypedDict):
+    fragments: int
+    varans: int
+    trees: dict[str, int]
+
+
+class ActionView(TypedDict):
+    left: int
+    used: list[str]
+    bonus: dict[str, int]
+    steals: list[int]
+
+
+class AnyView(TypedDict):
+    """What every view has."""
+
+    round: int
+    phase: Phase
+    first: int | None
+    waiting_for: list[int]
+    winners: list[int]
+    seats: list[SeatView]
+    action: ActionView | None
+
+
+class DealtView(AnyView):
+    rules: str
+    sealed: bool
+    fires: list[int]
+    reserve: list[list[str]]
+    piles: list[int]
+    attracted: list[int]
+    supply: Supply
+
+
+class ServedView(TypedDict):
+    id: str
+    options: dict[str, str]
+    rematch: str | None
+    seed_hash: str
+    your_turn: bool
+
+
+class View(DealtView, ServedView):
+    """A game as one viewer may see it."""
+
+    you: You
+
+
+class GameSummary(TypedDict):
+    """A game in its player's list."""
+
+    id: str
+    phase: Phase
+    round: int
+    your_turn: bool
+    invited: bool
+    position: str
+    deadline: str | None
+    left: Left | None
+    players: list[str]
+
+
+def your_seat(view: View) -> int | None:
+    """None in the lobby, and for an onlooker."""
+    return view["you"]["seat"] if "you" in view else None
+
+
+def own_seat(view: View) -> int:
+    """The seat of a viewer who is known to have one."""
+    seat = view["you"]["seat"]
+    if seat is None:
+        raise ValueError("Nobody has a seat before the first deal.")
+    return seat
+
+
+def yours_first(view: View) -> list[int]:
+    you = your_seat(view)
+    return sorted(range(len(view["seats"])), key=lambda index: index != you)
+
+
+def why_you_left(view: View) -> Left | None:
+    you = your_seat(view)
+    return None if you is None else view["seats"][you].get("left")
+
+
+def is_your_move(view: View) -> bool:
+    return your_seat(view) in view["waiting_for"] and not why_you_left(view)
+
+
+def has_begun(view: View) -> bool:
+    return bool(view["round"])
+
+
+def has_ended(view: View) -> bool:
+    return view["phase"] in ENDED
+
+
+def is_sealed(view: View, seat: int) -> bool:
+    return view["sealed"] and seat != your_seat(view)

@@ -1,11 +1,13 @@
-"""What one viewer may see of a position, as plain JSON data. docs/api.md lists the keys."""
+"""From a position to what one viewer may see of it, and back."""
+
+from typing import cast
 
 from livingforest_engine import components as box
 from livingforest_engine.odds import bust_chance
 from livingforest_engine.rules import draw
 from livingforest_engine.rules.state import ActionTurn, Seat, Stage, State, forest_elements
 from livingforest_engine.shuffle import SeededDeal
-from livingforest_engine.view import View
+from livingforest_engine.view import DealtSeat, DealtView, DealtYou, SeatView, View, You, your_seat
 
 
 def view_of(state: State, viewer: int | None = None, *, sealed: bool = False) -> View:
@@ -20,26 +22,27 @@ def view_of(state: State, viewer: int | None = None, *, sealed: bool = False) ->
         fragments, varans, before = state.opening
         seats = [seat if index == viewer else _undrawn(seat, *before[index]) for index, seat in enumerate(seats)]
     turn = state.turn
-    view = {
+    dealt: DealtView = {
         "round": state.round,
         "phase": state.phase,
         "first": state.first,
         "waiting_for": state.waiting_for,
         "winners": state.winners[:],
-        "rules": state.rules,
+        "rules": state.rules.name,
         "sealed": hidden,
         "fires": state.fires[:],
         "reserve": [row[:] for row in state.reserve],
         "piles": [len(pile) for pile in state.piles],
         "attracted": state.attracted[:],
         "supply": {"fragments": fragments, "varans": varans, "trees": state.trees.copy()},
-        "seats": [_seat_view(seat) for seat in seats],
+        "seats": cast("list[SeatView]", [_seat_view(seat) for seat in seats]),
         "action": {"left": turn.left, "used": sorted(turn.used), "bonus": turn.bonus.copy(), "steals": turn.steals[:]}
         if state.stage is Stage.ACTION
         else None,
     }
+    view = cast(View, dealt)
     if viewer is not None:
-        view["you"] = _own_view(state, viewer)
+        view["you"] = cast(You, _own_view(state, viewer))
     return view
 
 
@@ -50,8 +53,8 @@ def state_seen(view: View) -> State:
         _seat_seen(seen, closed=view["phase"] != "draw" or index not in waiting)
         for index, seen in enumerate(view["seats"])
     ]
-    if you := view.get("you"):
-        own = seats[you["seat"]]
+    if (index := your_seat(view)) is not None:
+        you, own = view["you"], seats[index]
         own.deck = you["deck"][:]
         for name in reversed(you["top"]):
             own.deck.remove(name)
@@ -60,9 +63,17 @@ def state_seen(view: View) -> State:
         own.just_drew = you["can_dismiss"]
     supply, action = view["supply"], view["action"]
     reserve = [row[:] for row in view["reserve"]]
-    state = State(view["rules"], SeededDeal(""), seats, [[], [], []], reserve, dict(supply["trees"]), view["fires"][:])
+    state = State(
+        box.RULE_SETS[view["rules"]],
+        SeededDeal(""),
+        seats,
+        [[], [], []],
+        reserve,
+        dict(supply["trees"]),
+        view["fires"][:],
+    )
     state.fragments, state.varans, state.attracted = supply["fragments"], supply["varans"], view["attracted"][:]
-    state.round, state.first, state.winners = view["round"], view["first"], view["winners"][:]
+    state.round, state.first, state.winners = view["round"], view["first"] or 0, view["winners"][:]
     state.stage = Stage.ROUND_END if view["phase"] == "resolving" else Stage(view["phase"])
     if action:
         state.turn = ActionTurn(waiting[0], action["left"], action["used"], action["bonus"], action["steals"]).copy()
@@ -76,7 +87,7 @@ def _undrawn(seat: Seat, deck_size: int, discard: list[str], fragments: int) -> 
     )  # fmt: skip
 
 
-def _seat_view(seat: Seat) -> View:
+def _seat_view(seat: Seat) -> DealtSeat:
     sun, water, sprout, wind, flower = seat.elements
     return {
         "line": seat.line[:],
@@ -92,7 +103,7 @@ def _seat_view(seat: Seat) -> View:
     }
 
 
-def _own_view(state: State, viewer: int) -> View:
+def _own_view(state: State, viewer: int) -> DealtYou:
     seat = state.seats[viewer]
     return {
         "seat": viewer,
@@ -103,7 +114,7 @@ def _own_view(state: State, viewer: int) -> View:
     }
 
 
-def _seat_seen(seen: View, *, closed: bool) -> Seat:
+def _seat_seen(seen: SeatView, *, closed: bool) -> Seat:
     tiles = {kind: seen["tiles"][kind] for kind in box.TILE_KINDS}
     seat = Seat(seen["rock"], [], seen["discard"][:], seen["line"][:], dict(seen["forest"]), tiles, seen["fragments"])
     seat.extinguished = seen["score"]["fire"] - tiles["fire"]

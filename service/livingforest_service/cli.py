@@ -59,9 +59,9 @@ def _before_any_command(
 def up() -> None:
     """Run every process, and Redis unless REDIS_URL is set."""
     with until_signalled():
+        from livingforest_service.model.work.queues import QUEUES
         from livingforest_service.ops.launch import up
         from livingforest_service.ops.launch.port import listen
-        from livingforest_service.store.queues import QUEUES
 
         settings = Settings.from_env()
         if settings.inbound_port:
@@ -89,7 +89,7 @@ def worker(
 ) -> None:
     """Run jobs from these queues, or with none named a process for each."""
     with until_signalled():
-        from livingforest_service.store.queues import QUEUES
+        from livingforest_service.model.work.queues import QUEUES
 
         for name in queues or ():
             if name not in QUEUES:
@@ -114,12 +114,12 @@ def clock() -> None:
     with until_signalled():
         from livingforest_service.ops.outage import outlast
         from livingforest_service.ops.roles import clock
-        from livingforest_service.usecases import timeouts
+        from livingforest_service.usecases import heartbeat
 
         settings = Settings.from_env()
         url = wiring.redis_url(settings)
         service = outlast(lambda: wiring.service(settings, url, ["clock"]))
-        clock.run(lambda: timeouts.tick(service))
+        clock.run(lambda: heartbeat.tick(service))
 
 
 @app.command()

@@ -14,7 +14,7 @@ from livingforest_service.settings import Settings
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
 
-    from livingforest_service.store.transactions import Client
+    from livingforest_service.store.client import Client
     from livingforest_service.usecases.service import Service
 
 
@@ -71,13 +71,13 @@ def service(settings: Settings, url: str, roles: Sequence[str] = ()) -> Service:
 def web(settings: Settings, url: str) -> tuple[WSGIApplication, Callable[[], object]]:
     from livingforest_service.api import create_app
     from livingforest_service.ops.roles import clock
-    from livingforest_service.usecases import timeouts
+    from livingforest_service.usecases import heartbeat
     from livingforest_service.web import mount
 
     served = service(settings, url, ["web"])
     application = create_app(served)
     mount(application, served)
-    clock.run_in_background(lambda: timeouts.beat(served, "web"))
+    clock.run_in_background(lambda: heartbeat.beat(served, "web"))
     return application, served.store.wakeups.release_all
 
 

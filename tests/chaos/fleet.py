@@ -12,11 +12,11 @@ from pathlib import Path
 import psutil
 from redis import RedisError
 
+from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.ops.launch.child import Child
 from livingforest_service.ops.launch.up import is_serving
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
-from livingforest_service.store.queues import QUEUES
 from livingforest_service.usecases import accounts
 from livingforest_service.usecases.service import Service
 from tests.chaos.history import turn_of

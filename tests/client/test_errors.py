@@ -122,7 +122,7 @@ def test_ctrl_c_is_quiet(forest, scripted):
         assert (process.stderr.read(), process.wait()) == (b"", 130)
 
 
-def test_a_closed_pipe_is_quiet_and_json_output_loads_neither_engine_nor_rich(forest):
+def test_a_closed_pipe_is_quiet_and_json_output_loads_neither_the_rules_nor_rich(forest):
     env = forest.env | {"PYTHONPROFILEIMPORTTIME": "1"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(["forest", "status", "--json"], env=env, **pipes) as process:
@@ -130,8 +130,8 @@ def test_a_closed_pipe_is_quiet_and_json_output_loads_neither_engine_nor_rich(fo
         lines = process.stderr.read().splitlines()
     assert process.returncode == 141
     assert all(line.startswith("import time:") for line in lines)
-    packages = {line.split()[-1].split(".")[0] for line in lines}
-    assert packages & {"requests", "rich", "livingforest_engine"} == {"requests"}
+    modules = {line.split()[-1] for line in lines}
+    assert modules & {"requests", "rich", "livingforest_engine.rules", "livingforest_engine.text"} == {"requests"}
 
 
 @pytest.mark.parametrize("command", [name for _, names in COMMANDS.values() for name in names])

@@ -7,7 +7,8 @@ import pytest
 
 from livingforest_client import connection, entropy
 from livingforest_client.commands import command_named
-from livingforest_engine.orders.vocabulary import SPANISH, VERBS
+from livingforest_engine.orders.verbs import VERBS
+from livingforest_engine.orders.vocabulary import SPANISH
 
 UNAVAILABLE = (503, {"code": "unavailable", "detail": "Redis is away."})
 NO_GAMES = (200, {"games": [], "next": None})

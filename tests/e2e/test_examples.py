@@ -112,7 +112,7 @@ def assert_has_the_keys_of(shape, answer):
 
 def test_the_typed_dicts_have_the_keys_of_real_answers(client):
     game = client.create_game(["bot:random"])["id"]
-    assert_has_the_keys_of(typing.get_origin(Outcome), client.play(game, "draw; stop"))
+    assert_has_the_keys_of(Outcome, client.play(game, "draw; stop"))
     assert_has_the_keys_of(View, client.wait(game, timeout=15))
     assert_has_the_keys_of(GameSummary, client.wait_any())
     assert_has_the_keys_of(Account, client.me())

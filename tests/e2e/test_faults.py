@@ -9,10 +9,10 @@ from contextlib import contextmanager
 import pytest
 import requests
 
+from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.ops.launch.up import is_serving
 from livingforest_service.ops.own_redis import local_redis
 from livingforest_service.store.connection import connect
-from livingforest_service.store.queues import QUEUES
 from tests.support import free_port, wait_until
 from tests.support.player import Player
 from tests.support.processes import child_named, descendants, is_gone, running

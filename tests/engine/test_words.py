@@ -1,11 +1,13 @@
 import ast
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import livingforest_engine
 from livingforest_engine import Refusal
-from livingforest_engine.text import events, names, table
+from livingforest_engine.events import Event, RulesEvent
+from livingforest_engine.text import events, facts, names, table
 from livingforest_engine.text.refusals import REASONS, explain
 from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, TABLES, acting, arrange, drawing, play, playout, refused
@@ -30,6 +32,11 @@ def family(error):
     return {error.__name__}.union(*map(family, error.__subclasses__()))
 
 
+def shapes(union):
+    """By the `type` of an event, the TypedDict that has it."""
+    return {name: shape for shape in get_args(union) for name in get_args(shape.__annotations__["type"])}
+
+
 def test_every_reason_for_a_refusal_has_words():
     raised = first_arguments(family(Refusal))
     assert {"no_wind", "wrong_deal", "not_a_move"} <= raised <= REASONS.keys()
@@ -37,11 +44,21 @@ def test_every_reason_for_a_refusal_has_words():
 
 def test_every_type_of_event_happens_in_the_seeded_games_and_has_a_sentence():
     happened = [event for rules in TABLES for event in playout(*rules).events]
-    assert {event["type"] for event in happened} == first_arguments({"tell"})
+    assert {event["type"] for event in happened} == shapes(RulesEvent).keys()
     for event in happened:
+        assert event.keys() == shapes(RulesEvent)[event["type"]].__required_keys__
         sentence = events.sentence(event, NAMES)
         assert sentence.endswith("."), event
         assert event["seat"] is None or NAMES[event["seat"]] in sentence
+
+
+def test_the_manual_lists_every_type_of_event():
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    assert [name for name in shapes(Event) if f"`{name}`" not in manual] == []
+
+
+def test_an_event_from_a_later_release_is_told_by_its_bare_name():
+    assert events.story([{"type": "rated\n", "round": 1, "seat": 0}], NAMES) == ["rated "]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +107,10 @@ def test_every_position_reads_as_plain_lines_whatever_the_players_are_called():
             for seat in view["seats"]:
                 seat["name"] = HOSTILE
             lines.append(table.headline(view))
-            lines += [line for section in table.sections(view) for line in (section.title, *section.lines)]
+            for index in range(3):
+                lines += [table.seat_title(view, index), *map(str, facts.of_seat(view, index))]
+            for section in (facts.fires(view), facts.reserve(view), facts.supply(view)):
+                lines += [section.title, *map(str, section.facts)]
     assert any("{player}" in line for line in lines)
     assert all(line and line.isprintable() for line in lines)
 

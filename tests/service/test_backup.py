@@ -11,7 +11,7 @@ from livingforest_service.errors import SetupError
 from livingforest_service.ops import backup
 from livingforest_service.store.backup import archive, copying, restoring
 from livingforest_service.store.backup.taking import Taking
-from livingforest_service.usecases import recovery, timeouts
+from livingforest_service.usecases import heartbeat, recovery
 from tests.service.test_replies import mailed_table, reply
 from tests.service.world import refusal, text_of
 
@@ -42,7 +42,7 @@ def stored(world, pattern="forest:*"):
     return {part.key: (part.type, sorted(part.values), part.life_ms > 0) for part in parts}
 
 
-def test_a_quiet_store_comes_back_as_it_was_with_keys_that_no_rule_names(world):
+def test_a_quiet_store_comes_back_as_it_was_with_the_keys_of_a_later_release(world):
     winter, _ = mailed_table(world)
     winter.play("draw; say hello", key="once")
     winter.post("/v1/games", players=["summer@example.org"])
@@ -60,6 +60,7 @@ def test_a_quiet_store_comes_back_as_it_was_with_keys_that_no_rule_names(world):
     assert world.service.store.stats.backlogs()["notify"].late_seconds == 0
     assert world.redis.lrange("forest:new:list", 0, -1) == [b"b", b"a", b"b"]
     assert world.redis.zscore("forest:new:zset", "a") == 0.1
+    world.redis.delete(*world.redis.keys("forest:new:*"))
 
 
 def test_requests_repeated_after_a_restore_play_once_wherever_the_backup_was_when_they_came(world):
@@ -158,7 +159,7 @@ def test_a_reply_that_arrives_again_after_a_restore_plays_once(world):
 def test_the_time_since_the_backup_comes_back_on_deadlines(world):
     winter, _ = world.table("winter", "spring", turn_limit="1h")
     for role in ("web", "clock"):
-        timeouts.beat(world.service, role)
+        heartbeat.beat(world.service, role)
         world.configure()
     file = taken(world)
     world.time += 7 * 86400

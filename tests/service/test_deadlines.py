@@ -6,7 +6,7 @@ import pytest
 from livingforest_engine import bots
 from livingforest_service.model.times import quiet_until, rfc3339
 from livingforest_service.settings import Settings
-from livingforest_service.usecases import timeouts
+from livingforest_service.usecases import heartbeat
 from livingforest_service.usecases.service import Service
 from tests.service.world import START, refusal, text_of
 
@@ -125,12 +125,12 @@ def test_a_four_player_game_in_which_nobody_answers_is_played_out(world, on_time
 @pytest.mark.parametrize("role", ["clock", "web"])
 def test_a_day_of_downtime_is_given_back_once(world, role):
     slow, _ = slow_and_quick(world, turn_limit="12h")
-    timeouts.beat(world.service, role)
+    heartbeat.beat(world.service, role)
     world.later(DAY)
     assert not happened(slow, "timed_out"), "workers that return first must not act on the old deadline"
     world.time += HOUR
     for service in (world.service, Service(Settings.from_env(world.env), world.redis, lambda: world.time)):
-        timeouts.beat(service, role)
+        heartbeat.beat(service, role)
     world.work()
     deadline = START + 12 * HOUR + DAY + HOUR
     assert slow.seat()["deadline"] == rfc3339(deadline)

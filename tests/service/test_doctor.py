@@ -5,8 +5,8 @@ import time
 import pytest
 from redis import Redis
 
-from livingforest_service.store.queues import QUEUES
-from livingforest_service.usecases import timeouts
+from livingforest_service.model.work.queues import QUEUES
+from livingforest_service.usecases import heartbeat
 from tests.service.test_inbox_doctor import invoke
 from tests.support import wait_until
 from tests.support.redis_server import RedisServer
@@ -62,7 +62,7 @@ def test_a_newer_format_ends_the_checks_of_redis_before_any_write(redis_url):
 def test_a_process_that_has_gone_silent_is_named(world, redis_url):
     world.time = time.time() - 20
     world.service.store.stats.report(["web", "clock", *QUEUES])
-    timeouts.beat(world.service, "clock")
+    heartbeat.beat(world.service, "clock")
     world.time = time.time()
     world.service.store.stats.report(["web", "resolve", "notify"])
     found = doctor(redis_url)
@@ -72,7 +72,7 @@ def test_a_process_that_has_gone_silent_is_named(world, redis_url):
 
 def test_a_machine_whose_time_is_ahead_is_reported(world, redis_url):
     world.time = time.time() + 60
-    timeouts.beat(world.service, "web")
+    heartbeat.beat(world.service, "web")
     assert "in the future" in doctor(redis_url)["Web"][1]
 
 

@@ -7,7 +7,7 @@ import pytest
 from livingforest_service.inbox import imap, watcher
 from livingforest_service.inbox.watcher import Watcher
 from livingforest_service.settings import Settings
-from livingforest_service.store.transactions import Unavailable
+from livingforest_service.store.client import Unavailable
 from tests.support import wait_until
 from tests.support.dovecot import Dovecot
 from tests.support.replying import bounce_of, reply_to

@@ -18,7 +18,7 @@ from livingforest_service.inbox.reading.html_lines import html_lines
 from livingforest_service.inbox.reading.quoting import typed_lines
 from livingforest_service.letters import write
 from livingforest_service.letters.parts import Command, Lines, Reply
-from livingforest_service.letters.reader import Answer
+from livingforest_service.letters.reader import ReplyOutcome
 from tests.engine.positions import acting, drawing, play
 from tests.service.test_letters_samples import (
     GAME,
@@ -124,7 +124,7 @@ def test_a_mail_tells_all_since_the_last_even_if_a_whole_round_was_played_by_sta
 
 
 def test_an_answer_says_first_that_it_is_still_your_turn_and_then_what_was_refused():
-    text = words_of(write.answer(reader_at(0), Answer(["draw"], ["Stored."], "No such order.", []), first=False))
+    text = words_of(write.answer(reader_at(0), ReplyOutcome(["draw"], ["Stored."], "No such order.", []), first=False))
     places = [
         text.index(part) for part in ("your turn to draw", "No such order.", "Played: draw.", "Stored.", "Reserve")
     ]

@@ -10,13 +10,15 @@ from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.rules.state import Stage
 from livingforest_service.channels.mail.compose import Headers, compose
 from livingforest_service.letters import write
-from livingforest_service.letters.reader import Answer, Reader
+from livingforest_service.letters.reader import Reader, ReplyOutcome
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import recent_events, view_for
 from tests.engine.positions import NAMES, playout
 
 REPLY_TO = "forest+k3f9xq2w-1-9a-7hq2mzt4c6wd5bne@example.net"
+ADDRESS_URL = "https://forest.example.net/address/token"
 HEADERS = Headers(
     "Living Forest <forest@example.net>",
     "winter@example.org",
@@ -38,7 +40,16 @@ def reader_of(state, seat, log=(), names=NAMES, cancelled=False, **member):
     for name, value in member.items():
         setattr(members[seat], name, value)
     view, events = view_for(table, members[seat]), recent_events(table, members[seat], list(log))
-    return Reader(view, events, f"{NAMES[seat]}@example.org", names[0], "https://forest.example.net", REPLY_TO, True)
+    return Reader(
+        view,
+        events,
+        f"{NAMES[seat]}@example.org",
+        names[0],
+        "https://forest.example.net",
+        REPLY_TO,
+        True,
+        lambda _: ADDRESS_URL,
+    )
 
 
 def reader_at(place, seat=None, **details):
@@ -77,13 +88,15 @@ def every_letter(**details):
         "replaced": write.news(waiting, said | {"type": "replaced", "seat": waiting.view["you"]["seat"]}),
         "reveal": write.reveal(waiting),
         "invitation": write.invitation(lobby),
-        "joined": write.answer(reader_of(None, 1, joined=True, **details), Answer([], [], None, ["rules"]), first=True),
-        "refused": write.answer(late, Answer([], [], f"{late.host}?", ["help"]), first=False),
-        "played": write.answer(waiting, Answer(["draw", "stop"], [late.host], None, []), first=False),
+        "joined": write.answer(
+            reader_of(None, 1, joined=True, **details), ReplyOutcome([], [], None, ["rules"]), first=True
+        ),
+        "refused": write.answer(late, ReplyOutcome([], [], f"{late.host}?", ["help"]), first=False),
+        "played": write.answer(waiting, ReplyOutcome(["draw", "stop"], [late.host], None, []), first=False),
         "over": write.ending(reader_of(GAME.end, 0, GAME.events, **details)),
         "cancelled": write.ending(reader_of(None, 1, cancelled=True, **details)),
         "news": write.news(waiting, said),
-        "wrong_sender": write.wrong_sender(late, "other@example.com", "https://forest.example.net/address/token"),
+        "wrong_sender": write.wrong_sender(late, "other@example.com"),
         "code": write.code("123456", "winter@example.org", "https://forest.example.net"),
         "probe": write.probe("acorn"),
     }

@@ -2,8 +2,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from livingforest_service.store import stats
-from livingforest_service.store.transactions import Unavailable
-from livingforest_service.usecases import timeouts
+from livingforest_service.store.client import Unavailable
+from livingforest_service.usecases import heartbeat
 
 
 def scrape(world):
@@ -43,7 +43,7 @@ def test_counts_outlast_a_failed_report(world):
 
 def test_backlog_heartbeats_workers_and_mail_are_shown(world):
     world.table("winter", "bot:random")
-    timeouts.beat(world.service, "clock")
+    heartbeat.beat(world.service, "clock")
     world.service.store.stats.report(["bots"])
     assert scrape(world)["workers", "bots"] == 1
     world.time += 65

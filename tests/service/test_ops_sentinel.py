@@ -12,9 +12,10 @@ from livingforest_service.model.work.names import Work
 from livingforest_service.ops.roles import worker
 from livingforest_service.settings import Settings
 from livingforest_service.store import replication, transactions, wakeups
+from livingforest_service.store.client import Unavailable
 from livingforest_service.store.connection import check, connect
 from livingforest_service.store.queues import Queues
-from livingforest_service.store.transactions import Unavailable, transact
+from livingforest_service.store.transactions import transact
 from tests.service.test_ops_connection import refusal
 from tests.support import free_port, wait_until
 from tests.support.sentinels import NAME, Node, Replicated

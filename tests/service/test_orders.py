@@ -1,8 +1,10 @@
 import random
+import re
 
 import pytest
 
 from livingforest_engine import verify
+from livingforest_engine.orders.verbs import Scope, verbs_in
 from livingforest_engine.text.options import options
 from tests.engine.positions import arrange
 from tests.service.world import refusal, text_of
@@ -228,3 +230,8 @@ def test_a_draw_plan_sent_with_the_last_join_overrides_auto(world):
     spring.play("join; auto draw safe; stop; plan draw")
     world.work()
     assert (len(spring.seat()["line"]), spring.view()["your_turn"]) == (1, True)
+
+
+def test_the_refusal_of_an_order_with_no_game_names_every_order_that_needs_none(world):
+    detail = world.player("winter").post("/v1/me/orders", orders="draw").json["detail"]
+    assert sorted(re.findall(r"`(\w+)`", detail)) == sorted(verbs_in(Scope.ACCOUNT))

@@ -81,8 +81,9 @@ def test_stored_games_open_as_they_were_with_their_tokens_addresses_and_owed_wor
     assert "steal fire" in stealing.moves()
     assert stealing.play("undo")["view"]["action"]["steals"] == []
     planning, away = tables["standing"]
-    assert all([planning.view()["you"]["auto"], planning.view()["you"]["plan"]["action"]])
-    assert any(value for name, value in away.get("/v1/me").json.items() if name.startswith("away"))
+    you = planning.view()["you"]
+    assert (you["auto"], you["plan"]) == ("draw safe; stop", {"draw": None, "action": "fragment"})
+    assert [player.get("/v1/me").json["away_until"] for player in (planning, away)] == [None, "2027-01-22T08:00:00Z"]
     assert world.app.test_client().get(facts["unsubscribe"]).status_code == 200
 
     assert max(each.late_seconds for each in world.service.store.stats.backlogs().values()) < 61

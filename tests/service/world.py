@@ -10,9 +10,9 @@ from livingforest_service.api import accounts as account_routes
 from livingforest_service.api import answers, create_app
 from livingforest_service.api import games as game_routes
 from livingforest_service.api import links as link_routes
+from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
-from livingforest_service.store.queues import QUEUES
 from livingforest_service.usecases.accounts import add_user
 from livingforest_service.usecases.service import Service
 
@@ -109,7 +109,7 @@ class Player:
     def request(self, method, path, headers=None, **details):
         headers = ({"Authorization": f"Bearer {self.token}"} if self.token else {}) | (headers or {})
         response = self.world.app.test_client().open(path, method=method, headers=headers, **details)
-        schema: type[Schema] | None = answers.Problem
+        schema: type[Schema] | None = answers.ProblemSchema
         if response.status_code < 400:
             endpoint, _ = self.world.app.url_map.bind("").match(path.partition("?")[0], method)
             schema = ANSWERS.get(endpoint) if response.data else None

@@ -1,11 +1,18 @@
-"""The commands, by their heading in the help. `NAME_command` in the module given runs each.
+"""The commands, by their heading in the help.
 
-A command imports the engine, and `terminal.screens` which needs it, only on the paths that use it.
+A command that only sends its order is made from the table of orders. `NAME_command` in the module given runs any other.
+A command imports the rules, and `terminal.screens` which needs them, only on the paths that use them.
 """
 
 from typing import Annotated
 
 import typer
+
+from livingforest_engine.orders.verbs import ORDERS, Scope
+
+SENT_AS_TYPED = [verb for verb, entry in ORDERS.items() if entry.summary]
+_FOR_THE_ACCOUNT = [verb for verb in SENT_AS_TYPED if ORDERS[verb].scope is Scope.ACCOUNT]
+_FOR_A_GAME = [verb for verb in SENT_AS_TYPED if verb not in _FOR_THE_ACCOUNT]
 
 COMMANDS = {
     "Account": ("account", ("login", "logout", "tokens", "account")),
@@ -13,30 +20,8 @@ COMMANDS = {
     "Tables": ("tables", ("new", "join", "decline", "cancel", "games")),
     "Following a game": ("follow", ("status", "moves", "wait", "log", "export")),
     "In a browser": ("browser", ("open",)),
-    "Playing": (
-        "play",
-        (
-            "play",
-            "draw",
-            "dismiss",
-            "stop",
-            "fragment",
-            "attract",
-            "extinguish",
-            "plant",
-            "move",
-            "steal",
-            "skip",
-            "pass",
-            "auto",
-            "plan",
-            "undo",
-            "say",
-            "hint",
-            "nudge",
-        ),
-    ),
-    "Coming and going": ("after_a_game", ("away", "back", "notify", "resign", "rematch")),
+    "Playing": ("play", ("play", *_FOR_A_GAME)),
+    "Coming and going": ("resign_rematch", (*_FOR_THE_ACCOUNT, "resign", "rematch")),
     "At one keyboard": ("interactive", ("hotseat",)),
     "Learning (no server needed)": ("learn", ("rules", "cards")),
     "Records (no server needed)": ("records", ("replay", "verify")),
@@ -57,10 +42,4 @@ def command_named(typed: str) -> str | None:
     return meaning if (meaning := MEANINGS.get(fold(typed))) in NAMES else None
 
 
-def order_help(summary: str, examples: tuple[str, ...]) -> str:
-    """The help of a command that only sends an order, laid out as the others' docstrings are."""
-    return "\n".join([summary, "", "Examples:", *(f"  forest {example}" for example in examples)])
-
-
-RestOfOrder = Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="The rest of the order.")]
 GameArgument = Annotated[str | None, typer.Argument(metavar="[GAME]", help="The game's id; the same as --game.")]

@@ -7,13 +7,12 @@ from typing import Annotated
 import typer
 
 from livingforest_client import waiting
-from livingforest_client.api import Json
 from livingforest_client.commands import GameArgument
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
-from livingforest_client.shapes import ENDED
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
+from livingforest_engine.view import View, has_ended
 
 
 def status_command(ctx: typer.Context, game: GameArgument = None) -> None:
@@ -78,20 +77,19 @@ def wait_command(
         _wait_for_any(run, timeout)
         return
     view = wait_for_turn(run, game, timeout)
-    has_ended = view["phase"] in ENDED
     if run.json:
         streams.show_json(view)
-        if not has_ended:
+        if not has_ended(view):
             return
     from livingforest_engine.text.table import headline
 
-    if has_ended:
+    if has_ended(view):
         raise ForestError("game_over", headline(view))
     streams.say(headline(view))
     streams.suggest(run.game_command("status"))
 
 
-def wait_for_turn(run: Invocation, named: str | None, timeout: float | None) -> Json:
+def wait_for_turn(run: Invocation, named: str | None, timeout: float | None) -> View:
     """The view once it is your move, or the game is over or cancelled."""
     game = cache(lambda: run.game(named))  # Finding the game has to outlast an outage too.
     return waiting.poll(
@@ -118,7 +116,7 @@ def _tell_of_outage(run: Invocation, error: ForestError) -> None:
         streams.say(_("{why} Still trying.", why=error.detail))
 
 
-def _say_what_for(run: Invocation, view: Json) -> None:
+def _say_what_for(run: Invocation, view: View) -> None:
     if run.json:
         return
     from livingforest_engine.text.table import headline, seat_left

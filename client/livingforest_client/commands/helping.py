@@ -1,7 +1,7 @@
 """Help with orders and commands, on request and on the Tab key."""
 
 import os
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,6 +10,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.terminal import streams
 from livingforest_client.terminal.ink import Line
 from livingforest_client.translation import _
+from livingforest_client.typer_internals import manual
 
 
 def help_command(
@@ -21,7 +22,7 @@ def help_command(
       forest help
       forest help wait
     """
-    lines = _orders() if command is None else _manual(ctx.parent, command)
+    lines = _orders() if command is None else manual(ctx.parent, command)
     if ctx.obj.json:
         streams.show_json({"help": "\n".join(map(str, lines))})
     else:
@@ -35,12 +36,6 @@ def _orders() -> list[Line]:
     commands = ", ".join(NAMES)
     closing = [_("Commands: {commands}.", commands=commands), _('"forest help COMMAND" explains one.')]
     return [*prose.sections(orders_help()), "", *prose.paragraphs(closing)]
-
-
-def _manual(forest: Any, typed: str) -> list[str]:
-    name, command, _rest = forest.command.resolve_command(forest, [typed])
-    text: str = command.get_help(command.make_context(name, [], parent=forest, resilient_parsing=True))
-    return text.splitlines()
 
 
 def completion_command(

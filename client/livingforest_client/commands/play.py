@@ -6,16 +6,18 @@ from typing import Annotated
 
 import typer
 
-from livingforest_client.api import Outcome
-from livingforest_client.commands import RestOfOrder, command_named, order_help
+from livingforest_client.commands import VERBATIM, command_named
 from livingforest_client.connection import new_key
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
-from livingforest_client.terminal import streams
+from livingforest_client.shapes import Outcome
+from livingforest_client.terminal import layout, streams
 from livingforest_client.translation import _
+from livingforest_engine.orders.verbs import ORDERS, Scope
 
 MOST_ORDER_BYTES = 64 * 1024
 
+RestOfOrder = Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="The rest of the order.")]
 Position = Annotated[
     str | None, typer.Option("--position", metavar="POSITION", help="Play only if you.position is still this.")
 ]
@@ -57,8 +59,10 @@ def play_command(
     _send(ctx.obj, text, position, key, dry_run)
 
 
-def _order(summary: str, *examples: str) -> Callable[..., None]:
-    def command(
+def command_for(verb: str) -> Callable[..., None]:
+    """The command that sends this order, with its help laid out as the others' docstrings are."""
+
+    def to_game(
         ctx: typer.Context,
         words: RestOfOrder = None,
         position: Position = None,
@@ -66,39 +70,22 @@ def _order(summary: str, *examples: str) -> Callable[..., None]:
         dry_run: DryRun = False,
     ) -> None:
         text = _typed([str(ctx.info_name), *(words or ())])
-        if examples[0].startswith("say"):
+        if verb in VERBATIM:
             text = " ".join(text.splitlines())  # A second line would be played as an order.
         _send(ctx.obj, text, position, key, dry_run)
 
-    command.__doc__ = order_help(summary, examples)
+    def to_account(ctx: typer.Context, words: RestOfOrder = None) -> None:
+        run: Invocation = ctx.obj
+        answer = run.client.http.post("/v1/me/orders", {"orders": " ".join([str(ctx.info_name), *(words or ())])})
+        if run.json:
+            streams.show_json(answer)
+        else:
+            streams.show(line for note in answer["notes"] for line in layout.wrap(note))
+
+    entry = ORDERS[verb]
+    command = to_account if entry.scope is Scope.ACCOUNT else to_game
+    command.__doc__ = "\n".join([entry.summary, "", "Examples:", *(f"  forest {line}" for line in entry.examples)])
     return command
-
-
-draw_command = _order(
-    "Draw cards into your Help Line.", "draw", "draw safe", "draw risk 25", "draw until sun 8 or water 4"
-)
-dismiss_command = _order("Spend a Fragment to remove the card just drawn.", "dismiss")
-stop_command = _order("Close your Help Line.", "stop", "stop over 35")
-fragment_command = _order("Take a Fragment.", "fragment")
-attract_command = _order(
-    "Spend sun on animals from the reserve.", "attract wolf raven", "attract wolf or attract horse or fragment"
-)
-extinguish_command = _order("Spend water on Fires, named by their values.", "extinguish 2 3", "extinguish max")
-plant_command = _order("Spend sprout on a tree for a cell of your forest.", "plant sun2 b2")
-move_command = _order("Spend wind on steps round the Circle.", "move 2", "move 3 steal fire")
-steal_command = _order("Take a tile from a player whom you jumped.", "steal fire")
-skip_command = _order("Decline the bonus action on offer.", "skip")
-pass_command = _order("End your action turn.", "pass")
-auto_command = _order(
-    "Set your draw orders for this and every later round.", 'auto "draw safe; stop over 35"', "auto off"
-)
-plan_command = _order(
-    "Leave orders for when you are next asked.", 'plan "plant sun2 b2 or fragment; extinguish max"', "plan off"
-)
-undo_command = _order("Take back your last action.", "undo")
-say_command = _order("Say something to the table.", 'say "Good luck; you will need it."')
-hint_command = _order("Get a good move, and the reason for it.", "hint")
-nudge_command = _order("Remind those whom the game is waiting for.", "nudge")
 
 
 def _typed(words: list[str]) -> str:

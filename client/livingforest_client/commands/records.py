@@ -56,7 +56,7 @@ def verify_command(
         "Verified: {n} legal moves, and the deal follows from the seed and entropy.",
         count,
     )
-    streams.show([*layout.wrap(verdict), *screens.headline(game.view()), screens.seed_hash(record)])
+    streams.show([*layout.wrap(verdict), *screens.headline(game.view()), screens.seed_hash(record["seed_hash"])])
     if is_ours:
         streams.show(layout.wrap(_("Your own entropy is in the record, and the seed is the one promised to you.")))
     elif seed_hash is None:

@@ -17,7 +17,7 @@ from livingforest_client.sim.workers import Failure, Series, cores, play_batches
 from livingforest_client.terminal import layout, streams
 from livingforest_client.terminal.ink import Ink, Line, has_cursor
 from livingforest_client.translation import _, ngettext
-from livingforest_engine.components import PLAYER_COUNTS, RULE_SETS
+from livingforest_engine.components import DEFAULT_RULES, PLAYER_COUNTS, RULE_SETS
 from livingforest_engine.sim import ON_POINTS, WAYS, Tally
 from livingforest_engine.text.refusals import explain
 
@@ -36,7 +36,7 @@ def sim_command(
     jobs: Annotated[
         int | None, typer.Option(metavar="J", min=1, max=MOST_JOBS, help="Processes. The default is one a core.")
     ] = None,
-    rules: Annotated[str, typer.Option(metavar="|".join(RULE_SETS), help="The rule set.")] = RULE_SETS[0],
+    rules: Annotated[str, typer.Option(metavar="|".join(RULE_SETS), help="The rule set.")] = DEFAULT_RULES,
 ) -> None:
     """Play bots against each other, rotating their seats.
 

@@ -6,14 +6,13 @@ from typing import Annotated
 import typer
 
 from livingforest_client import entropy
-from livingforest_client.api import Json
 from livingforest_client.commands import GameArgument
 from livingforest_client.connection import new_key
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation, only
-from livingforest_client.shapes import ENDED
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
+from livingforest_engine.view import ENDED, View
 
 
 def new_command(
@@ -115,7 +114,7 @@ def _only_lobby(run: Invocation, *, invited: bool) -> str:
     raise ForestError("usage", _("You have no invitation.") if invited else _("No game of yours is waiting to begin."))
 
 
-def _tell(run: Invocation, view: Json) -> None:
+def _tell(run: Invocation, view: View) -> None:
     if run.json:
         streams.show_json(view)
         return
@@ -124,5 +123,5 @@ def _tell(run: Invocation, view: Json) -> None:
     for line in screens.headline(view):
         streams.say(line)
     if view["phase"] != "cancelled":
-        streams.say(screens.seed_hash(view))
+        streams.say(screens.seed_hash(view["seed_hash"]))
         streams.suggest(run.command("wait" if view["phase"] == "lobby" else "status", view["id"]))

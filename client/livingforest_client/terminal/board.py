@@ -2,23 +2,23 @@
 
 from collections.abc import Collection
 
-from livingforest_client.api import Json
 from livingforest_client.terminal.ink import Ink, Line, width_of
 from livingforest_client.terminal.layout import beside, cut, fits, grid, pad, window
 from livingforest_client.terminal.prose import heading, lit, paragraphs
 from livingforest_client.terminal.translation import _
 from livingforest_engine import components as box
 from livingforest_engine.text import names, table
+from livingforest_engine.view import SeatView, View, is_sealed, your_seat
 
 _CELL, _NARROW_CELL = 7, 6
 _SPIRIT = 8
 
 
-def circle(view: Json) -> list[Line]:
+def circle(view: View) -> list[Line]:
     """Opposite rocks give the same bonus, so each half of the Circle is a row under one line of bonuses."""
     rocks: list[Line] = [Ink(str(rock), "faint") for rock in range(box.ROCKS)]
     for index, seat in enumerate(view["seats"]):
-        name = _("you") if index == table.your_seat(view) else names.player(table.players_of(view), index)
+        name = _("you") if index == your_seat(view) else names.player(table.players_of(view), index)
         rocks[seat["rock"]] = Ink(f"{seat['rock']} {cut(name, _SPIRIT)}", "strong")
     half = box.ROCKS // 2
     styles = {"plant": "sprout", "attract": "sun", "extinguish": "water", "fragment": ""}
@@ -30,10 +30,10 @@ def circle(view: Json) -> list[Line]:
     return [heading(_("Circle: what each rock gives")), *lines]
 
 
-def seat_panel(view: Json, index: int, free_cells: Collection[str] = ()) -> list[Line]:
+def seat_panel(view: View, index: int, free_cells: Collection[str] = ()) -> list[Line]:
     """The forest and the race. Only one panel of a table spells out what the forest's places give."""
     seat = view["seats"][index]
-    is_explained = index == (table.your_seat(view) or 0)
+    is_explained = index == (your_seat(view) or 0)
     trees = _forest(seat, free_cells, _CELL, is_explained)
     holdings = _("rock {rock}, {fragments}", rock=seat["rock"], fragments=names.fragments(seat["fragments"]))
     race = [holdings, *grid([_race(seat, kind) for kind in box.TILE_KINDS], right=(2,))]
@@ -47,12 +47,12 @@ def seat_panel(view: Json, index: int, free_cells: Collection[str] = ()) -> list
     return [heading(table.seat_title(view, index)), *lines, *paragraphs(notes, "  ", "faint")]
 
 
-def hand(view: Json, index: int) -> list[Line]:
+def hand(view: View, index: int) -> list[Line]:
     """A Help Line and the totals that it makes."""
     seat = view["seats"][index]
     lines = paragraphs([_("Help Line: {cards}", cards=table.help_line(view, index))], "  ")
     totals = "  ".join(f"{names.word(name)} {seat['elements'][name]}" for name in box.ELEMENTS)
-    if not table.is_sealed(view, index):
+    if not is_sealed(view, index):
         lines += paragraphs([totals], "  ")
         count = _("solitary {count} of {limit}", count=seat["solitary"], limit=box.SOLITARY_LIMIT)
         solitary = Ink(count, "danger" if seat["solitary"] >= box.SOLITARY_LIMIT - 1 else "")
@@ -63,14 +63,14 @@ def hand(view: Json, index: int) -> list[Line]:
     return lines
 
 
-def _forest(seat: Json, free_cells: Collection[str], width: int, is_explained: bool) -> list[Line]:
+def _forest(seat: SeatView, free_cells: Collection[str], width: int, is_explained: bool) -> list[Line]:
     def place(cell: str) -> Line:
         if tree := seat["forest"].get(cell):
             word = names.word(tree)
             return lit(word if len(word) <= width else word[: width - 1] + word[-1])
         if cell == box.START_CELL:
             return Ink(_("start"), "tree")
-        corner = "*" if cell in box.CORNERS["house"] else ""
+        corner = "*" if cell in box.CORNER_CELLS else ""
         return Ink(f"[{cell}]{corner}", "strong") if cell in free_cells else Ink(corner or "·", "faint")
 
     def gift(name: str) -> Line:
@@ -86,14 +86,14 @@ def _forest(seat: Json, free_cells: Collection[str], width: int, is_explained: b
     return grid([*rows, ["", *map(gift, box.COLUMNS)]] if is_explained else rows)
 
 
-def _corners(view: Json) -> list[str]:
-    gifts = {cell: names.corner_bonus(corner) for cell, corner in box.CORNERS[view["rules"]].items()}
+def _corners(view: View) -> list[str]:
+    gifts = {cell: names.corner_bonus(corner) for cell, corner in box.RULE_SETS[view["rules"]].corners.items()}
     if len(set(gifts.values())) == 1:
         return [_("* corner: {gift}", gift=gifts["a1"])]
     return ["* " + "; ".join(f"{cell}: {gift}" for cell, gift in gifts.items())]
 
 
-def _race(seat: Json, kind: str) -> list[Line]:
+def _race(seat: SeatView, kind: str) -> list[Line]:
     score, goal = seat["score"][kind], box.WINNING_SCORE
     filled = min(max(score, 0), goal)
     tiles = min(seat["tiles"][kind], goal)

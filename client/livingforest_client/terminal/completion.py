@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterable, Sequence
 
 from livingforest_engine import components as box
-from livingforest_engine.orders.vocabulary import ACTION_VERBS, AFTER_DISMISS, MEANINGS, STANDING_VERBS, fold
+from livingforest_engine.orders.verbs import (
+    ACTION_VERBS,
+    DRAWING_VERBS,
+    GAME_VERBS,
+    ORDERS,
+    STANDING_VERBS,
+)
+from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.text import names
 
-_DRAW_ORDERS = (
-    *(f"draw safe dismiss {what}" for what in AFTER_DISMISS),
-    "draw risk",
-    "draw until covered",
-    *(f"draw until {element}" for element in box.ELEMENTS),
-    "stop over",
-)
-_ALWAYS = (*STANDING_VERBS, "undo", "say", "language")
-_PLANNED = (*(verb for verb in ACTION_VERBS if verb != "steal"), "extinguish max")  # a steal follows its move
+
+def _offered(verbs: Iterable[str]) -> list[str]:
+    return [order for verb in verbs if ORDERS[verb].is_prompted for order in (verb, *ORDERS[verb].phrases)]
+
+
+_LONGER_DRAWS = [phrase for verb in DRAWING_VERBS for phrase in ORDERS[verb].phrases]
+_ALWAYS = _offered(verb for verb in ORDERS if verb not in GAME_VERBS)
+_PLANNED = _offered(ACTION_VERBS)
 
 
 def completions(
@@ -39,11 +45,12 @@ def completions(
 
 def _orders(words: Sequence[str], moves: Sequence[str], cards: Sequence[str]) -> list[list[str]]:
     if "auto" in words or "plan" in words:
-        orders = [*_DRAW_ORDERS, "off"]
+        orders = [*_LONGER_DRAWS, "off"]
         if "plan" in words:
             orders += [*_PLANNED, " ".join(["attract", *cards])]
             orders += [f"plant {tree} {cell}" for tree in box.TREES for cell in box.CELLS if cell != box.START_CELL]
     else:
-        orders = [*moves, *_ALWAYS, *(_DRAW_ORDERS if "draw" in moves else ())]
-        orders += ["extinguish max"] if any(move.startswith("extinguish") for move in moves) else []
+        orders = [*moves, *_ALWAYS, *(_LONGER_DRAWS if "draw" in moves else ())]
+        legal = {move.split()[0] for move in moves}
+        orders += [phrase for verb in ACTION_VERBS if verb in legal for phrase in ORDERS[verb].phrases]
     return [order.split() for order in orders]

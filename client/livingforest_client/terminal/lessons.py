@@ -37,6 +37,6 @@ def rules() -> list[Line]:
 
 def orders(commands: Mapping[str, str]) -> list[Line]:
     """The order language, and then the prompt's own commands."""
-    parts = [(part.title, [line.split(" - ", 1) for line in part.lines]) for part in guide.orders_help()]
-    parts.append((_("At this prompt"), [list(row) for row in commands.items()]))
+    parts = [(part.title, [(fact.label, fact.text) for fact in part.facts]) for part in guide.orders_help()]
+    parts.append((_("At this prompt"), list(commands.items())))
     return [line for title, rows in parts for line in (heading(title), *map(lit, columns(rows, "  ")))]

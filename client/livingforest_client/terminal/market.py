@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
-from livingforest_client.api import Json
 from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import beside, columns, fits, grid
 from livingforest_client.terminal.prose import heading, lit, paragraphs
 from livingforest_client.terminal.translation import _
 from livingforest_engine import components as box
 from livingforest_engine.text import names, table
+from livingforest_engine.view import View
 
 
-def reserve(view: Json, within_reach: Collection[str]) -> list[Line]:
+def reserve(view: View, within_reach: Collection[str]) -> list[Line]:
     cards = card_table([name for row in view["reserve"] for name in by_cost(row)], within_reach)
     left = {name: count for name in box.TREES if (count := view["supply"]["trees"][name])}
     rows: list[list[Line]] = [

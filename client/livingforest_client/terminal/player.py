@@ -1,13 +1,15 @@
 """One player's place at the prompt: their view, and what they have not been told yet."""
 
-from livingforest_client.api import Api, Json, Outcome
-from livingforest_client.shapes import ENDED
+from livingforest_client.api import Api
+from livingforest_client.shapes import Outcome
+from livingforest_engine.events import Event
 from livingforest_engine.rules.history import move_of
 from livingforest_engine.text import table
+from livingforest_engine.view import has_ended, your_seat
 
 
 class Player:
-    def __init__(self, client: Api[Json], game: str) -> None:
+    def __init__(self, client: Api, game: str) -> None:
         self.client, self.game = client, game
         self.view = client.view(game)
         happened = client.events(game)
@@ -19,12 +21,12 @@ class Player:
 
     @property
     def name(self) -> str:
-        you = table.your_seat(self.view)
+        you = your_seat(self.view)
         return "" if you is None else table.players_of(self.view)[you]
 
     @property
     def has_ended(self) -> bool:
-        return self.view["phase"] in ENDED
+        return has_ended(self.view)
 
     @property
     def is_asked(self) -> bool:
@@ -44,7 +46,7 @@ class Player:
         self._echoed += len(outcome["played"])
         return outcome
 
-    def news(self) -> list[Json]:
+    def news(self) -> list[Event]:
         """The events not told yet, less the moves that were echoed as they were played."""
         for event in self.client.events(self.game, self._heard):
             self._heard = event["n"]
@@ -55,5 +57,5 @@ class Player:
         news, self._untold = self._untold, []
         return news
 
-    def _is_own_move(self, event: Json) -> bool:
-        return event["seat"] == table.your_seat(self.view) and move_of(event) is not None
+    def _is_own_move(self, event: Event) -> bool:
+        return event["seat"] == your_seat(self.view) and move_of(event) is not None

@@ -7,7 +7,8 @@ from livingforest_client.terminal.ink import Ink, Line, width_of
 from livingforest_client.terminal.layout import cut, window, wrap
 from livingforest_engine import components as box
 from livingforest_engine.text import names
-from livingforest_engine.text.table import Section
+from livingforest_engine.text.facts import Section
+from livingforest_engine.text.guide import Chapter
 
 SYMBOL_STYLES = {"!": "danger", "+": "good"}
 _TERM = re.compile(r"([^\W\d]+(?:[!+](?!\d)| ?[-+]?\d+)?)")
@@ -33,5 +34,5 @@ def heading(title: str) -> Ink:
     return start + Ink("─" * (window() - width_of(start)), "faint")
 
 
-def sections(parts: Iterable[Section]) -> list[Line]:
-    return [line for part in parts for line in (heading(part.title), *paragraphs(part.lines, "  "))]
+def sections(parts: Iterable[Section | Chapter]) -> list[Line]:
+    return [line for title, lines in parts for line in (heading(title), *paragraphs(map(str, lines), "  "))]

@@ -2,33 +2,42 @@
 
 from collections.abc import Iterable, Sequence
 
-from livingforest_client.api import GameSummary, Json, Outcome
 from livingforest_client.invocation import Invocation
-from livingforest_client.shapes import ENDED
+from livingforest_client.shapes import Outcome
 from livingforest_client.terminal import board, market
 from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import columns, wrap
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
 from livingforest_client.terminal.streams import suggest
 from livingforest_client.terminal.translation import _
+from livingforest_engine.events import Event
 from livingforest_engine.rules import reach
-from livingforest_engine.text import events, names, table
-from livingforest_engine.text.options import Option, options
+from livingforest_engine.text import events, facts, names, table
+from livingforest_engine.text.options import exactly, options
+from livingforest_engine.view import (
+    ENDED,
+    GameSummary,
+    View,
+    has_begun,
+    is_your_move,
+    why_you_left,
+    your_seat,
+)
 from livingforest_engine.viewing import state_seen
 
 MOST_MOVES_LISTED = 20
 
 
-def whole_table(view: Json) -> list[Line]:
-    about = [_("Game {id}", id=view["id"]), seed_hash(view)] if "id" in view else []
+def whole_table(view: View) -> list[Line]:
+    about = [_("Game {id}", id=view["id"]), seed_hash(view["seed_hash"])] if "id" in view else []
     return [*paragraphs(about, style="faint"), *position(view), *decision(view)]
 
 
-def position(view: Json) -> list[Line]:
+def position(view: View) -> list[Line]:
     """All that lies on the table, but for your own Help Line."""
-    if not table.has_begun(view):
-        return sections(table.sections(view))
-    you = table.your_seat(view)
+    if not has_begun(view):
+        return sections([facts.lobby(view)])
+    you = your_seat(view)
     within_reach = _within_reach(view)
     seats: list[Line] = []
     for index in sorted(range(len(view["seats"])), key=lambda index: index == you):
@@ -37,28 +46,30 @@ def position(view: Json) -> list[Line]:
     return seats + shared if view["phase"] == "action" else shared + seats
 
 
-def decision(view: Json) -> list[Line]:
+def decision(view: View) -> list[Line]:
     """The Fires, your Help Line and deck, your standing orders, whose move it is, and what you can do."""
     lines: list[Line] = []
-    if table.has_begun(view):
-        lines += [heading(_("Fires")), *paragraphs([" ".join(table.fires(view))], "  ")]
+    if has_begun(view):
+        lines += [heading(_("Fires")), *paragraphs([" ".join(map(str, facts.fires(view).facts))], "  ")]
         lines += own_cards(view)
     now = paragraphs([table.headline(view), *table.seat_left(view)], style="strong")
     return [*lines, "", *now, *_deadline(view), *choices(view)]
 
 
-def own_cards(view: Json) -> list[Line]:
-    if (you := table.your_seat(view)) is None:
+def own_cards(view: View) -> list[Line]:
+    if (you := your_seat(view)) is None:
         return []
-    odds = table.odds(view) if view["phase"] == "draw" and table.is_your_move(view) else []
-    standing = [] if view["phase"] == "over" else table.standing(view)
-    return [heading(_("Your cards")), *board.hand(view, you), *paragraphs([*odds, *standing], "  ")]
+    odds = facts.next_draw(view).facts if view["phase"] == "draw" and is_your_move(view) else []
+    standing = [] if view["phase"] == "over" else facts.standing_orders(view).facts
+    return [heading(_("Your cards")), *board.hand(view, you), *paragraphs(map(str, odds + standing), "  ")]
 
 
-def holds_secrets(view: Json) -> bool:
+def holds_secrets(view: View) -> bool:
     """Whether this screen shows anything that the other players may not see."""
-    you = table.your_seat(view)
-    return you is not None and bool((view["sealed"] and view["seats"][you]["line"]) or table.standing(view))
+    you = your_seat(view)
+    return you is not None and bool(
+        (view["sealed"] and view["seats"][you]["line"]) or facts.standing_orders(view).facts
+    )
 
 
 def outcome(result: Outcome) -> list[Line]:
@@ -75,21 +86,16 @@ def played(result: Outcome) -> list[Line]:
 
 def after_move(result: Outcome) -> list[Line]:
     view = result["view"]
-    you = table.your_seat(view)
+    you = your_seat(view)
     if you is not None and any(move.startswith("plant") for move in result["played"]):
         return [*board.seat_panel(view, you, _within_reach(view)), *decision(view)]
     return decision(view)
 
 
-def choices(view: Json) -> list[Line]:
+def choices(view: View) -> list[Line]:
     offered = options(view) if view.get("your_turn", True) else []
-    if (
-        offered
-        and view["phase"] == "draw"
-        and offered[0].order == names.word("draw")
-        and not view["you"]["odds"]["bust"]
-    ):
-        offered.insert(1, Option(names.order("draw safe"), _("cards for as long as there is no risk"), ""))
+    if offered and offered[0].name == "draw" and not view["you"]["odds"]["bust"]:
+        offered.insert(1, exactly("draw safe", _("cards for as long as there is no risk")))
     lines: list[Line] = []
     for line in columns([(option.order, option.detail) for option in offered], "  "):
         order = next((f"  {o.order}" for o in offered if line.startswith(f"  {o.order}  ")), "")
@@ -97,15 +103,15 @@ def choices(view: Json) -> list[Line]:
     return lines
 
 
-def headline(view: Json) -> list[str]:
+def headline(view: View) -> list[str]:
     return wrap(table.headline(view))
 
 
-def seed_hash(view: Json) -> str:
-    return _("Seed hash {hash}", hash=view["seed_hash"])
+def seed_hash(digest: str) -> str:
+    return _("Seed hash {hash}", hash=digest)
 
 
-def story(happened: Iterable[Json], view: Json, indent: str = "") -> list[Line]:
+def story(happened: Iterable[Event], view: View, indent: str = "") -> list[Line]:
     return paragraphs(events.story(happened, table.players_of(view)), indent)
 
 
@@ -125,7 +131,7 @@ def game_list(games: Sequence[GameSummary]) -> list[str]:
     return columns([(_("GAME"), _("ROUND"), _("STATE"), _("PLAYERS")), *rows])
 
 
-def suggest_next(run: Invocation, view: Json) -> None:
+def suggest_next(run: Invocation, view: View) -> None:
     if view["phase"] == "cancelled":
         return
     if view["phase"] == "over":
@@ -133,7 +139,7 @@ def suggest_next(run: Invocation, view: Json) -> None:
     elif view["phase"] == "lobby" and not view["you"]["joined"]:
         suggest(run.command("join", view["id"]))
         return
-    elif table.has_begun(view) and (left := table.why_you_left(view)):
+    elif has_begun(view) and (left := why_you_left(view)):
         if left == "replaced":
             suggest(run.command("back"))
         return
@@ -142,20 +148,20 @@ def suggest_next(run: Invocation, view: Json) -> None:
     suggest(run.game_command(*words))
 
 
-def _deadline(view: Json) -> list[Line]:
-    you = table.your_seat(view)
+def _deadline(view: View) -> list[Line]:
+    you = your_seat(view)
     if you is None or not (deadline := view["seats"][you].get("deadline")):
         return []
     return paragraphs([_("Play by {moment}.", moment=names.moment(deadline, zone=None))], style="faint")
 
 
-def _opponent(view: Json, index: int) -> list[Line]:
+def _opponent(view: View, index: int) -> list[Line]:
     return [*board.seat_panel(view, index), *board.hand(view, index)]
 
 
-def _within_reach(view: Json) -> set[str]:
+def _within_reach(view: View) -> set[str]:
     """The cards, trees and cells that an action open to you now could use."""
-    if view["phase"] != "action" or not table.is_your_move(view) or view["action"]["steals"]:
+    if not (view["action"] and is_your_move(view)) or view["action"]["steals"]:
         return set()
     state = state_seen(view)
     verbs = reach.open_actions(state)

@@ -1,6 +1,7 @@
 """Results go to stdout and talk to stderr. No control character leaves here but those of our own colours."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -58,3 +59,8 @@ def read_text(limit: int, path: str = "-") -> str:
     if len(data := read_bytes(path, limit)) > limit:
         raise ForestError("too_large", _("The input is over the limit of {size} KB.", size=limit // 1024))
     return decode(data)
+
+
+def abandon_stdout() -> None:
+    """Keep Python from complaining when it flushes stdout once more on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

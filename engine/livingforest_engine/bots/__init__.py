@@ -9,11 +9,5 @@ from livingforest_engine.view import View
 
 Bot = Callable[[View, list[Move], Random], Move]
 
-
-def _random(view: View, moves: list[Move], rng: Random) -> Move:
-    own = view["seats"][view["you"]["seat"]]
-    return random_bot.choose(own["line"], own["solitary"], moves, rng)
-
-
-BOTS: dict[str, Bot] = {"random": _random, "greedy": greedy.choose, "expert": expert.choose}
+BOTS: dict[str, Bot] = {"random": random_bot.choose, "greedy": greedy.choose, "expert": expert.choose}
 DEFAULT_BOT = "expert"

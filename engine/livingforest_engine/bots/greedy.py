@@ -9,7 +9,7 @@ from livingforest_engine.odds import bust_chance
 from livingforest_engine.rules import reach
 from livingforest_engine.rules.moves import DISMISS, DRAW, STOP, Move
 from livingforest_engine.rules.state import Seat, State
-from livingforest_engine.view import View
+from livingforest_engine.view import View, own_seat
 from livingforest_engine.viewing import state_seen
 
 # Worths are in points: an early step towards one of the three scores is about 1.
@@ -22,7 +22,7 @@ RISK_TAKEN_FOR_FLOWERS = 0.6
 
 
 def choose(view: View, moves: list[Move], rng: Random) -> Move:
-    return best_move(state_seen(view), view["you"]["seat"], moves)
+    return best_move(state_seen(view), own_seat(view), moves)
 
 
 def best_move(state: State, index: int, moves: list[Move]) -> Move:
@@ -31,14 +31,14 @@ def best_move(state: State, index: int, moves: list[Move]) -> Move:
     return max(moves, key=_Rating(state, index).worth)
 
 
-def cell_worth(seat: Seat, cell: str, rules: str) -> float:
+def cell_worth(seat: Seat, cell: str) -> float:
     """A corner is best, then a cell that fills a row or column, or opens the way to a corner."""
-    if cell in box.CORNERS[rules]:
+    if cell in box.CORNER_CELLS:
         return CORNER_WORTH
     lines = sum(
         0.2 * line.amount / len(line.cells - seat.forest.keys()) for line in box.FOREST_LINES if cell in line.cells
     )
-    return lines + 0.15 * len(box.NEIGHBOURS[cell] & (box.CORNERS[rules].keys() - seat.forest.keys()))
+    return lines + 0.15 * len(box.NEIGHBOURS[cell].intersection(box.CORNER_CELLS) - seat.forest.keys())
 
 
 def _drawing_move(seat: Seat, moves: list[Move]) -> Move:
@@ -87,7 +87,7 @@ class _Rating:
             case "extinguish":
                 return self._extinguishing(move.args)
             case "plant":
-                return self._tree(move.args[0]) + cell_worth(self.seat, move.args[1], self.state.rules)
+                return self._tree(move.args[0]) + cell_worth(self.seat, move.args[1])
             case "move":
                 return self._journey(move.args[0])
             case "steal":

@@ -4,14 +4,16 @@ from random import Random
 
 from livingforest_engine.components import VARAN
 from livingforest_engine.rules.moves import DISMISS, DRAW, STOP, Move
+from livingforest_engine.view import View, own_seat
 
 LAST_RESORTS = frozenset(("fragment", "skip", "pass"))
 
 
-def choose(line: list[str], solitary: int, moves: list[Move], rng: Random) -> Move:
-    if DISMISS in moves and line[-1] == VARAN:
+def choose(view: View, moves: list[Move], rng: Random) -> Move:
+    own = view["seats"][own_seat(view)]
+    if DISMISS in moves and own["line"][-1] == VARAN:
         return DISMISS
-    if DRAW in moves and (solitary < 2 or STOP not in moves):
+    if DRAW in moves and (own["solitary"] < 2 or STOP not in moves):
         return DRAW
     if STOP in moves:
         return STOP

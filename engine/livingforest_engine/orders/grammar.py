@@ -1,61 +1,83 @@
 """The grammar of draw and action orders."""
 
-from livingforest_engine import components as box
-from livingforest_engine.orders.kinds import EXTINGUISH_MAX, Action, Alternative, Dismiss, Draw, GameOrder, Stop
-from livingforest_engine.orders.reader import Reader
-from livingforest_engine.orders.vocabulary import ACTION_VERBS, AFTER_DISMISS, AFTER_DRAW, GAME_VERBS
-from livingforest_engine.rules.moves import Move
+from collections.abc import Callable
+from typing import TypeVar
 
+from livingforest_engine import components as box
+from livingforest_engine.orders.kinds import (
+    EXTINGUISH_MAX,
+    Action,
+    Alternative,
+    Dismiss,
+    Draw,
+    DrawOrder,
+    GameOrder,
+    Goals,
+    Stop,
+)
+from livingforest_engine.orders.reader import Reader
+from livingforest_engine.orders.verbs import ACTION_VERBS, AFTER_DISMISS, AFTER_DRAW, GAME_VERBS
+from livingforest_engine.rules.moves import BARE_MOVES, Move
+
+T = TypeVar("T")
 _LARGEST = 9999
 
 
 def game_order(reader: Reader) -> GameOrder:
     if reader.peek() in ACTION_VERBS or _at_steal(reader):
         return _action(reader)
-    verb = reader.expect(GAME_VERBS, "no_such_order")
-    if verb == "draw":
-        return _draw(reader)
-    if verb == "dismiss":
-        if reader.peek() in AFTER_DISMISS:
-            raise reader.refusal("dismiss_needs_draw")
-        reader.finish(AFTER_DISMISS)
-        return Dismiss()
+    return _DRAW_ORDERS[reader.expect(GAME_VERBS, "no_such_order")](reader)
+
+
+def _draw(reader: Reader) -> Draw:
+    most = risk = None
+    goals: Goals = ()
+    all_goals = False
+    dismiss: tuple[str, ...] = ()
+    while True:
+        if reader.peek() == "and" and reader.peek(1) in AFTER_DRAW:
+            reader.next()
+        if reader.at_number():
+            most = _once(reader, most, reader.number(1, _LARGEST, "needs_count"))
+        elif reader.take("safe"):
+            risk = _once(reader, risk, 0)
+        elif reader.take("risk"):
+            risk = _once(reader, risk, reader.number(0, 100, "needs_percent"))
+        elif reader.take("until"):
+            goals, all_goals = _once(reader, goals or None, _goals(reader))
+        elif reader.peek() == "dismiss" and reader.peek(1):
+            reader.next()
+            dismiss = _dismissals(reader, dismiss)
+        else:
+            break
+    reader.finish(AFTER_DRAW)
+    if risk is None and goals:
+        risk = 0
+    if risk is None and most is None:
+        most = 1
+    return Draw(most, risk, goals, all_goals, dismiss)
+
+
+def _once(reader: Reader, earlier: object, value: T) -> T:
+    if earlier is not None:
+        raise reader.refusal("said_twice")
+    return value
+
+
+def _dismiss(reader: Reader) -> Dismiss:
+    if reader.peek() in AFTER_DISMISS:
+        raise reader.refusal("dismiss_needs_draw")
+    reader.finish(AFTER_DISMISS)
+    return Dismiss()
+
+
+def _stop(reader: Reader) -> Stop:
     over = reader.number(0, 100, "needs_percent") if reader.take("over") else None
     reader.finish(("over",))
     return Stop(over)
 
 
-def _draw(reader: Reader) -> Draw:
-    parts: dict[str, object] = {}
-    order = Draw()
-
-    def once(**new: object) -> Draw:
-        if parts.keys() & new.keys():
-            raise reader.refusal("said_twice")
-        parts.update(new)
-        return order._replace(**new)  # type: ignore[arg-type]
-
-    while True:
-        if reader.peek() == "and" and reader.peek(1) in AFTER_DRAW:
-            reader.next()
-        if reader.at_number():
-            order = once(most=reader.number(1, _LARGEST, "needs_count"))
-        elif reader.take("safe"):
-            order = once(risk=0)
-        elif reader.take("risk"):
-            order = once(risk=reader.number(0, 100, "needs_percent"))
-        elif reader.take("until"):
-            goals, all_goals = _goals(reader)
-            order = once(goals=goals, all_goals=all_goals)
-        elif reader.peek() == "dismiss" and reader.peek(1):
-            reader.next()
-            order = order._replace(dismiss=_dismissals(reader, order.dismiss))
-        else:
-            break
-    reader.finish(AFTER_DRAW)
-    if order.risk is None and order.goals:
-        return order._replace(risk=0)
-    return order._replace(most=1) if order.risk is None and order.most is None else order
+_DRAW_ORDERS: dict[str, Callable[[Reader], DrawOrder]] = {"draw": _draw, "dismiss": _dismiss, "stop": _stop}
 
 
 def _dismissals(reader: Reader, earlier: tuple[str, ...]) -> tuple[str, ...]:
@@ -66,7 +88,7 @@ def _dismissals(reader: Reader, earlier: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(what for what in AFTER_DISMISS if what in named)
 
 
-def _goals(reader: Reader) -> tuple[tuple[tuple[str, int], ...], bool]:
+def _goals(reader: Reader) -> tuple[Goals, bool]:
     goals, joints = [_goal(reader)], []
     while reader.peek() in ("or", "and") and reader.peek(1) not in AFTER_DRAW:
         joints.append(reader.next())
@@ -115,7 +137,7 @@ def _alternative(reader: Reader) -> Alternative:
         return ((_plant(reader),),)
     if verb == "move":
         return ((Move(verb, (reader.number(0, _LARGEST, "needs_steps"),)),), *_steals(reader))
-    return ((Move(verb),),)
+    return ((BARE_MOVES[verb],),)
 
 
 def _extinguish(reader: Reader) -> Move:

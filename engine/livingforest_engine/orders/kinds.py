@@ -1,17 +1,21 @@
 """Orders as data. `str()` of any of them is its English spelling, which parses back to the same order."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from livingforest_engine.orders.commands import Command
 from livingforest_engine.rules.moves import Move
 
 EXTINGUISH_MAX = Move("extinguish", ("max",))
+
+Goals = tuple[tuple[str, int], ...]  # elements with their amounts, or ("covered", 0)
 
 
 class Draw(NamedTuple):
     most: int | None = None  # cards; None: no limit
     risk: int | None = None  # in percent; None: whatever the risk
-    goals: tuple[tuple[str, int], ...] = ()  # elements with their amounts, or ("covered", 0)
+    goals: Goals = ()
     all_goals: bool = False
     dismiss: tuple[str, ...] = ()  # "varans", "busts"
 
@@ -29,11 +33,10 @@ class Draw(NamedTuple):
         return " ".join(words + [f"dismiss {what}" for what in self.dismiss])
 
 
-class Dismiss(NamedTuple):
-    verb: str = "dismiss"
-
+@dataclass(frozen=True)
+class Dismiss:
     def __str__(self) -> str:
-        return self.verb
+        return "dismiss"
 
 
 class Stop(NamedTuple):
@@ -58,25 +61,31 @@ DrawOrder = Draw | Dismiss | Stop
 GameOrder = DrawOrder | Action
 
 
-class Standing(NamedTuple):
-    verb: str  # "auto" or "plan"
-    orders: tuple[GameOrder, ...]  # empty for `off`
+@dataclass(frozen=True)
+class Auto:
+    orders: tuple[DrawOrder, ...] = ()  # none for `off`
 
     def __str__(self) -> str:
-        return f"{self.verb} {spell(self.orders) or 'off'}"
+        return f"auto {spell(self.orders) or 'off'}"
 
 
-class Command(NamedTuple):
-    """An order that is no move, such as `undo`, `say` or `language`."""
+@dataclass(frozen=True)
+class Plan:
+    orders: tuple[GameOrder, ...] = ()  # none for `off`
 
-    verb: str
-    args: tuple[str, ...] = ()
+    @property
+    def draws(self) -> list[DrawOrder]:
+        return [order for order in self.orders if isinstance(order, DrawOrder)]
+
+    @property
+    def actions(self) -> list[Action]:
+        return [order for order in self.orders if isinstance(order, Action)]
 
     def __str__(self) -> str:
-        # The colon keeps one at the start of the text from being taken for it.
-        return " ".join((f"{self.verb}:" if self.verb == "say" else self.verb, *self.args))
+        return f"plan {spell(self.orders) or 'off'}"
 
 
+Standing = Auto | Plan
 Order = GameOrder | Standing | Command
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from livingforest_engine.orders.statements import Statement
-from livingforest_engine.orders.vocabulary import VERBS, near_misses
+from livingforest_engine.orders.verbs import VERBS
+from livingforest_engine.orders.vocabulary import near_misses
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 

@@ -1,5 +1,7 @@
 """Orders in, moves out."""
 
+from typing import assert_never
+
 from livingforest_engine import components as box
 from livingforest_engine import rules
 from livingforest_engine.events import Event
@@ -8,7 +10,9 @@ from livingforest_engine.orders.kinds import (
     EXTINGUISH_MAX,
     Action,
     Alternative,
+    Dismiss,
     Draw,
+    DrawOrder,
     GameOrder,
     Stop,
     spell_alternative,
@@ -34,15 +38,18 @@ class Run:
 
     def play(self, order: GameOrder) -> None:
         try:
-            self._check_turn(drawing=not isinstance(order, Action))
-            if isinstance(order, Action):
-                self._act(order)
-            elif isinstance(order, Draw):
-                self._draw(order)
-            elif isinstance(order, Stop):
-                self._stop(order)
-            else:
-                self._move(DISMISS)
+            self._check_turn(drawing=isinstance(order, DrawOrder))
+            match order:
+                case Draw():
+                    self._draw(order)
+                case Dismiss():
+                    self._move(DISMISS)
+                case Stop():
+                    self._stop(order)
+                case Action():
+                    self._act(order)
+                case _:
+                    assert_never(order)
         except IllegalMove as refusal:
             refusal.order = refusal.order or str(order)
             raise

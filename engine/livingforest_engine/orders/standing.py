@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import cast
+from typing import assert_never
 
 from livingforest_engine.components import WINNING_SCORE
-from livingforest_engine.orders.kinds import Dismiss, Draw, GameOrder, Stop
-from livingforest_engine.orders.parse import parse
+from livingforest_engine.orders.grammar import game_order
+from livingforest_engine.orders.kinds import Action, Dismiss, Draw, GameOrder, Stop
+from livingforest_engine.orders.reader import Reader
+from livingforest_engine.orders.statements import statements
 from livingforest_engine.rules.refusals import IllegalMove
 from livingforest_engine.rules.state import State
 
@@ -14,12 +16,24 @@ from livingforest_engine.rules.state import State
 @lru_cache(maxsize=1024)
 def stored(text: str) -> tuple[GameOrder, ...]:
     """Standing orders are kept in their English spelling."""
-    return cast(tuple[GameOrder, ...], tuple(parse(text)))
+    return tuple(game_order(Reader(statement)) for statement in statements(text))
 
 
 def resumed(orders: Sequence[GameOrder]) -> list[GameOrder]:
-    """What is left of `auto` once the line has cards: counts and single dismissals are not repeated."""
-    return [order for order in orders if not (isinstance(order, Dismiss) or (isinstance(order, Draw) and order.most))]
+    """What is left of `auto` once the line has cards."""
+    return [order for order in orders if _is_repeated(order)]
+
+
+def _is_repeated(order: GameOrder) -> bool:
+    match order:
+        case Draw():
+            return order.most is None
+        case Stop():
+            return True
+        case Dismiss() | Action():
+            return False
+        case _:
+            assert_never(order)
 
 
 def never_stops(orders: Sequence[GameOrder]) -> bool:

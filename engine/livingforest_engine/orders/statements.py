@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from livingforest_engine import components as box
-from livingforest_engine.orders.vocabulary import AFTER_DISMISS, LANGUAGE_NAMES, MEANINGS, STANDING_VERBS, VERBS, fold
+from livingforest_engine.orders.verbs import AFTER_DISMISS, STANDING_VERBS, VERBS
+from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, MEANINGS, fold
 
 _LIST_MARK = re.compile(r"^\s*(?:[-*•·–—]|\d{1,3}[.)])\s+(?=\S)")
 _QUOTES = "\"'`´“”„«»‘’‹›"

@@ -3,18 +3,14 @@
 import unicodedata
 
 from livingforest_engine import components as box
+from livingforest_engine.orders.verbs import ORDERS
 
 
 def _pairs(text: str) -> dict[str, str]:
     return dict(pair.split("=") for pair in text.split())
 
 
-_VERBS = _pairs("""
-    draw=robar stop=parar dismiss=descartar fragment=fragmento attract=atraer extinguish=apagar plant=plantar
-    move=mover steal=quitar skip=omitir pass=pasar auto=auto plan=plan undo=deshacer say=decir status=estado
-    help=ayuda rules=reglas language=idioma join=aceptar decline=rechazar notify=notificar
-    hint=pista away=ausente back=volver nudge=avisar rematch=revancha resign=abandonar
-""")
+_VERBS = {verb: entry.spanish for verb, entry in ORDERS.items()}
 _KEYWORDS = _pairs("""
     safe=seguro risk=riesgo until=hasta covered=cubierto over=sobre max=máximo or=o and=y varans=varanos
     busts=solitarios off=no at=en turn=turno reveal=revelar confirm=confirmar autopilot=piloto
@@ -34,14 +30,6 @@ _ANIMALS = _pairs("""
 """)
 _TREES = {name: "doble" if name == box.TWICE else _KEYWORDS[name[:-1]] + name[-1] for name in box.TREES}
 
-VERBS = tuple(_VERBS)
-DRAWING_VERBS = ("draw", "dismiss", "stop")
-ACTION_VERBS = ("fragment", "attract", "extinguish", "plant", "move", "steal", "skip", "pass")
-GAME_VERBS = (*DRAWING_VERBS, *ACTION_VERBS)
-STANDING_VERBS = ("auto", "plan")
-AFTER_DRAW = ("safe", "risk", "until", "dismiss")
-AFTER_DISMISS = ("varans", "busts")
-AFTER_NOTIFY = ("turn", "reveal", "confirm", "off")
 SPANISH = _VERBS | _KEYWORDS | _ANIMALS | _TREES
 LANGUAGE_NAMES = _pairs("en=en english=en ingles=en es=es spanish=es espanol=es castellano=es")
 TIME_UNITS = _pairs("""

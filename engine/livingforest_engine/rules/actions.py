@@ -64,7 +64,7 @@ def _fragment(state: State, seat: Seat, move: Move) -> None:
     _spend(state, move)
     state.fragments -= 1
     seat.fragments += 1
-    state.tell("took_fragment", state.turn.seat)
+    state.log({"type": "took_fragment", "round": state.round, "seat": state.turn.seat})
 
 
 def _attract(state: State, seat: Seat, move: Move) -> None:
@@ -83,7 +83,7 @@ def _attract(state: State, seat: Seat, move: Move) -> None:
         state.attracted[on_offer[name]] += 1
     seat.deck += move.args
     seat.known += len(move.args)
-    state.tell("attracted", state.turn.seat, cards=list(move.args))
+    state.log({"type": "attracted", "round": state.round, "seat": state.turn.seat, "cards": list(move.args)})
 
 
 def _extinguish(state: State, seat: Seat, move: Move) -> None:
@@ -96,7 +96,7 @@ def _extinguish(state: State, seat: Seat, move: Move) -> None:
     for value in move.args:
         state.fires.remove(value)
     seat.extinguished += len(move.args)
-    state.tell("extinguished", state.turn.seat, fires=list(move.args))
+    state.log({"type": "extinguished", "round": state.round, "seat": state.turn.seat, "fires": list(move.args)})
 
 
 def _plant(state: State, seat: Seat, move: Move) -> None:
@@ -113,8 +113,8 @@ def _plant(state: State, seat: Seat, move: Move) -> None:
     state.trees[tree] -= 1
     seat.forest[cell] = tree
     seat.recount()
-    state.tell("planted", state.turn.seat, tree=tree, cell=cell)
-    if corner := box.CORNERS[state.rules].get(cell):
+    state.log({"type": "planted", "round": state.round, "seat": state.turn.seat, "tree": tree, "cell": cell})
+    if corner := state.rules.corners.get(cell):
         _gain_fragments(state, seat, corner.fragments)
         state.turn.bonus = dict(corner.bonus)
 
@@ -126,7 +126,7 @@ def _move(state: State, seat: Seat, move: Move) -> None:
         raise IllegalMove("too_little_wind" if wind > 0 else "no_wind", have=wind)
     _spend(state, move)
     seat.rock, state.turn.steals = reach.journey(state, steps)
-    state.tell("moved", state.turn.seat, steps=steps, rock=seat.rock)
+    state.log({"type": "moved", "round": state.round, "seat": state.turn.seat, "steps": steps, "rock": seat.rock})
     _land(state, seat)
 
 
@@ -140,7 +140,7 @@ def _steal(state: State, seat: Seat, move: Move) -> None:
     del state.turn.steals[0]
     state.seats[victim].tiles[kind] -= 1
     seat.tiles[kind] += 1
-    state.tell("stole", state.turn.seat, kind=kind, victim=victim)
+    state.log({"type": "stole", "round": state.round, "seat": state.turn.seat, "kind": kind, "victim": victim})
     _land(state, seat)
 
 
@@ -148,13 +148,13 @@ def _skip(state: State, seat: Seat, move: Move) -> None:
     if not state.turn.bonus:
         raise IllegalMove("no_bonus")
     state.turn.bonus = {}
-    state.tell("skipped", state.turn.seat)
+    state.log({"type": "skipped", "round": state.round, "seat": state.turn.seat})
 
 
 def _pass(state: State, seat: Seat, move: Move) -> None:
     state.turn.bonus = {}
     state.turn.left = 0
-    state.tell("passed", state.turn.seat)
+    state.log({"type": "passed", "round": state.round, "seat": state.turn.seat})
 
 
 _PLAYS: dict[str, Callable[[State, Seat, Move], None]] = {
@@ -193,7 +193,7 @@ def _gain_fragments(state: State, seat: Seat, wanted: int) -> None:
     if count := min(wanted, state.fragments):
         state.fragments -= count
         seat.fragments += count
-        state.tell("gained_fragments", state.turn.seat, count=count)
+        state.log({"type": "gained_fragments", "round": state.round, "seat": state.turn.seat, "count": count})
 
 
 def _settle(state: State) -> None:

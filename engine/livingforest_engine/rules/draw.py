@@ -17,7 +17,7 @@ def why_no_dismissal(state: State, seat: Seat) -> str | None:
         return "nothing_to_dismiss"
     if not seat.fragments:
         return "no_fragment"
-    if state.rules == "house" and seat.solitary >= SOLITARY_LIMIT and seat.line[-1] != VARAN:
+    if state.rules.third_solitary_stays and seat.solitary >= SOLITARY_LIMIT and seat.line[-1] != VARAN:
         return "third_solitary_stays"  # which closes the line, so a later `dismiss` is refused for that
     return None
 
@@ -40,7 +40,7 @@ def play(state: State, index: int, move: Move) -> None:
     elif move.verb == "dismiss":
         _dismiss(state, index, seat)
     elif seat.line:
-        state.tell("stopped", index)
+        state.log({"type": "stopped", "round": state.round, "seat": index})
     else:
         raise IllegalMove("empty_line")
     if move.verb == "stop" or (why_no_draw(seat) and why_no_dismissal(state, seat)):
@@ -49,7 +49,7 @@ def play(state: State, index: int, move: Move) -> None:
 
 def reveal(state: State) -> None:
     state.opening = None
-    state.tell("revealed", None)
+    state.log({"type": "revealed", "round": state.round, "seat": None})
 
 
 def _draw(state: State, index: int, seat: Seat) -> None:
@@ -59,14 +59,14 @@ def _draw(state: State, index: int, seat: Seat) -> None:
         cards = sorted(seat.discard)
         seat.deck, seat.discard = state.deal.deck(index, seat.shuffles, cards)[::-1], []
         seat.shuffles += 1
-        state.tell("shuffled", index, cards=cards)
+        state.log({"type": "shuffled", "round": state.round, "seat": index, "cards": cards})
     card = seat.deck.pop()
     if seat.known:
         seat.known -= 1
     seat.line.append(card)
     seat.count_card(card)
     seat.just_drew = True
-    state.tell("drew", index, card=card)
+    state.log({"type": "drew", "round": state.round, "seat": index, "card": card})
 
 
 def _dismiss(state: State, index: int, seat: Seat) -> None:
@@ -81,12 +81,12 @@ def _dismiss(state: State, index: int, seat: Seat) -> None:
         state.varans += 1
     else:
         seat.discard.append(card)
-    state.tell("dismissed", index, card=card)
+    state.log({"type": "dismissed", "round": state.round, "seat": index, "card": card})
 
 
 def _close_line(state: State, index: int, seat: Seat) -> None:
     seat.closed = True
     seat.just_drew = False
-    state.tell("finished", index)
+    state.log({"type": "finished", "round": state.round, "seat": index})
     if not state.waiting_for:
         state.stage = Stage.REVEAL

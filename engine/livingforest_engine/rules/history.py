@@ -1,7 +1,4 @@
-"""What happened, as plain data: `type`, `round`, `seat` (or None) and facts. docs/api.md lists the types.
-
-No event holds the order of a shuffle, so the only secret among them is a sealed draw.
-"""
+"""Reading a game's events: the moves among them, and the order in which a seat learns of them."""
 
 from collections.abc import Iterable
 

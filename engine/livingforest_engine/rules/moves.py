@@ -6,7 +6,6 @@ from livingforest_engine.components import CARDS, CELLS, TILE_KINDS, TREES
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 DRAW_VERBS = frozenset(("draw", "dismiss", "stop"))
-BARE_VERBS = DRAW_VERBS | {"fragment", "skip", "pass"}
 
 
 class Move(NamedTuple):
@@ -24,7 +23,7 @@ class Move(NamedTuple):
         verb, *words = text.split() or [""]
         numeric = bool(words) and all(word.isascii() and word.isdecimal() and len(word) < 5 for word in words)
         match verb, words:
-            case _, [] if verb in BARE_VERBS:
+            case _, [] if verb in BARE_MOVES:
                 return cls(verb)
             case "attract", [_, *_] if all(word in CARDS for word in words):
                 return cls(verb, tuple(words))
@@ -38,3 +37,4 @@ class Move(NamedTuple):
 
 
 DRAW, DISMISS, STOP, FRAGMENT, SKIP, PASS = map(Move, ("draw", "dismiss", "stop", "fragment", "skip", "pass"))
+BARE_MOVES = {move.verb: move for move in (DRAW, DISMISS, STOP, FRAGMENT, SKIP, PASS)}

@@ -10,12 +10,12 @@ def close_round(state: State) -> None:
     if winners := winners_now(state):
         state.winners = winners
         state.stage = Stage.OVER
-        state.tell("game_over", None, winners=winners[:])
+        state.log({"type": "game_over", "round": state.round, "seat": None, "winners": winners[:]})
         return
     _attack_players(state)
     if kindled := new_fires(state.fires, state.attracted):
         state.fires = sorted(state.fires + kindled)
-        state.tell("fires_kindled", None, fires=kindled)
+        state.log({"type": "fires_kindled", "round": state.round, "seat": None, "fires": kindled})
     state.attracted = [0, 0, 0]
     state.refill_reserve()
     for seat in state.seats:
@@ -55,4 +55,4 @@ def _attack_players(state: State) -> None:
     for index in exposed:
         if count := dealt.count(index):
             state.seats[index].discard += [box.VARAN] * count
-            state.tell("took_varans", index, count=count)
+            state.log({"type": "took_varans", "round": state.round, "seat": index, "count": count})

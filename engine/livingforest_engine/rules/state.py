@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from livingforest_engine import components as box
-from livingforest_engine.events import Event
+from livingforest_engine.events import Event, RulesEvent
 from livingforest_engine.shuffle import Deal
+from livingforest_engine.view import Phase
 
 
 class Stage(Enum):
@@ -15,6 +16,15 @@ class Stage(Enum):
     ACTION = "action"
     ROUND_END = "round_end"
     OVER = "over"
+
+
+_PHASES: dict[Stage, Phase] = {
+    Stage.DRAW: "draw",
+    Stage.REVEAL: "resolving",
+    Stage.ACTION: "action",
+    Stage.ROUND_END: "resolving",
+    Stage.OVER: "over",
+}
 
 
 def _gifts(elements: tuple[int, ...]) -> list[tuple[int, int]]:
@@ -104,7 +114,7 @@ class Opening(NamedTuple):
 
 @dataclass(slots=True)
 class State:
-    rules: str
+    rules: box.RuleSet
     deal: Deal
     seats: list[Seat]
     piles: list[list[str]]  # top first
@@ -123,10 +133,11 @@ class State:
     events: list[Event] = field(default_factory=list, compare=False)
 
     @classmethod
-    def set_up(cls, players: int, rules: str, deal: Deal) -> "State":
+    def set_up(cls, players: int, rule_set: str, deal: Deal) -> "State":
+        rules = box.RULE_SETS[rule_set]
         seats = [
             Seat(rock, deal.deck(seat, 0, box.STARTING_DECK)[::-1])
-            for seat, rock in enumerate(box.starting_rocks(players, rules))
+            for seat, rock in enumerate(rules.starting_rocks[players])
         ]
         trees = {name: tree.copies[players] for name, tree in box.TREES.items()}
         state = cls(rules, deal, seats, deal.piles(), [[], [], []], trees)
@@ -139,8 +150,8 @@ class State:
         return self.stage is Stage.REVEAL or self.stage is Stage.ROUND_END
 
     @property
-    def phase(self) -> str:
-        return "resolving" if self.resolving else self.stage.value
+    def phase(self) -> Phase:
+        return _PHASES[self.stage]
 
     @property
     def waiting_for(self) -> list[int]:
@@ -162,10 +173,10 @@ class State:
         self.stage = Stage.DRAW
         seats = [(len(seat.deck), seat.discard[:], seat.fragments) for seat in self.seats]
         self.opening = Opening(self.fragments, self.varans, seats)
-        self.tell("round_began", self.first)
+        self.log({"type": "round_began", "round": self.round, "seat": self.first})
 
-    def tell(self, kind: str, seat: int | None, /, **facts: Any) -> None:
-        self.events.append({"type": kind, "round": self.round, "seat": seat, **facts})
+    def log(self, event: RulesEvent) -> None:
+        self.events.append(event)
 
     def take_events(self) -> list[Event]:
         events, self.events = self.events, []

@@ -1,94 +1,128 @@
 """Events in words."""
 
 from collections.abc import Iterable, Sequence
+from typing import Never
 
-from livingforest_engine.events import Event
-from livingforest_engine.language import N_, _, ngettext
+from livingforest_engine.events import CardEvent, Event
+from livingforest_engine.language import _, ngettext
 from livingforest_engine.text import names
 
-SENTENCES = {
-    "created": N_("{name} set up the table."),
-    "joined": N_("{name} joined."),
-    "declined": N_("{name} declined."),
-    "cancelled": N_("The game was cancelled."),
-    "round_began": N_("Round {round}. {player} holds the Sacred Tree and acts first."),
-    "shuffled": N_("{player} shuffled their discard pile into a new deck."),
-    "drew": N_("{player} drew {cards}."),
-    "dismissed": N_("{player} dismissed {cards}."),
-    "stopped": N_("{player} stopped."),
-    "finished": N_("{player} finished drawing."),
-    "revealed": N_("The Help Lines were revealed."),
-    "took_fragment": N_("{player} took a Fragment."),
-    "attracted": N_("{player} attracted {cards}."),
-    "extinguished": N_("{player} extinguished Fires: {fires}."),
-    "planted": N_("{player} planted {tree} at {cell}."),
-    "moved": N_("{player} moved {steps} to rock {rock}."),
-    "stole": N_("{player} stole a {kind} tile from {victim}."),
-    "skipped": N_("{player} skipped the bonus action."),
-    "passed": N_("{player} passed."),
-    "gained_fragments": N_("{player} gained {fragments}."),
-    "took_varans": N_("Onibi gave {player} {varans}."),
-    "undid": N_("{player} took back: {moves}."),
-    "said": N_('{name} said: "{text}"'),
-    "mail_bounced": N_("Mail to {name} bounces, so they may not know when it is their turn."),
-    "timed_out": N_("{name} ran out of time, so the autopilot plays this turn."),
-    "overdue": N_("{name} has run out of time, and has been reminded."),
-    "replaced": N_("{name} ran out of time three times running. A bot plays the seat until they send `back`."),
-    "resigned": N_("{name} resigned, and a bot plays the seat."),
-    "away": N_("{name} is away until {until}, and their clock is stopped."),
-    "back": N_("{name} is back."),
-    "nudged": N_("{name} was nudged."),
-    "expired": N_("Not everyone joined in time."),
-    "rematch": N_("{name} asked for a rematch. `rematch` joins it."),
-    "fires_kindled": N_("New Fires in the centre: {fires}."),
-}
 _LEFT_OUT_OF_STORIES = frozenset(("shuffled", "stopped", "finished", "revealed"))
 
 
 def sentence(event: Event, players: Sequence[str]) -> str:
-    """One event. A type from a later version gives its bare name."""
-    if event["type"] == "game_over":
-        return result(event["winners"], players)
-    if event["type"] not in SENTENCES:
-        return names.plain(event["type"])
-    fields = {key: names.plain(value) if isinstance(value, str) else value for key, value in event.items()}
-    if event["seat"] is not None:
-        fields["player"] = names.player(players, event["seat"])
-    if "victim" in event:
-        fields["victim"] = names.player(players, event["victim"])
-    if "card" in event or "cards" in event:
-        fields["cards"] = names.listing(map(names.marked, event.get("cards") or [event["card"]]))
-    if "moves" in event:
-        fields["moves"] = names.listing(map(names.order, event["moves"]))
-    if "fires" in event:
-        fields["fires"] = names.listing(event["fires"])
-    if "count" in event:
-        fields |= {"fragments": names.fragments(event["count"]), "varans": names.varans(event["count"])}
-    for key in event.keys() & {"tree", "kind"}:
-        fields[key] = names.word(event[key])
-    if "until" in event:
-        fields["until"] = names.moment(event["until"])
-    if event.get("autopilot"):
-        return _("{name} is away until {until}, and the autopilot plays for them.", **fields)
-    return _(SENTENCES[event["type"]], **fields)
+    player = "" if event["seat"] is None else names.player(players, event["seat"])
+    name = names.plain(str(event.get("name", "")))
+    match event["type"]:
+        case "created":
+            return _("{name} set up the table.", name=name)
+        case "joined":
+            return _("{name} joined.", name=name)
+        case "declined":
+            return _("{name} declined.", name=name)
+        case "cancelled":
+            return _("The game was cancelled.")
+        case "expired":
+            return _("Not everyone joined in time.")
+        case "round_began":
+            return _(
+                "Round {round}. {player} holds the Sacred Tree and acts first.", round=event["round"], player=player
+            )
+        case "shuffled":
+            return _("{player} shuffled their discard pile into a new deck.", player=player)
+        case "drew":
+            return _drew([event], players)
+        case "dismissed":
+            return _("{player} dismissed {cards}.", player=player, cards=names.marked(event["card"]))
+        case "stopped":
+            return _("{player} stopped.", player=player)
+        case "finished":
+            return _("{player} finished drawing.", player=player)
+        case "revealed":
+            return _("The Help Lines were revealed.")
+        case "took_fragment":
+            return _("{player} took a Fragment.", player=player)
+        case "attracted":
+            return _("{player} attracted {cards}.", player=player, cards=names.cards(event["cards"]))
+        case "extinguished":
+            return _("{player} extinguished Fires: {fires}.", player=player, fires=names.listing(event["fires"]))
+        case "planted":
+            tree = names.word(event["tree"])
+            return _("{player} planted {tree} at {cell}.", player=player, tree=tree, cell=event["cell"])
+        case "moved":
+            return _("{player} moved {steps} to rock {rock}.", player=player, steps=event["steps"], rock=event["rock"])
+        case "stole":
+            kind, victim = names.word(event["kind"]), names.player(players, event["victim"])
+            return _("{player} stole a {kind} tile from {victim}.", player=player, kind=kind, victim=victim)
+        case "skipped":
+            return _("{player} skipped the bonus action.", player=player)
+        case "passed":
+            return _("{player} passed.", player=player)
+        case "gained_fragments":
+            return _("{player} gained {fragments}.", player=player, fragments=names.fragments(event["count"]))
+        case "took_varans":
+            return _("Onibi gave {player} {varans}.", player=player, varans=names.varans(event["count"]))
+        case "fires_kindled":
+            return _("New Fires in the centre: {fires}.", fires=names.listing(event["fires"]))
+        case "game_over":
+            return result(event["winners"], players)
+        case "undid":
+            moves = names.listing(map(names.order, event["moves"]))
+            return _("{player} took back: {moves}.", player=player, moves=moves)
+        case "said":
+            return _('{name} said: "{text}"', name=name, text=names.plain(event["text"]))
+        case "mail_bounced":
+            return _("Mail to {name} bounces, so they may not know when it is their turn.", name=name)
+        case "timed_out":
+            return _("{name} ran out of time, so the autopilot plays this turn.", name=name)
+        case "overdue":
+            return _("{name} has run out of time, and has been reminded.", name=name)
+        case "replaced":
+            return _(
+                "{name} ran out of time three times running. A bot plays the seat until they send `back`.", name=name
+            )
+        case "resigned":
+            return _("{name} resigned, and a bot plays the seat.", name=name)
+        case "away":
+            until = names.moment(event["until"])
+            if event["autopilot"]:
+                return _("{name} is away until {until}, and the autopilot plays for them.", name=name, until=until)
+            return _("{name} is away until {until}, and their clock is stopped.", name=name, until=until)
+        case "back":
+            return _("{name} is back.", name=name)
+        case "nudged":
+            return _("{name} was nudged.", name=name)
+        case "rematch":
+            return _("{name} asked for a rematch. `rematch` joins it.", name=name)
+        case unknown:
+            return _from_a_later_release(unknown)
 
 
 def story(events: Iterable[Event], players: Sequence[str]) -> list[str]:
     """Events as a person would tell them: a seat's draws in a round make one sentence."""
-    told: list[Event] = []
-    draws: dict[tuple[int, int], Event] = {}
+    told: list[Event | list[CardEvent]] = []
+    draws: dict[tuple[int, int], list[CardEvent]] = {}
     for event in events:
-        key = (event["round"], event["seat"])
         if event["type"] == "drew":
-            if key not in draws:
-                draws[key] = event | {"cards": []}
-                told.append(draws[key])
-            draws[key]["cards"].append(event["card"])
+            line = draws.setdefault((event["round"], event["seat"]), [])
+            if not line:
+                told.append(line)
+            line.append(event)
         elif event["type"] not in _LEFT_OUT_OF_STORIES:
             told.append(event)
-    return [sentence(event, players) for event in told]
+    return [_drew(each, players) if isinstance(each, list) else sentence(each, players) for each in told]
 
 
 def result(winners: Sequence[int], players: Sequence[str]) -> str:
     who = names.together([names.player(players, seat) for seat in winners])
     return ngettext("{who} won the game.", "{who} shared the win.", len(winners), who=who)
+
+
+def _drew(draws: Sequence[CardEvent], players: Sequence[str]) -> str:
+    player = names.player(players, draws[0]["seat"])
+    return _("{player} drew {cards}.", player=player, cards=names.cards(draw["card"] for draw in draws))
+
+
+def _from_a_later_release(event_type: Never) -> str:
+    """Its bare name. `Never` makes it a type error to leave a known type without a sentence."""
+    return names.plain(event_type)

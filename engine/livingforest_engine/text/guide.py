@@ -1,13 +1,23 @@
 """The game and its orders in a few lines, for someone who has nothing else to read."""
 
+from typing import Literal, NamedTuple
+
 from livingforest_engine.language import _
+from livingforest_engine.orders.verbs import ANY_TIME, HEADINGS, ORDERS
 from livingforest_engine.text import names
-from livingforest_engine.text.table import Section
+from livingforest_engine.text.facts import Fact, Section
+
+Guide = Literal["help", "rules"]  # named after the orders that ask for them
 
 
-def rules_summary() -> list[Section]:
+class Chapter(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+def rules_summary() -> list[Chapter]:
     return [
-        Section(
+        Chapter(
             _("The aim"),
             [
                 _("Be the first to end a round with 12 different trees, 12 Fires put out, or 12 flowers showing."),
@@ -17,7 +27,7 @@ def rules_summary() -> list[Section]:
                 ),
             ],
         ),
-        Section(
+        Chapter(
             _("1. Everyone draws at once"),
             [
                 _(
@@ -34,7 +44,7 @@ def rules_summary() -> list[Section]:
                 ),
             ],
         ),
-        Section(
+        Chapter(
             _("2. In turn, take two different actions"),
             [
                 _("attract: buy cards from the reserve with sun. They go on top of your deck."),
@@ -51,7 +61,7 @@ def rules_summary() -> list[Section]:
                 _("Elements are never spent: each action sees your whole total."),
             ],
         ),
-        Section(
+        Chapter(
             _("3. The round ends"),
             [
                 _(
@@ -68,62 +78,20 @@ def rules_summary() -> list[Section]:
 
 
 def orders_help() -> list[Section]:
-    return [
-        _explained(
-            _("Drawing"),
-            {
-                "draw": _("one card"),
-                "draw 3": _("up to three cards, whatever the risk"),
-                "draw safe": _("while the next card cannot be your third solitary"),
-                "draw risk 25": _("while that chance is at most 25%"),
-                "draw until sun 8 or covered": _("safely, until you have 8 sun or enough water for the Fires"),
-                "draw safe dismiss varans": _("spending Fragments on Varans on the way"),
-                "dismiss": _("spend a Fragment on the card just drawn"),
-                "stop": _("close your line, which a draw order never does for you"),
-                "stop over 35": _("stop only if the risk is over 35%"),
-            },
-        ),
-        _explained(
-            _("Actions"),
-            {
-                "attract wolf raven": _("the last card named is drawn first"),
-                "extinguish max": _("as many Fires as you can, or name their values"),
-                "plant sun2 b2": _("a tree and its cell"),
-                "move 3 steal fire": _("with a steal for each player jumped"),
-                "attract wolf or fragment": _("the first that is legal"),
-                "skip": _("decline a bonus action"),
-                "pass": _("end your turn"),
-                "undo": _("take back your last action, if nothing has happened since"),
-            },
-        ),
-        _explained(
-            _("One message a round"),
-            {
-                "auto draw safe; stop": _("your draws, this round and every round"),
-                "plan plant sun2 b2 or fragment": _("played once, when your turn comes"),
-                "auto off; plan off": _("forget them"),
-            },
-        ),
-        _explained(
-            _("At any time"),
-            {
-                "say:": _("the rest of the line goes to the table"),
-                "status; rules; help": _("the table, the rules, this list"),
-                _("language es"): _("play in Spanish"),
-                "hint": _("a good move, and the reason for it"),
-                "away 7d; back": _("stop your clocks in all your games, and start them again"),
-                "away 7d autopilot": _("have a bot play your turns meanwhile"),
-                "nudge; rematch": _("remind whoever is slow, or play again"),
-                "resign ID": _("hand your seat in the game with that id to a bot"),
-                "notify reveal": _("also a mail at each reveal, to answer with a plan"),
-                "notify confirm": _("an answer to every reply"),
-                "notify off; notify turn": _("no mail, or one for each turn"),
-                "join; decline": _("answer an invitation"),
-            },
-        ),
-    ]
+    """Each fact is a meaning, labelled with an example of its order."""
+    sections = {heading: Section(_(heading), []) for heading in (*HEADINGS.values(), ANY_TIME)}
+    for entry in ORDERS.values():
+        section = sections[entry.heading or HEADINGS.get(entry.scope, ANY_TIME)]
+        for example, meaning in entry.guide.items():
+            order, colon, text = _(example).partition(":")
+            section.facts.append(Fact(_(meaning), names.order(order) + colon + text, " - "))
+    return list(sections.values())
 
 
-def _explained(title: str, meanings: dict[str, str]) -> Section:
-    spelt = (f"{names.word(order[:-1])}: ..." if order.endswith(":") else names.order(order) for order in meanings)
-    return Section(title, [f"{order} - {meaning}" for order, meaning in zip(spelt, meanings.values(), strict=True)])
+def as_lines(guide: Guide) -> list[str]:
+    match guide:
+        case "help":
+            chapters = [Chapter(title, list(map(str, facts))) for title, facts in orders_help()]
+        case "rules":
+            chapters = rules_summary()
+    return [line for title, lines in chapters for line in (f"{title}:", *lines)]

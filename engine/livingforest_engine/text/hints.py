@@ -11,7 +11,7 @@ from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.round_end import is_exposed
 from livingforest_engine.rules.state import Seat, State
 from livingforest_engine.text import names
-from livingforest_engine.view import View
+from livingforest_engine.view import View, own_seat
 from livingforest_engine.viewing import state_seen
 
 ADVISER = "expert"
@@ -26,7 +26,7 @@ def hint(view: View, moves: list[Move], rng: Random) -> str:
 
 def advice(view: View, move: Move) -> str:
     state = state_seen(view)
-    seat = state.seats[view["you"]["seat"]]
+    seat = state.seats[own_seat(view)]
     return _('Try "{order}". {reason}', order=names.order(move), reason=_reason(view, state, seat, move))
 
 
@@ -107,7 +107,7 @@ def _why_extinguish(state: State, seat: Seat, move: Move) -> str:
 def _why_plant(state: State, seat: Seat, tree: str, cell: str) -> str:
     gains = [names.tree_effect(tree)]
     gains += [names.forest_line(line) for line in box.FOREST_LINES if line.cells - seat.forest.keys() == {cell}]
-    if corner := box.CORNERS[state.rules].get(cell):
+    if corner := state.rules.corners.get(cell):
         gains.append(_("the corner's bonus ({bonus})", bonus=names.corner_bonus(corner)))
     if tree in seat.forest.values():
         return _("It gives you {gains}.", gains=names.together(gains))

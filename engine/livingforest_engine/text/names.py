@@ -69,9 +69,13 @@ def marked(name: str) -> str:
     return word(name) + {1: "!", -1: "+", 0: ""}[box.CARDS[name].solitary]
 
 
-def counted(cards: Iterable[str]) -> str:
+def cards(names: Iterable[str]) -> str:
+    return listing(map(marked, names))
+
+
+def counted(names: Iterable[str]) -> str:
     """A pile of marked cards, with copies counted."""
-    pile = sorted(map(marked, cards))
+    pile = sorted(map(marked, names))
     return listing(card if pile.count(card) == 1 else f"{card} x{pile.count(card)}" for card in dict.fromkeys(pile))
 
 

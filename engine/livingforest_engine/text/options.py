@@ -7,15 +7,17 @@ from livingforest_engine.language import _, ngettext
 from livingforest_engine.rules import draw, reach
 from livingforest_engine.rules.state import State
 from livingforest_engine.text import names
-from livingforest_engine.text.table import is_your_move, players_of
-from livingforest_engine.view import View
+from livingforest_engine.text.table import players_of
+from livingforest_engine.view import View, is_your_move, own_seat
 from livingforest_engine.viewing import state_seen
 
 
 class Option(NamedTuple):
+    name: str  # the order in English, or where there is a choice its verb
     order: str  # what to type, with a word in capitals where there is a choice
     detail: str
     example: str  # a legal order of this kind, ready to send
+    has_choice: bool = False
 
 
 def options(view: View) -> list[Option]:
@@ -27,7 +29,7 @@ def options(view: View) -> list[Option]:
     players = players_of(view)
     if state.turn.steals:
         victim = names.player(players, state.turn.steals[0])
-        return [_exactly(f"steal {kind}", _("from {player}", player=victim)) for kind in reach.stealable(state)]
+        return [exactly(f"steal {kind}", _("from {player}", player=victim)) for kind in reach.stealable(state)]
     offered = [
         option
         for verb in reach.open_actions(state)
@@ -35,16 +37,16 @@ def options(view: View) -> list[Option]:
         for option in _action_options(state, verb, players)
     ]
     if state.turn.bonus:
-        offered.append(_exactly("skip", _("decline this bonus action")))
-    return [*offered, _exactly("pass", _("end your turn"))]
+        offered.append(exactly("skip", _("decline this bonus action")))
+    return [*offered, exactly("pass", _("end your turn"))]
 
 
-def _exactly(order: str, detail: str) -> Option:
-    return Option(names.order(order), detail, names.order(order))
+def exactly(order: str, detail: str) -> Option:
+    return Option(order, names.order(order), detail, names.order(order))
 
 
 def _draw_options(state: State, view: View) -> list[Option]:
-    seat = state.seats[view["you"]["seat"]]
+    seat = state.seats[own_seat(view)]
     risk = view["you"]["odds"]["bust"]
     details = {
         "draw": _("one more card: {risk} that it is your third solitary", risk=names.percent(risk))
@@ -55,12 +57,12 @@ def _draw_options(state: State, view: View) -> list[Option]:
         if seat.solitary >= box.SOLITARY_LIMIT
         else _("close your line, with two actions"),
     }
-    return [_exactly(move.verb, details[move.verb]) for move in draw.legal_moves(state, seat)]
+    return [exactly(move.verb, details[move.verb]) for move in draw.legal_moves(state, seat)]
 
 
 def _action_options(state: State, verb: str, players: list[str]) -> list[Option]:
     if verb == "fragment":
-        return [_exactly(verb, _("take a Fragment, to dismiss a card later"))]
+        return [exactly(verb, _("take a Fragment, to dismiss a card later"))]
     budget = reach.budget(state, verb)
     if verb == "move":
         return [_journey_option(state, steps, players) for steps in range(1, budget + 1)]
@@ -69,26 +71,26 @@ def _action_options(state: State, verb: str, players: list[str]) -> list[Option]
         detail = ngettext(
             "{n} Fire with your {water} water", "{n} Fires with your {water} water", len(most), water=budget
         )
-        return [_exactly(" ".join((verb, *map(str, most))), detail)]
+        return [exactly(" ".join((verb, *map(str, most))), detail)]
     if verb == "attract":
         cards = reach.cards_within(state)
         detail = _("up to {sun} sun in all: {cards}", sun=budget, cards=names.priced(cards))
         example = f"attract {max(cards, key=lambda name: box.CARDS[name].cost)}"
-        return [Option(_("attract CARD..."), detail, names.order(example))]
+        return [Option(verb, _("attract CARD..."), detail, names.order(example), has_choice=True)]
     seat = state.seats[state.turn.seat]
     trees, cells = reach.trees_within(state), reach.free_cells(seat)
     detail = _("one of {trees}; at {cells}", trees=names.priced(trees), cells=names.either(cells))
     best = max(trees, key=lambda name: (name not in seat.forest.values(), box.TREES[name].cost))
-    return [Option(_("plant TREE CELL"), detail, names.order(f"plant {best} {cells[0]}"))]
+    return [Option(verb, _("plant TREE CELL"), detail, names.order(f"plant {best} {cells[0]}"), has_choice=True)]
 
 
 def _journey_option(state: State, steps: int, players: list[str]) -> Option:
     rock, victims = reach.journey(state, steps)
     detail = _("to rock {rock}, bonus: {bonus}", rock=rock, bonus=names.rock_bonus(rock))
-    example = f"move {steps}"
+    order = example = f"move {steps}"
     held = {victim: [kind for kind, n in state.seats[victim].tiles.items() for _copy in range(n)] for victim in victims}
     if victims:
         robbed = [f"{names.player(players, v)} ({names.words(dict.fromkeys(held[v]))})" for v in victims]
         detail += "; " + _("steal from {victims}", victims=names.together(robbed))
         example += "".join(f" steal {held[victim].pop(0)}" for victim in victims)
-    return Option(names.order(f"move {steps}"), detail, names.order(example))
+    return Option(order, names.order(order), detail, names.order(example))

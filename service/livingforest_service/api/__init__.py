@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from livingforest_service.api import accounts, docs, games, health, links, metering, metrics, problems, quick_view
+from livingforest_service.api import accounts, docs, games, health, links, metering, metrics, problems
 from livingforest_service.api.routing import MOST_BODY_BYTES, Routes
 from livingforest_service.usecases.service import Service
 
@@ -16,6 +16,5 @@ def create_app(service: Service) -> Flask:
     docs.mount(app, groups)
     problems.mount(app)
     metrics.mount(app, service)
-    quick_view.mount(app, service)
     metering.mount(app, service)
     return app

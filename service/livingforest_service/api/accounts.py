@@ -1,84 +1,68 @@
 """Routes for signing in, tokens and your account."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from flask import Response
 
 from livingforest_service import fast_json
 from livingforest_service.api import answers, requests
 from livingforest_service.api.routing import Call, Routes
-from livingforest_service.errors import Problem
-from livingforest_service.model.orders import on_account
-from livingforest_service.model.times import rfc3339
-from livingforest_service.model.user import User
-from livingforest_service.store.users import token_id
+from livingforest_service.model.user import AccountChange
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, addresses, leaving, notify, play
+from livingforest_service.usecases import accounts, addresses, leaving, play, sign_in
 
 routes = Routes("Accounts")
 
 
-@routes.add("POST", "/v1/login", body=requests.Login(), answer=answers.Notice, status=202, public=True)
+@routes.add("POST", "/v1/login", body=requests.Login(), answer=answers.NoticeSchema, status=202, public=True)
 def request_code(call: Call) -> dict[str, Any]:
     """Mail a sign-in code.
 
     It works once, for 15 minutes and 5 tries. The answer never shows whether an account exists.
     """
-    accounts.request_code(call.service, call.body["email"])
+    sign_in.request_code(call.service, call.body["email"])
     return {"detail": _("If this address may sign in, a code is on its way to it.")}
 
 
-@routes.add("POST", "/v1/tokens", body=requests.NewToken(), answer=answers.IssuedToken, status=201, public=True)
-def create_token(call: Call) -> dict[str, Any]:
+@routes.add("POST", "/v1/tokens", body=requests.NewToken(), answer=answers.IssuedTokenSchema, status=201, public=True)
+def create_token(call: Call) -> sign_in.IssuedToken:
     """Trade a code for a token, and make the account if it is new."""
-    user, token = accounts.sign_in(call.service, call.body["email"], call.body["code"], call.body.get("name"))
-    return {"token": token, "id": token_id(token), "name": user.name}
+    return sign_in.trade_code(call.service, call.body["email"], call.body["code"], call.body.get("name"))
 
 
-@routes.add("GET", "/v1/tokens", answer=answers.Tokens)
+@routes.add("GET", "/v1/tokens", answer=answers.TokensSchema)
 def list_tokens(call: Call) -> dict[str, Any]:
     """List your tokens."""
-    return {
-        "tokens": [
-            {"id": token.id, "created_at": rfc3339(token.created), "current": token.id == token_id(call.token)}
-            for token in call.service.store.users.tokens_of(call.user)
-        ]
-    }
+    return {"tokens": sign_in.list_tokens(call.service, call.caller)}
 
 
 @routes.add("DELETE", "/v1/tokens/<token_id>", status=204)
 def revoke_token(call: Call, token_id: str) -> None:
     """Revoke a token."""
-    users = call.service.store.users
-    for token in users.tokens_of(call.user):
-        if token.id == token_id:
-            return users.revoke(call.user, token)
-    raise Problem("not_found", _("You have no token with that id."))
+    sign_in.revoke_token(call.service, call.user, token_id)
 
 
-@routes.add("GET", "/v1/me", answer=answers.Account)
-def show_account(call: Call) -> dict[str, Any]:
+@routes.add("GET", "/v1/me", answer=answers.AccountSchema)
+def show_account(call: Call) -> accounts.Account:
     """Show your account."""
-    return _account(call, call.user)
+    return accounts.show(call.service, call.user)
 
 
-@routes.add("PATCH", "/v1/me", body=requests.AccountChange(), answer=answers.Account)
-def change_account(call: Call) -> dict[str, Any]:
+@routes.add("PATCH", "/v1/me", body=requests.AccountChange(), answer=answers.AccountSchema)
+def change_account(call: Call) -> accounts.Account:
     """Change your name, language, time zone or notices."""
-    return _account(
-        call, accounts.update(call.service, call.user, call.body | {"settings_changed": call.service.now()})
-    )
+    user = accounts.change_settings(call.service, call.user, cast(AccountChange, call.body))
+    return accounts.show(call.service, user)
 
 
-@routes.add("GET", "/v1/me/export", answer=answers.Export)
+@routes.add("GET", "/v1/me/export", answer=answers.ExportSchema)
 def export_account(call: Call) -> Response:
     """All that the service holds about you: your account, and each game as you may see it."""
-    games = leaving.exported_games(call.service, call.user)
-    head = fast_json.dumps({"account": _account(call, call.user), **list_tokens(call)})
+    about_account, games = leaving.export(call.service, call.caller)
 
     def pieces() -> Iterator[bytes]:
-        yield head[:-1] + b',"games":['
+        yield fast_json.dumps(about_account)[:-1] + b',"games":['
         for place, game in enumerate(games):
             yield (b"," if place else b"") + fast_json.dumps(game)
         yield b"]}"
@@ -98,26 +82,8 @@ def revoke_links(call: Call) -> None:
     addresses.revoke_links(call.service, call.user)
 
 
-@routes.add("POST", "/v1/me/orders", body=requests.AccountOrders(), answer=answers.AccountNotes)
+@routes.add("POST", "/v1/me/orders", body=requests.AccountOrders(), answer=answers.AccountNotesSchema)
 def send_account_orders(call: Call) -> dict[str, Any]:
     """Send the orders that need no game: `away`, `back`, `language` and `notify`."""
     user, notes = play.order_account(call.service, call.user, call.body["orders"])
-    return {"notes": notes, "account": _account(call, user)}
-
-
-def _account(call: Call, user: User) -> dict[str, Any]:
-    now = call.service.now()
-    notices = on_account.DEFAULT_NOTICES | user.notices
-    if notices["webhook"]:
-        notices["webhook"] = notices["webhook"] | {"secret": notify.webhook_secret(call.service, user)}
-    is_away = user.away_until > now
-    return {
-        "name": user.name,
-        "email": user.email,
-        "language": user.language,
-        "time_zone": user.time_zone,
-        "notices": notices,
-        "away_until": rfc3339(user.away_until) if is_away else None,
-        "away_autopilot": is_away and user.away_autopilot,
-        "away_days_left": int(on_account.away_days_left(user, now)),
-    }
+    return {"notes": notes, "account": accounts.show(call.service, user)}

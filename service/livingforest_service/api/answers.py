@@ -1,14 +1,15 @@
-"""What an answer holds. These describe the API; objects may gain keys."""
+"""What an answer holds. These describe the API, under their names less `Schema`. Objects may gain keys."""
 
-from typing import Any
+from typing import Any, get_args
 
 from marshmallow import INCLUDE, Schema, fields, validate
 
+from livingforest_engine.view import Phase
 from livingforest_service.api.requests import about
 from livingforest_service.errors import STATUS_BY_CODE
 
 _LEFT = "Why a bot has a person's seat: `replaced` or `resigned`."
-PHASES = ("lobby", "draw", "action", "resolving", "over", "cancelled")
+PHASES = get_args(Phase)
 
 
 def _list(item: Any, **more: Any) -> fields.List[Any]:
@@ -24,7 +25,7 @@ class Answer(Schema):
         unknown = INCLUDE
 
 
-class Problem(Answer):
+class ProblemSchema(Answer):
     type = fields.String(required=True)
     title = fields.String(required=True)
     status = fields.Integer(required=True)
@@ -33,27 +34,27 @@ class Problem(Answer):
     played = _list(fields.String, metadata=about("With refused orders: the draws that stand all the same."))
 
 
-class Notice(Answer):
+class NoticeSchema(Answer):
     detail = fields.String(required=True)
 
 
-class IssuedToken(Answer):
+class IssuedTokenSchema(Answer):
     token = fields.String(required=True)
     id = fields.String(required=True)
     name = fields.String(required=True, metadata=about("The account's name."))
 
 
-class Token(Answer):
+class TokenSchema(Answer):
     id = fields.String(required=True)
     created_at = fields.AwareDateTime(required=True)
     current = fields.Boolean(required=True, metadata=about("Whether this request was made with it."))
 
 
-class Tokens(Answer):
-    tokens = _list(Token, required=True)
+class TokensSchema(Answer):
+    tokens = _list(TokenSchema, required=True)
 
 
-class Account(Answer):
+class AccountSchema(Answer):
     name = fields.String(required=True)
     email = fields.String(required=True)
     language = fields.String(required=True, allow_none=True)
@@ -64,12 +65,12 @@ class Account(Answer):
     away_days_left = fields.Integer(required=True, metadata=about("For how long you may still stop your clocks."))
 
 
-class AccountNotes(Answer):
+class AccountNotesSchema(Answer):
     notes = _list(fields.String, required=True)
-    account = fields.Nested(Account, required=True)
+    account = fields.Nested(AccountSchema, required=True)
 
 
-class Seat(Answer):
+class SeatSchema(Answer):
     name = fields.String(required=True)
     bot = fields.String(required=True, allow_none=True, metadata=about("The kind of bot that plays the seat."))
     joined = fields.Boolean(required=True)
@@ -87,50 +88,50 @@ class Seat(Answer):
     score = _counts()
 
 
-class Supply(Answer):
+class SupplySchema(Answer):
     fragments = fields.Integer(required=True)
     varans = fields.Integer(required=True)
     trees = _counts(required=True)
 
 
-class Action(Answer):
+class ActionSchema(Answer):
     left = fields.Integer(required=True)
     used = _list(fields.String, required=True)
     bonus = _counts(required=True)
     steals = _list(fields.Integer, required=True)
 
 
-class Odds(Answer):
+class OddsSchema(Answer):
     bust = fields.Float(required=True, validate=validate.Range(0, 1))
 
 
-class Plans(Answer):
+class PlansSchema(Answer):
     draw = fields.String(required=True, allow_none=True)
     action = fields.String(required=True, allow_none=True)
 
 
-class DroppedPlan(Answer):
+class DroppedPlanSchema(Answer):
     verb = fields.String(required=True, validate=validate.OneOf(("auto", "plan")))
     orders = fields.String(required=True)
     why = fields.String(required=True)
 
 
-class You(Answer):
+class YouSchema(Answer):
     seat = fields.Integer(required=True, allow_none=True)
     position = fields.String(required=True)
     joined = fields.Boolean(required=True)
     deck = _list(fields.String, metadata=about("Its contents, sorted."))
     top = _list(fields.String, metadata=about("The cards that you put on top, the next first."))
-    odds = fields.Nested(Odds)
+    odds = fields.Nested(OddsSchema)
     can_dismiss = fields.Boolean()
     can_undo = fields.Boolean(required=True)
     auto = fields.String(required=True, allow_none=True)
-    plan = fields.Nested(Plans, required=True)
-    dropped_plan = fields.Nested(DroppedPlan, required=True, allow_none=True)
+    plan = fields.Nested(PlansSchema, required=True)
+    dropped_plan = fields.Nested(DroppedPlanSchema, required=True, allow_none=True)
     language = fields.String(required=True, allow_none=True)
 
 
-class View(Answer):
+class ViewSchema(Answer):
     """The keys that are not required come with the first deal."""
 
     id = fields.String(required=True)
@@ -142,9 +143,9 @@ class View(Answer):
     waiting_for = _list(fields.Integer, required=True)
     your_turn = fields.Boolean(required=True)
     winners = _list(fields.Integer, required=True)
-    seats = _list(Seat, required=True)
-    action = fields.Nested(Action, required=True, allow_none=True)
-    you = fields.Nested(You, required=True)
+    seats = _list(SeatSchema, required=True)
+    action = fields.Nested(ActionSchema, required=True, allow_none=True)
+    you = fields.Nested(YouSchema, required=True)
     rematch = fields.String(required=True, allow_none=True, metadata=about("The id of the next game."))
     rules = fields.String()
     sealed = fields.Boolean(metadata=about("Whether other seats and the supply appear as the round began."))
@@ -152,10 +153,10 @@ class View(Answer):
     reserve = fields.List(_list(fields.String))
     piles = _list(fields.Integer, metadata=about("The cards left in each pile."))
     attracted = _list(fields.Integer, metadata=about("The cards taken from each row this round."))
-    supply = fields.Nested(Supply)
+    supply = fields.Nested(SupplySchema)
 
 
-class GameSummary(Answer):
+class GameSummarySchema(Answer):
     id = fields.String(required=True)
     phase = fields.String(required=True, validate=validate.OneOf(PHASES))
     round = fields.Integer(required=True)
@@ -167,41 +168,41 @@ class GameSummary(Answer):
     left = fields.String(required=True, allow_none=True, metadata=about(_LEFT))
 
 
-class Games(Answer):
-    games = _list(GameSummary, required=True)
+class GamesSchema(Answer):
+    games = _list(GameSummarySchema, required=True)
     next = fields.String(required=True, allow_none=True)
 
 
-class Links(Answer):
+class LinksSchema(Answer):
     seat = fields.String(required=True, metadata=about("Whoever holds this URL can play your seat."))
     seat_expires = fields.AwareDateTime(required=True)
     watch = fields.String(required=True, metadata=about("This URL shows only what is public."))
     watch_expires = fields.AwareDateTime(required=True)
 
 
-class Moves(Answer):
+class MovesSchema(Answer):
     moves = _list(fields.String, required=True)
 
 
-class Played(Answer):
+class PlayedSchema(Answer):
     played = _list(fields.String, required=True)
     notes = _list(fields.String, required=True, metadata=about("Sentences for the player: echoes, warnings, answers."))
-    view = fields.Nested(View, required=True)
+    view = fields.Nested(ViewSchema, required=True)
     moves = _list(fields.String, metadata=about("After a dry run: the moves that would then be legal."))
 
 
-class Event(Answer):
+class EventSchema(Answer):
     n = fields.Integer(required=True)
     type = fields.String(required=True)
     round = fields.Integer(required=True)
     seat = fields.Integer(required=True, allow_none=True)
 
 
-class Events(Answer):
-    events = _list(Event, required=True)
+class EventsSchema(Answer):
+    events = _list(EventSchema, required=True)
 
 
-class Record(Answer):
+class RecordSchema(Answer):
     format = fields.Integer(required=True)
     options = fields.Dict(required=True)
     players = _list(fields.String, required=True)
@@ -212,12 +213,12 @@ class Record(Answer):
     entropy = _list(fields.Dict, metadata=about("Once the game is over."))
 
 
-class ExportedGame(Answer):
-    view = fields.Nested(View, required=True)
-    events = _list(Event, required=True)
-    record = fields.Nested(Record, required=True)
+class ExportedGameSchema(Answer):
+    view = fields.Nested(ViewSchema, required=True)
+    events = _list(EventSchema, required=True)
+    record = fields.Nested(RecordSchema, required=True)
 
 
-class Export(Tokens):
-    account = fields.Nested(Account, required=True)
-    games = _list(ExportedGame, required=True)
+class ExportSchema(TokensSchema):
+    account = fields.Nested(AccountSchema, required=True)
+    games = _list(ExportedGameSchema, required=True)

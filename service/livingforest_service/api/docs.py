@@ -59,13 +59,13 @@ def _operation(route: Route) -> dict[str, Any]:
     responses: dict[str, Any] = {str(route.status): {"description": "Done."}}
     if route.answer:
         responses[str(route.status)]["content"] = {"application/json": {"schema": route.answer}}
-    if route.method == "GET" and route.answer is answers.View:
+    if route.method == "GET" and route.answer is answers.ViewSchema:
         responses["304"] = {"description": "The view is the one named in If-None-Match."}
     for family in "45":
         codes = ", ".join(f"`{code}` {status}" for code, status in STATUS_BY_CODE.items() if str(status)[0] == family)
         responses[f"{family}XX"] = {
             "description": f"A problem: {codes}.",
-            "content": {"application/problem+json": {"schema": answers.Problem}},
+            "content": {"application/problem+json": {"schema": answers.ProblemSchema}},
         }
     operation = {"operationId": route.handler.__name__, "summary": summary, "description": description}
     more: dict[str, Any] = {"parameters": parameters, "responses": responses}

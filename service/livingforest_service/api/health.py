@@ -4,12 +4,13 @@ from typing import Any
 
 from livingforest_service.api import answers
 from livingforest_service.api.routing import Call, Routes
+from livingforest_service.usecases import monitoring
 
 routes = Routes("Health")
 
 
-@routes.add("GET", "/healthz", answer=answers.Notice, public=True)
+@routes.add("GET", "/healthz", answer=answers.NoticeSchema, public=True)
 def health(call: Call) -> dict[str, Any]:
     """200 when Redis accepts writes, else 503."""
-    call.service.store.check_writable()
+    monitoring.check_health(call.service)
     return {"detail": "ok"}

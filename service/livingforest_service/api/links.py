@@ -10,15 +10,13 @@ from livingforest_service.usecases import links
 routes = Routes("Games")
 
 
-@routes.add("POST", "/v1/games/<game_id>/links", answer=answers.Links)
+@routes.add("POST", "/v1/games/<game_id>/links", answer=answers.LinksSchema)
 def create_links(call: Call, game_id: str) -> dict[str, Any]:
     """Get links to the table in a browser: one that plays your seat, and one that only watches.
 
     Whoever holds a link can use it until it expires. `DELETE /v1/me/links` revokes all of yours.
     """
-    member = call.service.store.tables.load(game_id).member_for(call.user.id)
-    seat = links.seat_link(call.service, call.user, game_id, member.number)
-    watch = links.watch_link(call.service, call.user, game_id)
+    seat, watch = links.to_game(call.service, call.user, game_id)
     return {
         "seat": seat.url,
         "seat_expires": rfc3339(seat.expires),

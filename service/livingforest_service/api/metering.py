@@ -10,13 +10,14 @@ from time import perf_counter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
+from flask import Flask, Request
 
-from livingforest_service.store.stats import Series
+from livingforest_service.api.flask_internals import request_in
+from livingforest_service.usecases import monitoring
+from livingforest_service.usecases.monitoring import Series
 from livingforest_service.usecases.service import Service
 
 BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0, float("inf"))
-ROUTE_KEY = "forest.route"  # in the WSGI environment of a request that Flask has not routed
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 def mount(app: Flask, service: Service) -> None:
     meter = Meter(app.wsgi_app, service.settings.log_level)
     app.wsgi_app = meter.serve  # type: ignore[method-assign]
-    service.store.stats.sources.append(meter.drain)
+    monitoring.add_counts_of(service, meter.drain)
 
 
 class Meter:
@@ -38,16 +39,17 @@ class Meter:
 
         def start(status: str, *more: Any) -> Any:
             seconds = perf_counter() - began
-            rule = environ.get(ROUTE_KEY) or getattr(environ["werkzeug.request"].url_rule, "rule", None)
+            request = request_in(environ)
+            rule = request.url_rule
             waits = "wait=" in environ.get("QUERY_STRING", "")
             # Without a route the method is the caller's own text, and would make series without end.
-            key = (environ["REQUEST_METHOD"], rule, waits, status) if rule else ("", "unknown", False, status)
+            key = (request.method, rule.rule, waits, status) if rule else ("", "unknown", False, status)
             if (counts := self._counts.get(key)) is None:
                 counts = self._counts[key] = [0] * (len(BOUNDS) + 1)
             counts[bisect_left(BOUNDS, seconds)] += 1
             counts[-1] += seconds
             if not self._is_quiet or status[0] == "5":
-                _log(environ, key[0], key[1], int(status[:3]), seconds)
+                _log(request, key[0], key[1], int(status[:3]), seconds)
             return start_response(status, *more)
 
         return self._application(environ, start)
@@ -63,13 +65,11 @@ class Meter:
                     yield ("requests_within", *labels, str(bound)), int(count)
 
 
-def _log(environ: WSGIEnvironment, method: str, route: str, status: int, seconds: float) -> None:
+def _log(request: Request, method: str, route: str, status: int, seconds: float) -> None:
     is_read = method in ("GET", "HEAD") and status < 400
     level = logging.WARNING if status >= 500 else logging.DEBUG if is_read else logging.INFO
     if log.isEnabledFor(level):
         facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
-        if status < 400 and (
-            game := (getattr(environ.get("werkzeug.request"), "view_args", None) or {}).get("game_id")
-        ):
+        if status < 400 and (game := (request.view_args or {}).get("game_id")):
             facts["game"] = game
         log.log(level, "request", extra={"facts": facts})

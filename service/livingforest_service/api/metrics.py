@@ -1,8 +1,7 @@
-"""`/metrics`, for Prometheus. Every figure is read from Redis, so any web process answers for the whole service."""
+"""`/metrics`, for Prometheus."""
 
 import hmac
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
@@ -10,10 +9,10 @@ from flask import Flask, Response, request
 
 from livingforest_service.api.metering import BOUNDS
 from livingforest_service.errors import Problem
+from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.settings import Settings
-from livingforest_service.store.queues import QUEUES
-from livingforest_service.store.stats import Series
-from livingforest_service.store.transactions import Unavailable
+from livingforest_service.usecases import monitoring
+from livingforest_service.usecases.monitoring import Figures, Series
 from livingforest_service.usecases.service import Service
 
 
@@ -23,9 +22,8 @@ def mount(app: Flask, service: Service) -> None:
         from prometheus_client import generate_latest  # slow to import, and few hosts need it
 
         _admit(service.settings)
-        with suppress(Unavailable):  # A full Redis still has figures to give.
-            service.store.stats.report()
-        return Response(generate_latest(_Collector(service)), content_type="text/plain; version=0.0.4; charset=utf-8")
+        text = generate_latest(_Collector(monitoring.figures(service)))
+        return Response(text, content_type="text/plain; version=0.0.4; charset=utf-8")
 
 
 def _admit(settings: Settings) -> None:
@@ -38,8 +36,8 @@ def _admit(settings: Settings) -> None:
 
 
 class _Collector:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(self, figures: Figures) -> None:
+        self._figures = figures
 
     def collect(self) -> Iterator[Any]:
         from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
@@ -49,7 +47,7 @@ class _Collector:
             for which, value in values.items():
                 gauge.add_metric([which] if label else [], value)
             yield gauge
-        totals = self._service.store.stats.totals()
+        totals = self._figures.totals
         for name, meaning, labels in (
             ("requests", "Requests answered.", ["method", "route", "status"]),
             ("jobs", "Jobs run. Those of the notify queue are mails and webhooks.", ["queue", "kind", "outcome"]),
@@ -66,17 +64,16 @@ class _Collector:
         yield durations
 
     def _gauges(self) -> Iterator[tuple[str, str, str | None, Mapping[str, float]]]:
-        store, now = self._service.store, self._service.now()
-        backlogs, alive, census = store.stats.backlogs().items(), store.stats.processes(), store.stats.census()
+        figures = self._figures
+        backlogs, alive, census = figures.backlogs.items(), figures.alive, figures.census
         yield "work_owed", "Work owed, due or not.", "queue", {name: each.owed for name, each in backlogs}
         yield "jobs_queued", "Jobs waiting for a worker.", "queue", {name: each.queued for name, each in backlogs}
         late = {name: each.late_seconds for name, each in backlogs}
         yield "work_late_seconds", "How late the latest work is.", "queue", late
-        yield "work_failing", "Work that failed, and waits for another try.", None, {"": store.stats.failing()}
+        yield "work_failing", "Work that failed, and waits for another try.", None, {"": figures.failing}
         yield "workers", "Live workers.", "queue", {name: alive[name] for name in QUEUES}
         yield "processes", "Other live processes.", "role", {role: alive[role] for role in ("web", "clock", "inbox")}
-        ages = {role: max(now - beat, 0) for role, beat in store.uptime.last_beats().items()}
-        yield "heartbeat_age_seconds", "Time since the last heartbeat.", "role", ages
+        yield "heartbeat_age_seconds", "Time since the last heartbeat.", "role", figures.heartbeat_ages
         if census:
             yield "accounts", "Accounts, at the last count.", None, {"": census.pop("accounts")}
             yield "games", "Games, at the last count.", "state", census

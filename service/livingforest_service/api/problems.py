@@ -10,8 +10,8 @@ from livingforest_engine.language import speaking
 from livingforest_service import fast_json
 from livingforest_service.api.routing import locale_of, too_large
 from livingforest_service.errors import Problem
-from livingforest_service.store.transactions import Unavailable
 from livingforest_service.translation import _
+from livingforest_service.usecases.service import Unavailable
 
 log = logging.getLogger(__name__)
 

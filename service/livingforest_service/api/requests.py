@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, validate
 
-from livingforest_engine.components import RULE_SETS
+from livingforest_engine.components import RULE_SET_NAMES
 from livingforest_engine.language import LANGUAGES
 from livingforest_service.model import times
 from livingforest_service.model.tables import options
@@ -93,7 +93,7 @@ class AccountChange(Schema):
 
 
 class GameOptions(Schema):
-    rules = fields.String(validate=validate.OneOf(RULE_SETS))
+    rules = fields.String(validate=validate.OneOf(RULE_SET_NAMES))
     draws = fields.String(validate=validate.OneOf(options.DRAWS))
     turn_limit = fields.String(validate=_check_turn_limit, metadata={"pattern": options.TURN_LIMIT_PATTERN})
     on_timeout = fields.String(validate=validate.OneOf(options.ON_TIMEOUT))

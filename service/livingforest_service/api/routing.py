@@ -4,20 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-from wsgiref.types import WSGIEnvironment
 
-from flask import Flask, Request, Response, request
+from flask import Flask, Request, Response
 from marshmallow import Schema, ValidationError
 
 from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.text.names import plain
 from livingforest_service import fast_json
+from livingforest_service.api.flask_internals import current_request
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
-from livingforest_service.store.tables import table_from
 from livingforest_service.translation import _
 from livingforest_service.usecases.service import Service
+from livingforest_service.usecases.sign_in import Caller, identify
 
 MOST_BODY_BYTES = 64 * 1024
 LONGEST_KEY = 255
@@ -31,14 +30,16 @@ class Call:
     request: Request
     body: dict[str, Any]
     query: dict[str, Any]
-    token: str
-    caller: User | None
-    stored_table: bytes | None
+    signed_in: Caller | None
+
+    @property
+    def caller(self) -> Caller:
+        assert self.signed_in, "a public route has no caller"
+        return self.signed_in
 
     @property
     def user(self) -> User:
-        assert self.caller, "a public route has no user"
-        return self.caller
+        return self.caller.user
 
     @property
     def key(self) -> str | None:
@@ -46,10 +47,6 @@ class Call:
         if key and len(key) > LONGEST_KEY:
             raise Problem("invalid", _("An idempotency key takes at most {most} characters.", most=LONGEST_KEY))
         return key
-
-    def table(self) -> Table:
-        """The table named in the path, as it was read with the token."""
-        return table_from(self.stored_table)
 
 
 Handler = Callable[..., Any]
@@ -66,21 +63,21 @@ class Route:
     status: int = 200
     public: bool = False
     idempotent: bool = False
+    reads_table: bool = False  # with the token, for `caller.table()`
 
     def serve(self, service: Service, **path: str) -> Response:
-        current: Request = request._get_current_object()  # type: ignore[attr-defined]
-        call = Call(service, current, {}, {}, "", None, None)
+        current, caller = current_request(), None
         if not self.public:
-            call.token = bearer_token(current.environ)
-            game_id = path.get("game_id") if self.method == "GET" else None
-            call.caller, call.stored_table = service.store.users.by_token(call.token, game_id)
-        with speaking((call.caller and call.caller.language) or locale_of(current)):
-            if not (self.public or call.caller):
+            game_id = path["game_id"] if self.reads_table else None
+            caller = identify(service, _bearer_token(current), game_id)
+        call = Call(service, current, {}, {}, caller)
+        with speaking((caller and caller.user.language) or locale_of(current)):
+            if caller:
+                service.requests.count(caller.user.id)
+            elif not self.public:
                 raise Problem(
                     "unauthenticated", _("The token is missing, wrong or revoked. Sign in with `forest login`.")
                 )
-            if call.caller:
-                service.requests.count(call.caller.id)
             if self.body:
                 call.body = _checked(self.body, _json_body(current))
             if self.query and current.query_string:
@@ -105,8 +102,8 @@ class Routes(list[Route]):
             app.add_url_rule(route.path, route.handler.__name__, partial(route.serve, service), methods=[route.method])
 
 
-def bearer_token(environ: WSGIEnvironment) -> str:
-    scheme, _space, token = str(environ.get("HTTP_AUTHORIZATION", "")).partition(" ")
+def _bearer_token(current: Request) -> str:
+    scheme, _space, token = str(current.environ.get("HTTP_AUTHORIZATION", "")).partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
 

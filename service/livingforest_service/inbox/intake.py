@@ -9,7 +9,7 @@ from email.utils import parseaddr
 from livingforest_service import tokens
 from livingforest_service.inbox.reading import read_mail
 from livingforest_service.model.incoming_mail import ReplyToken
-from livingforest_service.usecases import mailed_orders
+from livingforest_service.usecases import mailbox, mailed_orders
 from livingforest_service.usecases.service import Service
 
 MOST_HEADER_BYTES = 256 * 1024
@@ -19,7 +19,7 @@ _MAIL_SYSTEM = re.compile(r"mailer-daemon|postmaster", re.IGNORECASE)
 
 def take(service: Service, data: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> bool:
     """Whether the mail is ours, and so is in Redis by now. Raises UnreadableMail, or Unavailable if Redis is away."""
-    if (word := _probe_word(_headers(data))) and service.store.inbox.note_probe(word):
+    if (word := _probe_word(_headers(data))) and mailbox.is_expected_probe(service, word):
         return True
     incoming = read_mail(data, recipients, envelope_sender, parseaddr(service.settings.mail_from)[1])
     return incoming is not None and mailed_orders.accept(service, incoming)

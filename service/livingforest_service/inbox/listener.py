@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
+from livingforest_service.inbox.aiosmtpd_internals import RawSMTP
 from livingforest_service.inbox.intake import take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
 from livingforest_service.model.incoming_mail import ReplyToken
 from livingforest_service.settings import domain_of
-from livingforest_service.store.transactions import Unavailable
-from livingforest_service.usecases.service import Service
+from livingforest_service.usecases.service import Service, Unavailable
 
 MOST_CONNECTIONS = 100
 MOST_RECIPIENTS = 100
@@ -102,7 +102,7 @@ class Listener:
             return f"554 5.6.0 {ascii(str(error))[1:-1]}"
 
 
-class _Conversation(SMTP):
+class _Conversation(RawSMTP):
     def __init__(self, listener: Listener) -> None:
         super().__init__(
             listener,
@@ -134,21 +134,21 @@ class _Conversation(SMTP):
             status = mail if isinstance(mail, str) else await asyncio.to_thread(self._listener.store, mail, envelope)
         finally:
             self._listener.with_large_mail.discard(self)
-            self._set_post_data_state()  # type: ignore[no-untyped-call]
+            self.forget_envelope()
         await self.push(status)
 
     async def _receive(self) -> bytes | str:
         """The mail, or the status that refuses it. The rest of a refused mail is read and dropped."""
         # Give back the line end of the DATA command: in an empty mail it begins the end mark.
-        self._reader._buffer[:0] = b"\r\n"  # type: ignore[attr-defined]
+        self.unread(b"\r\n")
         data = bytearray()
         size = -len(_END_OF_DATA)
         refusal = None
         while not data.endswith(_END_OF_DATA):
             try:
-                chunk = await self._reader.readuntil(_END_OF_DATA)
+                chunk = await self.stream.readuntil(_END_OF_DATA)
             except asyncio.LimitOverrunError as overrun:
-                chunk = await self._reader.read(overrun.consumed)
+                chunk = await self.stream.read(overrun.consumed)
             data += chunk
             size += len(chunk)
             if size > MOST_MAIL_BYTES:

@@ -9,9 +9,9 @@ from livingforest_service.inbox.imap import Folder, LoginRefused, MailboxFailure
 from livingforest_service.inbox.intake import MOST_HEADER_BYTES, may_be_ours, take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
 from livingforest_service.settings import MailServer
-from livingforest_service.store.inbox import Cursor
-from livingforest_service.store.transactions import Unavailable
-from livingforest_service.usecases.service import Service
+from livingforest_service.usecases import mailbox
+from livingforest_service.usecases.mailbox import Cursor
+from livingforest_service.usecases.service import Service, Unavailable
 
 FIRST_LOOK_BACK = timedelta(days=3)
 POLL_SECONDS = 15.0
@@ -49,18 +49,17 @@ class Watcher:
 
     def collect(self, folder: Folder) -> bool:
         """Deal with the mail that has come since the last time, and say whether there was any."""
-        inbox = self._service.store.inbox
-        cursor = inbox.cursor(self._name)
+        cursor = mailbox.read_so_far(self._service, self._name)
         if cursor is None or cursor.validity != folder.validity:
             last = folder.last_uid()
             for uid in folder.uids_since(date.today() - FIRST_LOOK_BACK):
                 self._consider(folder, uid)
             cursor = Cursor(folder.validity, last)
-            inbox.move_cursor(self._name, cursor)
+            mailbox.mark_read(self._service, self._name, cursor)
         new = folder.uids_after(cursor.uid)
         for uid in new:
             self._consider(folder, uid)
-            inbox.move_cursor(self._name, cursor._replace(uid=uid))
+            mailbox.mark_read(self._service, self._name, cursor._replace(uid=uid))
         return bool(new)
 
     def _consider(self, folder: Folder, uid: int) -> None:

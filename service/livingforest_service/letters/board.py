@@ -4,10 +4,10 @@ from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from livingforest_engine import components as box
-from livingforest_engine.text import names, table
+from livingforest_engine.text import facts, names, table
 from livingforest_engine.text.events import story
-from livingforest_engine.text.table import Section
-from livingforest_engine.view import View
+from livingforest_engine.text.facts import Fact, Section
+from livingforest_engine.view import View, has_begun, own_seat, yours_first
 from livingforest_service.letters.parts import Alert, Facts, Forest, Item, Lines, Part, Scores
 from livingforest_service.letters.reader import Reader
 from livingforest_service.letters.translation import _
@@ -29,65 +29,83 @@ def history(reader: Reader) -> Part:
 def urgent(reader: Reader) -> list[Item]:
     """What the reader must not miss: why their standing orders failed, and their deadline."""
     view = reader.view
-    items: list[Item] = [Alert(table.standing(view)[0])] if view["you"]["dropped_plan"] else []
-    if deadline := view["seats"][view["you"]["seat"]]["deadline"]:
+    items: list[Item] = [Alert(str(dropped))] if (dropped := facts.dropped_orders(view)) else []
+    if deadline := view["seats"][own_seat(view)]["deadline"]:
         items.append(_("Play by {moment}.", moment=names.moment(deadline, ZoneInfo(reader.time_zone))))
     return items
 
 
-def around(view: View) -> tuple[list[Part], list[Part]]:
-    """The table in two: what the reader needs in order to decide (their cards, the odds, the Fires), and the rest."""
-    seats, others = _seats_and_others(view)
-    own = seats[0]
-    needed = (table.odds(view), table.fires(view))
-    near = [Part(title, [Lines(lines)]) for title, lines in others if lines in needed]
-    far = [Part(title, [Facts(lines)]) for title, lines in others if lines not in needed]
-    *holdings, forest = own.items
-    return (
-        [Part(_("Where you stand"), [*holdings, table.legend()]), *near],
-        [_scores(view), Part(_("Your forest"), [forest, _forest_bonuses(view)]), *seats[1:], *far],
-    )
+def for_deciding(view: View) -> list[Part]:
+    """What the reader needs in order to decide: their cards, the odds and the Fires."""
+    own = facts.of_seat(view, own_seat(view))
+    sections = [*_while_drawing(view), facts.fires(view)]
+    return [
+        Part(_("Where you stand"), [Facts([own.line, own.totals]), str(own.holdings), table.legend()]),
+        *(Part(section.title, [Lines([str(fact) for fact in section.facts])]) for section in sections),
+    ]
+
+
+def background(view: View) -> list[Part]:
+    """All of the table that `for_deciding` leaves out."""
+    own, *others = yours_first(view)
+    return [
+        scores(view),
+        Part(_("Your forest"), [_forest(view, own), _forest_bonuses(view)]),
+        *(_seat(view, index) for index in others),
+        *map(_listed, [*_any_standing_orders(view), facts.reserve(view), facts.supply(view)]),
+    ]
 
 
 def whole_table(view: View) -> list[Part]:
-    if not table.has_begun(view):
-        return [Part(title, [Facts(lines)]) for title, lines in table.sections(view)]
-    seats, others = _seats_and_others(view)
+    return [scores(view), *seats_and_centre(view)] if has_begun(view) else [_listed(facts.lobby(view))]
+
+
+def seats_and_centre(view: View) -> list[Part]:
+    shared = [facts.fires(view), facts.reserve(view), facts.supply(view)]
     return [
-        _scores(view),
-        *seats,
-        *(Part(title, [Facts(lines)]) for title, lines in others),
+        *(_seat(view, index) for index in yours_first(view)),
+        *map(_listed, [*_while_drawing(view), *_any_standing_orders(view), *shared]),
         Part("", [table.legend()]),
     ]
 
 
-def _yours_first(view: View) -> list[int]:
-    return sorted(range(len(view["seats"])), key=lambda index: index != table.your_seat(view))
+def scores(view: View) -> Part:
+    seats = [(table.seat_title(view, index), view["seats"][index]["score"]) for index in yours_first(view)]
+    heading = ["", *map(names.word, box.TILE_KINDS)]
+    rows = [[title, *(str(score[kind]) for kind in box.TILE_KINDS)] for title, score in seats]
+    in_words = [f"{title}: {table.race(score)}" for title, score in seats]
+    return Part(_("The race to {goal}", goal=box.WINNING_SCORE), [Scores([heading, *rows], in_words)])
 
 
-def _seats_and_others(view: View) -> tuple[list[Part], list[Section]]:
-    sections = table.sections(view)
-    seats = [_seat(view["seats"][index], section) for index, section in zip(_yours_first(view), sections, strict=False)]
-    return seats, sections[len(seats) :]
+def _while_drawing(view: View) -> list[Section]:
+    return [facts.next_draw(view)] if view["phase"] == "draw" else []
 
 
-def _scores(view: View) -> Part:
-    seats = [(table.seat_title(view, index), view["seats"][index]) for index in _yours_first(view)]
-    rows = [[title, *(str(seat["score"][kind]) for kind in box.TILE_KINDS)] for title, seat in seats]
-    scores = Scores([["", *map(names.word, box.TILE_KINDS)], *rows], [f"{t}: {table.race(seat)}" for t, seat in seats])
-    return Part(_("The race to {goal}", goal=box.WINNING_SCORE), [scores])
+def _any_standing_orders(view: View) -> list[Section]:
+    section = facts.standing_orders(view)
+    return [section] if section.facts else []
 
 
-def _seat(seat: View, section: Section) -> Part:
-    _score, line, totals, forest, *rest = section.lines
-    trees = {cell: names.word(tree) for cell, tree in seat["forest"].items()} | {box.START_CELL: _("start")}
+def _listed(section: Section) -> Part:
+    return Part(section.title, [Facts(section.facts)])
+
+
+def _seat(view: View, index: int) -> Part:
+    seat = facts.of_seat(view, index)
+    items: list[Item] = [Facts([seat.line, seat.totals]), str(seat.holdings), _forest(view, index)]
+    return Part(table.seat_title(view, index), items)
+
+
+def _forest(view: View, index: int) -> Forest:
+    trees = {cell: names.word(tree) for cell, tree in view["seats"][index]["forest"].items()}
+    trees[box.START_CELL] = _("start")
     rows = [[(column + row, trees.get(column + row, "")) for column in box.COLUMNS] for row in box.ROWS]
-    return Part(section.title, [Facts([line, totals]), *rest, Forest(rows, forest)])
+    return Forest(rows, str(facts.of_seat(view, index).forest))
 
 
 def _forest_bonuses(view: View) -> Facts:
     corners: dict[str, list[str]] = {}
-    for cell, corner in box.CORNERS[view["rules"]].items():
+    for cell, corner in box.RULE_SETS[view["rules"]].corners.items():
         corners.setdefault(names.corner_bonus(corner), []).append(cell)
-    full = _("When full: {bonuses}", bonuses="; ".join(map(names.forest_line, box.FOREST_LINES)))
-    return Facts([*(f"{names.listing(cells)}: {bonus}" for bonus, cells in corners.items()), full])
+    full = Fact("; ".join(map(names.forest_line, box.FOREST_LINES)), _("When full"))
+    return Facts([*(Fact(bonus, names.listing(cells)) for bonus, cells in corners.items()), full])

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
 from livingforest_engine.text import names, table
 from livingforest_engine.text.options import options
+from livingforest_engine.view import own_seat
 from livingforest_service.letters.parts import Command, Item, Part, Reply
 from livingforest_service.letters.reader import Reader
 from livingforest_service.letters.translation import _
@@ -80,7 +81,7 @@ def _how(reader: Reader) -> list[str]:
 def _drawing(reader: Reader, first: bool) -> list[Part]:
     view = reader.view
     singles = options(view)
-    can_draw = any(option.order == names.word("draw") for option in singles)
+    can_draw = any(option.name == "draw" for option in singles)
     risk = view["you"]["odds"]["bust"] * 100
     offers = []
     if can_draw and not risk:
@@ -116,15 +117,13 @@ def _drawing(reader: Reader, first: bool) -> list[Part]:
 
 
 def _acting(reader: Reader) -> list[Part]:
-    seat = reader.view["you"]["seat"]
+    seat = own_seat(reader.view)
     whole = [
         ready(reader, "; ".join(turn.orders), _("leaves you with {score}", score=_race_after(turn, seat)))
         for turn in whole_turns(reader.view)
     ]
     singles = [
-        ready(
-            reader, option.example, f"{option.order}: {option.detail}" if _has_choice(option.order) else option.detail
-        )
+        ready(reader, option.example, f"{option.order}: {option.detail}" if option.has_choice else option.detail)
         for option in options(reader.view)
     ]
     joining_up = _('Join actions with ";". If your turn is not over after them, you are asked again.')
@@ -134,12 +133,8 @@ def _acting(reader: Reader) -> list[Part]:
     ]
 
 
-def _has_choice(order: str) -> bool:
-    return not order.islower()
-
-
 def _race_after(turn: Turn, seat: int) -> str:
-    return table.race({"score": turn.after.seats[seat].score()})
+    return table.race(turn.after.seats[seat].score())
 
 
 def _about_or() -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from livingforest_engine.language import current_language
+from livingforest_engine.text.facts import Fact
 
 
 class Lines(NamedTuple):
@@ -16,8 +17,7 @@ class Lines(NamedTuple):
 class Facts(NamedTuple):
     """Lines such as "Help Line: owl, bee", whose labels stand out."""
 
-    lines: Sequence[str]
-    separator: str = ": "
+    facts: Sequence[Fact]
 
 
 class Alert(NamedTuple):

@@ -1,8 +1,10 @@
 """What a mail about a game is written from."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from livingforest_engine.events import Event
+from livingforest_engine.text.guide import Guide
 from livingforest_engine.view import View
 
 
@@ -16,14 +18,15 @@ class Reader(NamedTuple):
     base_url: str
     reply_to: str | None  # None if the service takes no replies
     can_tap: bool  # whether a new mail to `reply_to` plays, so that mailto: links work
+    address_url: Callable[[str], str]  # makes the link that moves their account to another address
     time_zone: str = "UTC"
     seat_url: str | None = None
 
 
-class Answer(NamedTuple):
+class ReplyOutcome(NamedTuple):
     """What came of a reply."""
 
     played: list[str]  # moves, in English
     notes: list[str]  # finished sentences
     refusal: str | None
-    guides: list[str]  # "rules" and "help", where asked for
+    guides: list[Guide]

@@ -5,33 +5,19 @@ import shlex
 from livingforest_engine.events import Event
 from livingforest_engine.text import guide, names, table
 from livingforest_engine.text.events import sentence
-from livingforest_engine.view import View
+from livingforest_engine.text.guide import Guide
+from livingforest_engine.view import View, has_begun, has_ended, your_seat
 from livingforest_service.letters import board, offers
 from livingforest_service.letters.parts import Alert, Command, Facts, Item, Letter, Lines, Link, Part
-from livingforest_service.letters.reader import Answer, Reader
+from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.letters.translation import _
-
-__all__ = [
-    "Letter",
-    "answer",
-    "code",
-    "ending",
-    "invitation",
-    "news",
-    "probe",
-    "reminder",
-    "reveal",
-    "turn",
-    "wrong_sender",
-]
 
 
 def turn(reader: Reader, *, first: bool) -> Letter:
-    recent = board.history(reader)
-    near, far = board.around(reader.view)
-    parts = [Part("", board.urgent(reader)), *_seat_link(reader), recent, *near]
-    parts += [*offers.for_turn(reader, first=first), *far]
-    return _about_game(reader, _your_turn(reader.view), parts)
+    view = reader.view
+    parts = [Part("", board.urgent(reader)), *_seat_link(reader), board.history(reader), *board.for_deciding(view)]
+    parts += [*offers.for_turn(reader, first=first), *board.background(view)]
+    return _about_game(reader, _your_turn(view), parts)
 
 
 def reminder(reader: Reader, *, after_loss: bool = False) -> Letter:
@@ -45,9 +31,8 @@ def reveal(reader: Reader) -> Letter:
     view = reader.view
     if view["your_turn"]:
         return turn(reader, first=False)
-    recent = board.history(reader)
-    near, far = board.around(view)
-    parts = [*near, *offers.planning(reader), *_seat_link(reader), recent, *far]
+    parts = [*board.for_deciding(view), *offers.planning(reader), *_seat_link(reader)]
+    parts += [board.history(reader), *board.background(view)]
     return _about_game(reader, _("Your line in round {round}", round=view["round"]), parts)
 
 
@@ -69,34 +54,34 @@ def ending(reader: Reader) -> Letter:
     recent = board.history(reader)
     if view["phase"] == "cancelled":
         return Letter(offers.subject(reader), _("Game cancelled"), table.headline(view), [recent])
-    scores, *rest = board.whole_table(view)
     check = [
         Command(f"forest export --game {view['id']} > game.json"),
         Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
     ]
-    parts = [scores, *_seat_link(reader), recent, *rest, Part(_("To check the shuffles"), check)]
+    parts = [board.scores(view), *_seat_link(reader), recent, *board.seats_and_centre(view)]
+    parts.append(Part(_("To check the shuffles"), check))
     return Letter(offers.subject(reader), _("Game over"), table.headline(view), parts)
 
 
-def answer(reader: Reader, answer: Answer, *, first: bool) -> Letter:
+def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
     """While it is the reader's turn, this is their turn mail too."""
     view = reader.view
     outcome = _outcome(answer)
     guides = [part for name in answer.guides for part in _guide(name)]
     recent = board.history(reader)
     if view["your_turn"]:
-        near, far = board.around(view)
-        parts = [Part("", [*outcome, *board.urgent(reader)]), *guides, *near, *offers.for_turn(reader, first=first)]
-        return _about_game(reader, _your_turn(view), [*parts, *_seat_link(reader), recent, *far])
+        parts = [Part("", [*outcome, *board.urgent(reader)]), *guides, *board.for_deciding(view)]
+        parts += [*offers.for_turn(reader, first=first), *_seat_link(reader), recent, *board.background(view)]
+        return _about_game(reader, _your_turn(view), parts)
     parts = [Part("", outcome), *guides]
     if view["phase"] == "lobby" and not view["you"]["joined"]:
         parts.append(offers.joining(reader))
     elif left := table.seat_left(view):
         if not (answer.refusal or answer.notes):  # which would say it already
             parts.append(Part("", [*left]))
-    elif not table.has_ended(view):
+    elif not has_ended(view):
         parts.append(Part("", [_("There is nothing more to do until your turn comes.")]))
-    if table.has_begun(view):
+    if has_begun(view):
         parts += [*_seat_link(reader), recent, *([] if "rules" in answer.guides else board.whole_table(view))]
     return _about_game(reader, _("Your reply was refused") if answer.refusal else _("Your reply arrived"), parts)
 
@@ -104,7 +89,7 @@ def answer(reader: Reader, answer: Answer, *, first: bool) -> Letter:
 def news(reader: Reader, event: Event) -> Letter:
     opening = sentence(event, table.players_of(reader.view))
     parts = [Part("", [table.headline(reader.view)]), offers.at_any_time(reader)]
-    if event["type"] == "replaced" and event["seat"] == table.your_seat(reader.view):
+    if event["type"] == "replaced" and event["seat"] == your_seat(reader.view):
         opening = _(
             "Your time ran out three times running, so a bot plays your seat. You will get no more mail about this "
             "game."
@@ -113,7 +98,7 @@ def news(reader: Reader, event: Event) -> Letter:
     return Letter(offers.subject(reader), _("News from your table"), opening, parts)
 
 
-def wrong_sender(reader: Reader, other_address: str, change_url: str) -> Letter:
+def wrong_sender(reader: Reader, other_address: str) -> Letter:
     why = _(
         "It came from {other}. Answer the same mail again from {email}, the address that you play from.",
         other=other_address,
@@ -121,7 +106,7 @@ def wrong_sender(reader: Reader, other_address: str, change_url: str) -> Letter:
     )
     change: list[Item] = [
         _("Only if that other address is yours:"),
-        Link(_("Change your address"), change_url),
+        Link(_("Change your address"), reader.address_url(other_address)),
         _("If the reply was not yours, ignore this mail."),
     ]
     opening = _("A reply from another address played nothing.")
@@ -168,14 +153,16 @@ def _your_turn(view: View) -> str:
     return _("Your turn to act, round {round}", round=view["round"])
 
 
-def _outcome(answer: Answer) -> list[Item]:
+def _outcome(answer: ReplyOutcome) -> list[Item]:
     items: list[Item] = [Alert(_("Refused: {why}", why=answer.refusal))] if answer.refusal else []
     if answer.played:
         items.append(_("Played: {moves}.", moves=names.order("; ".join(answer.played))))
     return [*items, *answer.notes]
 
 
-def _guide(name: str) -> list[Part]:
-    if name == "rules":
-        return [Part(title, [Lines(lines)]) for title, lines in guide.rules_summary()]
-    return [Part(title, [Facts(lines, " - ")]) for title, lines in guide.orders_help()]
+def _guide(name: Guide) -> list[Part]:
+    match name:
+        case "rules":
+            return [Part(title, [Lines(lines)]) for title, lines in guide.rules_summary()]
+        case "help":
+            return [Part(title, [Facts(facts)]) for title, facts in guide.orders_help()]

@@ -3,6 +3,8 @@
 import base64
 import hmac
 import re
+from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from livingforest_service import tokens
@@ -52,3 +54,17 @@ class Incoming(NamedTuple):
     sender: str = ""  # the one address in From, in lower case
     sender_name: str = ""
     orders: str = ""  # the lines that are orders or mistyped orders
+
+    @classmethod
+    def from_stored(cls, row: Sequence[str]) -> "Incoming":
+        """Fields that a later release added are passed over, and stay in the store."""
+        return cls(*row[: len(cls._fields)])
+
+
+class Effect(Enum):
+    """What a reply did, which decides whether it is answered."""
+
+    NONE = auto()  # it was refused, or only asked
+    STORED = auto()
+    MOVED = auto()
+    ENDED_TURN = auto()  # and did nothing else

@@ -1,11 +1,8 @@
 """The stated limits, each well above real use. docs/limits.md lists them, and FOREST_RATE_LIMITS=off lifts them."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from livingforest_engine.orders.kinds import Command, Order
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables.table import Member, Table
-from livingforest_service.translation import _
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 Rates = tuple[tuple[int, int], ...]  # so many in so many seconds
@@ -38,6 +35,11 @@ UNDOS_A_TURN = 50
 REOPENINGS_A_TURN = 5
 
 
+class Limit(NamedTuple):
+    what: str  # is counted
+    rates: Rates
+
+
 def refusal(detail: str, seconds: float) -> Problem:
     return Problem("rate_limited", detail, retry_after=max(int(seconds), 1))
 
@@ -46,16 +48,3 @@ def mailbox_of(email: str) -> str:
     """One key for the spellings that providers deliver to one mailbox: with a +tag, or with other dots."""
     local, _at, domain = email.rpartition("@")
     return f"{local.partition('+')[0].replace('.', '')}@{domain.replace('googlemail.', 'gmail.')}"
-
-
-def count_message(table: Table, member: Member, orders: Sequence[Order]) -> None:
-    """Chat and undos are all that can make a game's history, or its mail, grow without end."""
-    verbs = [order.verb for order in orders if isinstance(order, Command)]
-    member.says += verbs.count("say")
-    if "say" in verbs and member.says > SAYS_A_GAME:
-        raise refusal(_("You can say {most} things in one game, and you have.", most=SAYS_A_GAME), DAY)
-    if "undo" in verbs and (point := table.undo_point) and table.can_undo(member):
-        point.undos += verbs.count("undo")
-        point.reopenings += member.turn is None
-        if point.undos > UNDOS_A_TURN or point.reopenings > REOPENINGS_A_TURN:
-            raise refusal(_("You have used `undo` as often as one turn allows."), DAY)

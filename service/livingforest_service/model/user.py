@@ -3,18 +3,55 @@
 import unicodedata
 from dataclasses import dataclass, field
 from email.headerregistry import Address
-from typing import Any
+from typing import TypedDict
 
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
+from livingforest_service.model.stored import Stored
 from livingforest_service.translation import _
 
 LONGEST_NAME = 40
 LONGEST_ADDRESS = 254
 
 
+class Webhook(TypedDict):
+    url: str
+    format: str
+
+
+class NoticeSettings(TypedDict, total=False):
+    """Only those that the player has chosen."""
+
+    mail: str
+    reveal: bool
+    confirm: bool
+    quiet: str | None
+    webhook: Webhook | None
+
+
+DEFAULT_NOTICES = NoticeSettings(mail="turn", reveal=False, confirm=False, quiet=None, webhook=None)
+
+
+class AccountChange(TypedDict, total=False):
+    """New values for fields of a User. `notices` are merged with those that it has."""
+
+    email: str
+    name: str
+    language: str | None
+    locale: str
+    time_zone: str
+    notices: NoticeSettings
+    away_until: float
+    away_autopilot: bool
+    absences: list[list[float]]
+    settings_changed: float
+    revocations: int
+    bouncing: bool
+    confirmed: bool
+
+
 @dataclass(slots=True)
-class User:
+class User(Stored):
     id: str
     email: str
     name: str | None = None  # None for an invited address, until its owner signs in
@@ -22,7 +59,7 @@ class User:
     language: str | None = None  # the player's choice
     locale: str = "en"  # the language of their latest sign-in or table, or else of whoever invited them
     time_zone: str = "UTC"
-    notices: dict[str, Any] = field(default_factory=dict)
+    notices: NoticeSettings = field(default_factory=NoticeSettings)
     away_until: float = 0
     away_autopilot: bool = False
     absences: list[list[float]] = field(default_factory=list)  # from and to, where the clocks were stopped
@@ -42,6 +79,12 @@ class User:
     @property
     def wants_mail(self) -> bool:
         return self.notices.get("mail") != "none"
+
+    def apply(self, change: AccountChange) -> None:
+        notices = self.notices | change.get("notices", {})
+        for name, value in change.items():
+            setattr(self, name, value)
+        self.notices = notices
 
 
 def name_key(name: str) -> str:

@@ -14,7 +14,7 @@ from livingforest_service.model.times import rfc3339
 from livingforest_service.settings import Settings
 from livingforest_service.store.backup import archive, restoring
 from livingforest_service.store.backup.taking import Taking
-from livingforest_service.store.transactions import Client
+from livingforest_service.store.client import Client
 from livingforest_service.usecases.service import Service
 
 

@@ -1,1 +1,1 @@
-"""The only part of the service that knows Redis. docs/architecture.md lists the keys."""
+"""All that is kept in Redis. Outside it only `ops`, which runs and checks Redis itself, imports redis-py or RQ."""

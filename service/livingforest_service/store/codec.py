@@ -1,24 +1,29 @@
 """Tables, logs and accounts as bytes: a format number, then JSON, which is deflated if it is seldom read."""
 
 import zlib
-from dataclasses import fields
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from livingforest_engine import snapshot
 from livingforest_engine.events import Event
+from livingforest_engine.rules.refusals import DamagedRecord
+from livingforest_engine.rules.state import State
 from livingforest_service import fast_json
 from livingforest_service.errors import Problem
+from livingforest_service.model.stored import Stored, stored_fields
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
-from livingforest_service.model.tables.table import Member, Table, UndoPoint
-from livingforest_service.model.user import User
+from livingforest_service.model.tables.table import Table, UndoPoint
 from livingforest_service.translation import _
 
 FORMAT = 1
 _MARK = bytes([FORMAT])
 _DEFLATED = ord("x")  # zlib's first byte, with which no JSON begins
 _COMMON_KEYS = ("type", "round", "seat")
-_member_row = attrgetter(*(field.name for field in fields(Member)))
+_member_row = attrgetter(*stored_fields(Member))
+_MEMBER_WIDTH = len(stored_fields(Member))
+
+S = TypeVar("S", bound=Stored)
 
 
 def pack(value: Any, *, deflate: bool = False) -> bytes:
@@ -28,33 +33,63 @@ def pack(value: Any, *, deflate: bool = False) -> bytes:
 
 def unpack(data: bytes) -> Any:
     if data[0] != FORMAT:
-        raise Problem("unavailable", _("This was stored by a newer version of the service. The host must upgrade."))
+        raise _from_a_later_release()
     return fast_json.loads(zlib.decompress(data[1:]) if data[1] == _DEFLATED else data[1:])
 
 
+def pack_object(thing: Stored) -> bytes:
+    """For an object whose fields are plain JSON data."""
+    return pack(_as_dict(thing))
+
+
+def unpack_object(kind: type[S], data: bytes) -> S:
+    return _from_dict(kind, unpack(data))
+
+
 def pack_table(table: Table) -> bytes:
-    stored = {
-        "id": table.id,
-        "options": table.options,
-        "members": list(map(_member_row, table.members)),
-        "seed": table.seed,
-        "created": table.created,
-        "state": table.state and snapshot.dump(table.state),
-        "cancelled": table.cancelled,
-        "ended": table.ended,
-        "undo_point": table.undo_point,
-        "rematch": table.rematch,
-    }
+    stored = _as_dict(table)
+    stored["options"] = _as_dict(table.options)
+    stored["members"] = [_member_row(member) + (member.unknown or ()) for member in table.members]
+    stored["state"] = snapshot.dump(table.state) if table.state else None
+    stored["undo_point"] = _as_dict(table.undo_point) if table.undo_point else None
     return pack(stored, deflate=table.ended is not None)
 
 
 def unpack_table(data: bytes) -> Table:
     stored = unpack(data)
-    stored["options"] = Options(**stored["options"])
-    stored["members"] = [Member(*row) for row in stored["members"]]
-    stored["state"] = stored["state"] and snapshot.load(stored["state"])
-    stored["undo_point"] = stored["undo_point"] and UndoPoint(**stored["undo_point"])
-    return Table(**stored)
+    stored["options"] = _from_dict(Options, stored["options"])
+    stored["members"] = list(map(_member_from, stored["members"]))
+    if stored["state"]:
+        stored["state"] = _position_from(stored["state"])
+    if stored["undo_point"]:
+        stored["undo_point"] = _from_dict(UndoPoint, stored["undo_point"])
+    return _from_dict(Table, stored)
+
+
+def _as_dict(thing: Stored) -> dict[str, Any]:
+    stored = {name: getattr(thing, name) for name in stored_fields(type(thing))}
+    return stored | thing.unknown if thing.unknown else stored
+
+
+def _from_dict(kind: type[S], stored: dict[str, Any]) -> S:
+    unknown = {name: stored.pop(name) for name in stored.keys() - stored_fields(kind)}
+    return kind(**stored, unknown=unknown or None)
+
+
+def _member_from(row: list[Any]) -> Member:
+    return Member(*row[:_MEMBER_WIDTH], unknown=tuple(row[_MEMBER_WIDTH:]) or None)
+
+
+def _position_from(stored: snapshot.Snapshot) -> State:
+    """Unlike other objects, a position is refused if it holds more than we know: we could not play by its rules."""
+    try:
+        return snapshot.load(stored)
+    except DamagedRecord as error:
+        raise _from_a_later_release() from error
+
+
+def _from_a_later_release() -> Problem:
+    return Problem("unavailable", _("This was stored by a newer version of the service. The host must upgrade."))
 
 
 def pack_events(events: list[Event], *, deflate: bool = False) -> bytes:
@@ -68,20 +103,16 @@ def pack_events(events: list[Event], *, deflate: bool = False) -> bytes:
     for event in events:
         shape = (event["type"], *(key for key in event if key not in _COMMON_KEYS))
         order.append(numbers.setdefault(shape, len(numbers)))
-        facts.setdefault(shape, []).extend([event[key] for key in shape[1:]])
+        facts.setdefault(shape, []).extend([value for key, value in event.items() if key not in _COMMON_KEYS])
     rounds, seats = [event["round"] for event in events], [event["seat"] for event in events]
     return pack([order, rounds, seats, list(facts.items())], deflate=deflate)
 
 
 def unpack_events(chunks: list[bytes]) -> list[Event]:
-    events = []
+    events: list[Any] = []
     for order, rounds, seats, shapes in map(unpack, chunks):
         readers = [(kind, keys, iter(facts)) for (kind, *keys), facts in shapes]
         for number, round_number, seat in zip(order, rounds, seats, strict=True):
             kind, keys, facts = readers[number]
             events.append({"type": kind, "round": round_number, "seat": seat, **{key: next(facts) for key in keys}})
     return events
-
-
-def unpack_user(data: bytes) -> User:
-    return User(**unpack(data))

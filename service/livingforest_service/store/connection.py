@@ -2,7 +2,7 @@
 
 import re
 import time
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from redis import BlockingConnectionPool, Redis, exceptions
@@ -12,7 +12,8 @@ from redis.retry import Retry
 from redis.sentinel import MasterNotFoundError
 
 from livingforest_service.errors import SetupError
-from livingforest_service.store import sentinel
+from livingforest_service.store import redis_internals, sentinel
+from livingforest_service.store.client import Client
 from livingforest_service.store.replication import ReplicatedRedis
 
 MAX_CONNECTIONS = 50
@@ -27,17 +28,17 @@ BAD_URL = (
 )
 
 
-def connect(url: str, replicas: int = 0) -> Redis:
+def connect(url: str, replicas: int = 0) -> Client:
     """A client that connects on first use and never repeats a command, since a repeat could play a move twice.
 
     `replicas` is how many must confirm each transaction.
     """
     try:
         pool = _pool(url, max_connections=MAX_CONNECTIONS, timeout=POOL_WAIT_SECONDS, retry=Retry(NoBackoff(), 0))
-        pool.connection_class(**pool.connection_kwargs)  # Unknown options would otherwise fail at first use.
+        redis_internals.check_options(pool)
     except (ValueError, TypeError, exceptions.RedisError):
         raise SetupError(BAD_URL) from None
-    return ReplicatedRedis(pool, replicas) if replicas else Redis(connection_pool=pool)
+    return cast(Client, ReplicatedRedis(pool, replicas) if replicas else Redis(connection_pool=pool))
 
 
 def _pool(url: str, **options: Any) -> BlockingConnectionPool:
@@ -50,7 +51,7 @@ def _pool(url: str, **options: Any) -> BlockingConnectionPool:
     return BlockingConnectionPool.from_url(url, **options)
 
 
-def check(redis: Redis) -> None:
+def check(redis: Client) -> None:
     """Raise SetupError unless this Redis answers and can be trusted with games."""
     where = _address(redis)
     try:
@@ -76,17 +77,17 @@ def check(redis: Redis) -> None:
         raise SetupError(f"Redis at {where} is version {info['redis_version']}. Use {OLDEST_VERSION[0]} or later.")
 
 
-def _info_once_loaded(redis: Redis) -> dict[str, Any]:
+def _info_once_loaded(redis: Client) -> dict[str, Any]:
     # INFO names the eviction policy too, and hosted Redis often disables CONFIG.
     while True:
         try:
             redis.ping()
-            return dict(redis.info())
+            return redis.info()
         except exceptions.BusyLoadingError:
             time.sleep(0.05)
 
 
-def _address(redis: Redis) -> str:
+def _address(redis: Client) -> str:
     pool = redis.connection_pool
     if isinstance(pool, sentinel.PrimaryPool):
         return f"{pool.service_name} (through the Sentinels {pool.sentinel_manager.where})"
@@ -94,14 +95,14 @@ def _address(redis: Redis) -> str:
     return str(options.get("path") or f"{options.get('host', 'localhost')}:{options.get('port', 6379)}")
 
 
-def _reason(redis: Redis, error: Exception) -> str:
+def _reason(redis: Client, error: Exception) -> str:
     reason = " ".join(str(error).rpartition(f"{_address(redis)}. ")[2].split()).rstrip(".")
     # A server that does not know a command quotes its arguments back.
     password = redis.connection_pool.connection_kwargs.get("password")
     return reason.replace(password, "***") if password else reason
 
 
-def _remedy(redis: Redis, error: Exception) -> str:
+def _remedy(redis: Client, error: Exception) -> str:
     pool = redis.connection_pool
     if isinstance(pool, sentinel.PrimaryPool) and isinstance(error, MasterNotFoundError):
         return str(pool.sentinel_manager.testimony(pool.service_name))

@@ -6,20 +6,22 @@ from redis.exceptions import ResponseError
 
 from livingforest_service.errors import SetupError
 from livingforest_service.store import keys
+from livingforest_service.store.client import Client
 from livingforest_service.store.codec import FORMAT
-from livingforest_service.store.transactions import Client
 
 
 def check(redis: Client) -> None:
     """Raise SetupError unless this release can use the store. A new store is marked as ours."""
-    stored = redis.get(keys.FORMAT)
+    stored = redis.get(keys.FORMAT())
     if stored is None:
         with suppress(ResponseError):  # A full Redis can still show games, and be backed up.
-            redis.set(keys.FORMAT, FORMAT, nx=True)
+            redis.set(keys.FORMAT(), FORMAT, nx=True)
     elif stored.isdigit():
         refuse_if_newer("The data in Redis", int(stored))
     else:
-        raise SetupError(f"The key {keys.FORMAT} holds no format that this release knows. Check REDIS_URL, or upgrade.")
+        raise SetupError(
+            f"The key {keys.FORMAT()} holds no format that this release knows. Check REDIS_URL, or upgrade."
+        )
 
 
 def refuse_if_newer(what: str, found: int) -> None:

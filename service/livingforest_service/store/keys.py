@@ -1,82 +1,138 @@
-"""Every Redis key of ours. RQ keeps its own under `rq:`. A backup holds each unless backup/taking.py says not."""
+"""Every family of Redis keys, with how it is backed up, exported and erased. The client takes no other key."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal, NewType
+
+Key = NewType("Key", str)
+RedisType = Literal["string", "list", "hash", "set", "zset", "any"]
 
 PREFIX = "forest:"
-FORMAT = PREFIX + "format"
-SECRET = PREFIX + "secret"
-HEALTH = PREFIX + "health"
-BEATS = PREFIX + "beats"
-OUTAGES = PREFIX + "outages"
-WAKE_CHANNEL = PREFIX + "wake"
-CONFIRM_CHANNEL = PREFIX + "confirm"
-WORK_DETAILS = PREFIX + "work:details"
-WORK_FAILURES = PREFIX + "work:failures"
-STATS = PREFIX + "stats:"
-TOTALS = STATS + "totals"
-PROCESSES = STATS + "processes"
-CENSUS = STATS + "census"
-RESTORE = PREFIX + "restore:"
-RESTORER = RESTORE + "owner"
+WAKE_CHANNEL = PREFIX + "wake"  # what a commit changed
+CONFIRM_CHANNEL = PREFIX + "confirm"  # an empty message, which gives WAIT a write to confirm
 
 
-def table(game_id: str) -> str:
-    return f"{PREFIX}game:{game_id}"
+class Backup(Enum):
+    COPIED = auto()  # as it stands when its turn comes
+    IN_STEP = auto()  # by backup/taking.py, so that it fits the games and accounts that were read
+    LEFT_OUT = auto()
 
 
-def log(game_id: str) -> str:
-    return f"{PREFIX}log:{game_id}"
+class Export(Enum):
+    """In the account's export."""
+
+    AS_STORED = auto()  # under the family's name. For an object whose id is the account's
+    AS_SHOWN = auto()  # by usecases/leaving.py, in the form that the API gives it
+    LEFT_OUT = auto()  # it is nobody's, is short-lived, or repeats what is exported
 
 
-def receipt(digest: str) -> str:
-    return f"{PREFIX}receipt:{digest}"
+class Erasure(Enum):
+    """When an account is deleted."""
+
+    WITH_ACCOUNT = auto()  # its id is the account's, and it is deleted
+    FOUND_FROM_ACCOUNT = auto()  # `Users.delete` finds it through the account, and deletes it
+    FROM_WITHIN = auto()  # others share it, so usecases/leaving.py takes the player out of it
+    EXPIRES = auto()
+    WHEN_DONE = auto()  # it goes with its work
+    IMPERSONAL = auto()  # it holds nothing about anyone
 
 
-def user(user_id: str) -> str:
-    return f"{PREFIX}user:{user_id}"
+@dataclass(frozen=True)
+class Family:
+    prefix: str  # it ends in a colon if an id follows, and is otherwise the family's one key
+    type: RedisType
+    backup: Backup
+    export: Export
+    erasure: Erasure
+
+    def __call__(self, id_: str = "") -> Key:
+        return Key(self.prefix + id_)
+
+    @property
+    def name(self) -> str:
+        return self.prefix.removeprefix(PREFIX).removesuffix(":")
+
+    def holds(self, key: str) -> bool:
+        return key.startswith(self.prefix) if self.prefix.endswith(":") else key == self.prefix
 
 
-def games_of(user_id: str) -> str:
-    return f"{PREFIX}games:{user_id}"
+FAMILIES: list[Family] = []
 
 
-def tokens_of(user_id: str) -> str:
-    return f"{PREFIX}tokens:{user_id}"
+def _declare(prefix: str, type_: RedisType, backup: Backup, export: Export, erasure: Erasure) -> Family:
+    FAMILIES.append(Family(prefix, type_, backup, export, erasure))
+    return FAMILIES[-1]
 
 
-def token(digest: str) -> str:
-    return f"{PREFIX}token:{digest}"
+def family_of(key: str) -> Family | None:
+    """None for a key of a later release, or of another program."""
+    return next((family for family in FAMILIES if family.holds(key)), None)
 
 
-def email(address: str) -> str:
-    return f"{PREFIX}email:{address}"
+# Games
 
+# By game: the table and the engine's snapshot.
+TABLE = _declare("forest:game:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
+# By game: its events, folded into one deflated chunk each round.
+LOG = _declare("forest:log:", "list", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
+# By hash of a request's key: its outcome, for 24 hours, or for 2 minutes if it had no key.
+RECEIPT = _declare("forest:receipt:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.EXPIRES)
+# By account: its games, in listing order.
+GAMES_OF = _declare("forest:games:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
 
-def name(folded: str) -> str:
-    return f"{PREFIX}name:{folded}"
+# Accounts
 
+# By account: its settings.
+USER = _declare("forest:user:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
+# By address: the account's id.
+EMAIL = _declare("forest:email:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
+# By folded name: the account's id.
+NAME = _declare("forest:name:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
+# By hash of a token: the account's id.
+TOKEN = _declare("forest:token:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
+# By account: the hashes of its tokens, with when each was made.
+TOKENS_OF = _declare("forest:tokens:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
+# By address: a code's nonce, expiry and tries. In a backup, a code that was used could work again.
+LOGIN = _declare("forest:login:", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
+# By what is counted, and its window: a rate limit's counter.
+COUNTER = _declare("forest:count:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.EXPIRES)
 
-def login(address: str) -> str:
-    return f"{PREFIX}login:{address}"
+# Work
 
+# By queue: its work, by when the clock next looks at it.
+OWED = _declare("forest:owed:", "zset", Backup.IN_STEP, Export.LEFT_OUT, Erasure.WHEN_DONE)
+# The facts of each owed notice and reply.
+WORK_DETAILS = _declare("forest:work:details", "hash", Backup.IN_STEP, Export.LEFT_OUT, Erasure.WHEN_DONE)
+# How often each piece of work has failed.
+WORK_FAILURES = _declare("forest:work:failures", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.WHEN_DONE)
+# By work: held by the worker that is doing it.
+CLAIM = _declare("forest:claim:", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
+# By hash of work: a reply or notice that has been owed once, for 90 days.
+SEEN = _declare("forest:seen:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.EXPIRES)
+# RQ's own. A job holds only the name of its work, and the clock queues a lost one again.
+RQ = _declare("rq:", "any", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
 
-def counter(what: str) -> str:
-    return f"{PREFIX}count:{what}"
+# The service itself
 
-
-def owed(queue: str) -> str:
-    return f"{PREFIX}owed:{queue}"
-
-
-def seen(digest: str) -> str:
-    return f"{PREFIX}seen:{digest}"
-
-
-def claim(work: str) -> str:
-    return f"{PREFIX}claim:{work}"
-
-
-def mailbox_cursor(mailbox: str) -> str:
-    return f"{PREFIX}mailbox:{mailbox}"
-
-
-def probe(word: str) -> str:
-    return f"{PREFIX}probe:{word}"
+# The format of the whole store.
+FORMAT = _declare("forest:format", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# What signs links and reply addresses, unless the host sets it.
+SECRET = _declare("forest:secret", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# What /healthz writes.
+HEALTH = _declare("forest:health", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# The last heartbeats of the web and the clock.
+BEATS = _declare("forest:beats", "hash", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# The gaps in those.
+OUTAGES = _declare("forest:outages", "list", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# By IMAP mailbox: how far it has been read.
+MAILBOX = _declare("forest:mailbox:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# By word: whether the doctor's test mail has arrived.
+PROBE = _declare("forest:probe:", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# Counts of requests and jobs, for /metrics.
+TOTALS = _declare("forest:stats:totals", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# When each process last showed itself.
+PROCESSES = _declare("forest:stats:processes", "zset", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# The numbers of accounts and games, and how far the next count has got.
+CENSUS = _declare("forest:stats:census", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# A restore that is under way: its owner, and each key under another name.
+RESTORE = _declare("forest:restore:", "any", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.WHEN_DONE)

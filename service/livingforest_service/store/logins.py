@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from livingforest_service import tokens
 from livingforest_service.model.work.names import AT_ONCE, Work
+from livingforest_service.model.work.notices import Code
 from livingforest_service.store import keys
+from livingforest_service.store.client import Client
 from livingforest_service.store.queues import Queues
-from livingforest_service.store.transactions import Client
 
 CODE_SECONDS = 15 * 60
 CODE_TRIES = 5
@@ -27,21 +28,20 @@ class Logins:
         self._now = now
         self._try = redis.register_script(_TRY)
 
-    def begin(self, email: str, language: str, *, vouched: bool) -> None:
-        nonce, now = tokens.new_id(16), self._now()
-        details = {"email": email, "language": language, "vouched": vouched}
+    def begin(self, code: Code) -> None:
+        key, nonce, now = keys.LOGIN(code.email), tokens.new_id(16), self._now()
         with self._redis.pipeline() as pipe:
             pipe.multi()
-            pipe.hset(keys.login(email), mapping={"nonce": nonce, "expires": now + CODE_SECONDS, "tries": 0})
-            pipe.expire(keys.login(email), CODE_SECONDS)
-            self._queues.owe(pipe, Work("code", nonce), AT_ONCE, now, details)
+            pipe.hset(key, mapping={"nonce": nonce, "expires": now + CODE_SECONDS, "tries": 0})
+            pipe.expire(key, CODE_SECONDS)
+            self._queues.owe(pipe, Work(code.kind, nonce), AT_ONCE, now, code.stored())
             pipe.execute()
 
     def live_nonce(self, email: str, *, tries: int) -> str | None:
         """Use up `tries` tries, and give the nonce of the address's code if that is still good."""
-        nonce = self._try([keys.login(email)], [self._now(), CODE_TRIES, tries])
+        nonce = self._try([keys.LOGIN(email)], [self._now(), CODE_TRIES, tries])
         return nonce.decode() if nonce else None
 
     def use_up(self, email: str) -> bool:
         """True for the one caller that gets to use the code."""
-        return bool(self._redis.delete(keys.login(email)))
+        return bool(self._redis.delete(keys.LOGIN(email)))

@@ -6,17 +6,21 @@ A score is when the clock next looks at the work: its due time at first, then th
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
-from rq import Queue, SimpleWorker
+from redis import Redis
+from redis.client import Pipeline as RedisPipeline
+from rq import Queue
 from rq.serializers import JSONSerializer
 
 from livingforest_service import tokens
-from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.model.work.queues import QUEUES, queue_of
 from livingforest_service.store import codec, keys
-from livingforest_service.store.transactions import Client, Unavailable, Values, transact
+from livingforest_service.store.client import Client, Pipeline, Transaction, Unavailable
+from livingforest_service.store.rq_internals import Worker, key_of_queue
+from livingforest_service.store.transactions import Values, transact
 
-QUEUES = ("resolve", "bots", "notify")
 JOB_FUNCTION = "livingforest_service.jobs.run"
 LEASE_SECONDS = 5
 JOB_KEEP_SECONDS = 3600
@@ -28,44 +32,35 @@ RETRY_GROWTH = 1.25  # so that once an outage ends, work waits at most about a q
 LONGEST_RETRY_SECONDS = 900
 
 
-class Worker(SimpleWorker):
-    max_connection_wait_time = 1
-    # With RQ's own, a worker would wait seven minutes on a primary whose host has vanished.
-    dequeue_timeout = 3
-    connection_timeout = 5
-
-    def subscribe(self) -> None:
-        """We send workers no remote commands, and RQ's listener for them can take a minute to stop."""
-
-
 class Queues:
     def __init__(self, redis: Client) -> None:
         self._redis = redis
-        self._queues = {name: Queue(name, connection=redis, serializer=JSONSerializer) for name in QUEUES}
+        self._for_rq = cast(Redis, redis)
+        self._queues = {name: Queue(name, connection=self._for_rq, serializer=JSONSerializer) for name in QUEUES}
 
-    def worker(self, names: Iterable[str]) -> SimpleWorker:
+    def worker(self, names: Iterable[str]) -> Worker:
         queues = [self._queues[name] for name in names]
-        return Worker(queues, connection=self._redis, serializer=JSONSerializer, log_job_description=False)
+        return Worker(queues, connection=self._for_rq, serializer=JSONSerializer, log_job_description=False)
 
-    def owe(self, pipe: Client, work: Work, due: float, now: float, details: Any = None) -> None:
+    def owe(self, pipe: Pipeline, work: Work, due: float, now: float, details: object = None) -> None:
         """Add work within a transaction, with its job if it is already due."""
         if details is not None:
-            pipe.hset(keys.WORK_DETAILS, str(work), codec.pack(details))
+            pipe.hset(keys.WORK_DETAILS(), mapping={str(work): codec.pack(details)})
         score = now + LEASE_SECONDS if due <= now else due
-        pipe.zadd(keys.owed(work.queue), {str(work): score})
+        pipe.zadd(keys.OWED(queue_of(work)), {str(work): score})
         if due <= now:
-            self._enqueue(pipe, work.queue, str(work), score)
+            self._enqueue(pipe, queue_of(work), str(work), score)
 
-    def drop(self, pipe: Client, *works: Work) -> None:
-        for queue in {work.queue for work in works}:
-            pipe.zrem(keys.owed(queue), *(str(work) for work in works if work.queue == queue))
-        pipe.hdel(keys.WORK_FAILURES, *map(str, works))
+    def drop(self, pipe: Pipeline, *works: Work) -> None:
+        for queue in {queue_of(work) for work in works}:
+            pipe.zrem(keys.OWED(queue), *(str(work) for work in works if queue_of(work) == queue))
+        pipe.hdel(keys.WORK_FAILURES(), *map(str, works))
 
-    def add_once(self, work: Work, now: float, details: Any = None) -> None:
+    def add_once(self, work: Work, now: float, details: object = None) -> None:
         """Owe work that no table derives, unless work of this name has been owed before."""
-        seen = keys.seen(tokens.hashed(str(work))[:24])
+        seen = keys.SEEN(tokens.hashed(str(work))[:24])
 
-        def attempt(pipe: Client, read: Values) -> None:
+        def attempt(pipe: Transaction, read: Values) -> None:
             if not any(read):
                 pipe.multi()
                 pipe.set(seen, 1, ex=SEEN_SECONDS)
@@ -77,46 +72,46 @@ class Queues:
     def finish(self, work: Work) -> None:
         with self._redis.pipeline() as pipe:
             self.drop(pipe, work)
-            pipe.hdel(keys.WORK_DETAILS, str(work)).execute()
+            pipe.hdel(keys.WORK_DETAILS(), str(work)).execute()
 
     def details(self, work: Work) -> Any:
-        data = self._redis.hget(keys.WORK_DETAILS, str(work))
+        data = self._redis.hget(keys.WORK_DETAILS(), str(work))
         return data and codec.unpack(data)
 
     def retry_later(self, work: Work, now: float) -> int:
         """Put work off, a little longer after each failure. Returns the number of failures."""
-        failures: int = self._redis.hincrby(keys.WORK_FAILURES, str(work), 1)
+        failures = self._redis.hincrby(keys.WORK_FAILURES(), str(work), 1)
         pause = min(FIRST_RETRY_SECONDS * RETRY_GROWTH ** min(failures - 1, 50), LONGEST_RETRY_SECONDS)
         self.put_off(work, now + pause)
         return failures
 
     def has_failed(self, work: Work) -> bool:
-        return bool(self._redis.hexists(keys.WORK_FAILURES, str(work)))
+        return bool(self._redis.hexists(keys.WORK_FAILURES(), str(work)))
 
     def put_off(self, work: Work, until: float) -> None:
-        self._redis.zadd(keys.owed(work.queue), {str(work): until}, xx=True)
+        self._redis.zadd(keys.OWED(queue_of(work)), {str(work): until}, xx=True)
 
-    def scan(self, kind: str, cursor: int) -> tuple[int, list[Work]]:
+    def scan(self, task: Task, cursor: int) -> tuple[int, list[Work]]:
         """A batch of the owed work of one kind, and the cursor of the next, which is 0 after the last."""
-        cursor, found = self._redis.zscan(keys.owed(Work(kind, "").queue), cursor, f"{kind}/*", SCANNED_A_JOB)
+        cursor, found = self._redis.zscan(keys.OWED(queue_of(Work(task, ""))), cursor, f"{task}/*", SCANNED_A_JOB)
         return cursor, [Work.named(name.decode()) for name, _score in found]
 
     def enqueue_due(self, now: float) -> int:
         """One tick of the clock: give a job to all due work whose job is not still queued."""
         enqueued = 0
-        for name, queue in self._queues.items():
-            due = self._redis.zrangebyscore(keys.owed(name), "-inf", now, 0, LOOKED_AT_A_TICK, withscores=True)
+        for name in QUEUES:
+            due = self._redis.zrangebyscore(keys.OWED(name), "-inf", now, 0, LOOKED_AT_A_TICK, withscores=True)
             if not due:
                 continue
             with self._redis.pipeline(transaction=False) as pipe:
-                for work, score in due:
-                    pipe.lpos(queue.key, _job_id(work.decode(), score))
+                for owed, score in due:
+                    pipe.lpos(key_of_queue(name), _job_id(owed.decode(), score))
                 lost = [work.decode() for (work, _), place in zip(due, pipe.execute(), strict=True) if place is None]
             with self._redis.pipeline() as pipe:
                 pipe.multi()
                 for work in lost:
                     # XX: work that was finished meanwhile stays finished, and its job finds nothing to do.
-                    pipe.zadd(keys.owed(name), {work: now + LEASE_SECONDS}, xx=True)
+                    pipe.zadd(keys.OWED(name), {work: now + LEASE_SECONDS}, xx=True)
                     self._enqueue(pipe, name, work, now + LEASE_SECONDS)
                 pipe.execute()
             enqueued += len(lost)
@@ -125,7 +120,7 @@ class Queues:
     @contextmanager
     def claim(self, work: Work) -> Iterator[bool]:
         """Whether the work is still owed and ours alone. The claim is renewed until the block ends."""
-        key = keys.claim(str(work))
+        key = keys.CLAIM(str(work))
         if not self._redis.set(key, 1, nx=True, ex=LEASE_SECONDS):
             yield False
             return
@@ -139,13 +134,13 @@ class Queues:
         renewer = threading.Thread(target=renew, daemon=True)
         renewer.start()
         try:
-            yield self._redis.zscore(keys.owed(work.queue), str(work)) is not None
+            yield self._redis.zscore(keys.OWED(queue_of(work)), str(work)) is not None
         finally:
             over.set()
             renewer.join()
             self._redis.delete(key)
 
-    def _enqueue(self, pipe: Client, queue: str, work: str, score: float) -> None:
+    def _enqueue(self, pipe: Pipeline, queue: str, work: str, score: float) -> None:
         self._queues[queue].enqueue_call(
             JOB_FUNCTION,
             args=[work],
@@ -154,7 +149,7 @@ class Queues:
             result_ttl=0,
             ttl=JOB_KEEP_SECONDS,
             failure_ttl=JOB_KEEP_SECONDS,
-            pipeline=pipe,
+            pipeline=cast(RedisPipeline, pipe),
         )
 
 

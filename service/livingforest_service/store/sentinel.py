@@ -4,8 +4,9 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from redis import BlockingConnectionPool, exceptions
-from redis.connection import parse_url
 from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
+
+from livingforest_service.store.redis_internals import options_in
 
 SCHEMES = ("redis+sentinel", "rediss+sentinel")
 DEFAULT_PORT = 26379
@@ -58,7 +59,7 @@ def pool_from_url(url: str, **pool_options: Any) -> PrimaryPool:
     name, _, database = path.partition("/")
     if not name or not (database or "0").isdecimal() or set(rest) & set("@#") or set(authority) & set("?#"):
         raise ValueError
-    options = parse_url(f"redis://{login}@/{database}?{query}")  # type: ignore[no-untyped-call]
+    options = options_in(f"redis://{login}@/{database}?{query}")
     options["ssl"] = scheme.lower().startswith("rediss")
     theirs = {key: value for key, value in options.items() if key.startswith("ssl")}
     theirs |= {key: options.pop(f"sentinel_{key}", None) for key in ("username", "password")}

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rq import Queue
-
 from livingforest_service import tokens
+from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.store import keys
-from livingforest_service.store.queues import QUEUES
-from livingforest_service.store.transactions import Client
+from livingforest_service.store.client import Client
+from livingforest_service.store.rq_internals import key_of_queue
 
 REPORT_SECONDS = 2
 SILENT_SECONDS = 3 * REPORT_SECONDS
@@ -58,7 +57,7 @@ class Stats:
         with self._lock:
             self._unreported[series] += 1
 
-    def report(self, roles: Iterable[str] = (), redis: Client = None) -> None:
+    def report(self, roles: Iterable[str] = (), redis: Client | None = None) -> None:
         """Add this process's counts to the totals, and show that it is alive in these roles."""
         with self._lock:
             counts, self._unreported = self._unreported, Counter()
@@ -68,10 +67,10 @@ class Stats:
         try:
             with (redis or self._redis).pipeline() as pipe:
                 for series, amount in counts.items():
-                    pipe.hincrby(keys.TOTALS, "\t".join(series), amount)
+                    pipe.hincrby(keys.TOTALS(), "\t".join(series), amount)
                 for role in roles:
-                    pipe.zadd(keys.PROCESSES, {f"{role}/{self._process}": self._now()})
-                    pipe.zremrangebyscore(keys.PROCESSES, "-inf", self._now() - SILENT_SECONDS)
+                    pipe.zadd(keys.PROCESSES(), {f"{role}/{self._process}": self._now()})
+                    pipe.zremrangebyscore(keys.PROCESSES(), "-inf", self._now() - SILENT_SECONDS)
                 pipe.execute()
         except BaseException:
             with self._lock:
@@ -79,37 +78,37 @@ class Stats:
             raise
 
     def totals(self) -> dict[Series, int]:
-        stored = self._redis.hgetall(keys.TOTALS)
+        stored = self._redis.hgetall(keys.TOTALS())
         return {tuple(series.decode().split("\t")): int(total) for series, total in sorted(stored.items())}
 
     def processes(self) -> Counter[str]:
         """How many are alive in each role: `web`, `clock`, `inbox`, or for a worker its queue."""
-        alive = self._redis.zrangebyscore(keys.PROCESSES, self._now() - SILENT_SECONDS, "+inf")
+        alive = self._redis.zrangebyscore(keys.PROCESSES(), self._now() - SILENT_SECONDS, "+inf")
         return Counter(name.decode().partition("/")[0] for name in alive)
 
     def backlogs(self) -> dict[str, Backlog]:
         found = {}
         for name in QUEUES:
             with self._redis.pipeline(transaction=False) as pipe:
-                pipe.zcard(keys.owed(name)).llen(Queue.redis_queue_namespace_prefix + name)
-                owed, queued, first = pipe.zrange(keys.owed(name), 0, 0, withscores=True).execute()
+                pipe.zcard(keys.OWED(name)).llen(key_of_queue(name))
+                owed, queued, first = pipe.zrange(keys.OWED(name), 0, 0, withscores=True).execute()
             found[name] = Backlog(owed, queued, max(self._now() - first[0][1], 0) if first else 0)
         return found
 
     def failing(self) -> int:
-        return int(self._redis.hlen(keys.WORK_FAILURES))
+        return self._redis.hlen(keys.WORK_FAILURES())
 
     def some_failing(self) -> dict[str, int]:
         """Work that waits for another try, with its failures so far: all of it if there is little."""
-        _cursor, found = self._redis.hscan(keys.WORK_FAILURES, count=CENSUS_STEP)
+        _cursor, found = self._redis.hscan(keys.WORK_FAILURES(), count=CENSUS_STEP)
         return {work.decode(): int(failures) for work, failures in found.items()}
 
     def step_census(self) -> None:
         """Count a few more keys. The figures change each time that the steps have gone round the store."""
-        self._census([keys.CENSUS], [CENSUS_STEP, keys.user(""), keys.table("")])
+        self._census([keys.CENSUS()], [CENSUS_STEP, keys.USER.prefix, keys.TABLE.prefix])
 
     def census(self) -> dict[str, int]:
         """`accounts`, and `open` and `ended` games. Empty until the first round is done."""
         names = ("accounts", "open", "ended")
-        stored = self._redis.hmget(keys.CENSUS, names)
+        stored = self._redis.hmget(keys.CENSUS(), names)
         return {name: int(count) for name, count in zip(names, stored, strict=True) if count is not None}

@@ -1,16 +1,17 @@
 """One Redis, and all that is kept in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from livingforest_service import tokens
+from livingforest_service.model.limits import Limit
 from livingforest_service.settings import Settings
 from livingforest_service.store import keys
+from livingforest_service.store.client import Client
 from livingforest_service.store.inbox import Inbox
 from livingforest_service.store.logins import Logins
 from livingforest_service.store.queues import Queues
 from livingforest_service.store.stats import Stats
 from livingforest_service.store.tables import Tables
-from livingforest_service.store.transactions import Client
 from livingforest_service.store.uptime import Uptime
 from livingforest_service.store.users import Users
 from livingforest_service.store.wakeups import Wakeups
@@ -34,23 +35,23 @@ class Store:
         """Read each time, so that running processes adopt the secret of a restored backup."""
         if self._given_secret:
             return self._given_secret
-        while not (stored := self._redis.get(keys.SECRET)):
-            self._redis.set(keys.SECRET, tokens.new_secret(), nx=True)
-        return str(stored.decode())
+        while not (stored := self._redis.get(keys.SECRET())):
+            self._redis.set(keys.SECRET(), tokens.new_secret(), nx=True)
+        return stored.decode()
 
-    def wait_for_room(self, what: str, limits: Sequence[tuple[int, int]]) -> int:
-        """Count one more of something, against limits of so many in so many seconds.
+    def wait_for_room(self, limit: Limit) -> int:
+        """Count one more of something.
 
-        Returns 0 if it is within them all, and else the seconds until it would be.
+        Returns 0 if it is within the limit, and else the seconds until it would be.
         """
         now = int(self._now())
         with self._redis.pipeline() as pipe:
-            for _most, seconds in limits:
-                key = keys.counter(f"{what}:{seconds}:{now // seconds}")
+            for _most, seconds in limit.rates:
+                key = keys.COUNTER(f"{limit.what}:{seconds}:{now // seconds}")
                 pipe.incr(key).expire(key, seconds)
             counts = pipe.execute()[::2]
-        over = [seconds for (most, seconds), count in zip(limits, counts, strict=True) if count > most]
+        over = [seconds for (most, seconds), count in zip(limit.rates, counts, strict=True) if count > most]
         return max((seconds - now % seconds for seconds in over), default=0)
 
     def check_writable(self) -> None:
-        self._redis.set(keys.HEALTH, 1, ex=60)
+        self._redis.set(keys.HEALTH(), 1, ex=60)

@@ -1,7 +1,7 @@
 """When the service was down: any gap in the heartbeat of the web processes or of the clocks."""
 
 from livingforest_service.store import keys
-from livingforest_service.store.transactions import Client
+from livingforest_service.store.client import Client
 
 BEAT_SECONDS = 1
 LONGEST_GAP_SECONDS = 3
@@ -29,16 +29,18 @@ class Uptime:
         """Whether this beat ends an outage."""
         if 0 <= now - self._last_beat < BEAT_SECONDS:
             return False
-        ended = self._beat([keys.BEATS, keys.OUTAGES], [role, now, LONGEST_GAP_SECONDS, OUTAGES_KEPT])
+        ended = self._beat([keys.BEATS(), keys.OUTAGES()], [role, now, LONGEST_GAP_SECONDS, OUTAGES_KEPT])
         self._last_beat = now
         return bool(ended)
 
     def last_beats(self) -> dict[str, float]:
-        return {role.decode(): float(moment) for role, moment in self._redis.hgetall(keys.BEATS).items()}
+        return {role.decode(): float(moment) for role, moment in self._redis.hgetall(keys.BEATS()).items()}
 
     def outages(self, now: float) -> list[tuple[float, float]]:
         """By their start, with any that is still going on."""
         # In this order, an outage that ends between the two reads is listed twice and not missed.
         going_on = [(last, now) for last in self.last_beats().values() if now - last > LONGEST_GAP_SECONDS]
-        past = [(float(start), float(end)) for start, end in map(bytes.split, self._redis.lrange(keys.OUTAGES, 0, -1))]
+        past = [
+            (float(start), float(end)) for start, end in map(bytes.split, self._redis.lrange(keys.OUTAGES(), 0, -1))
+        ]
         return sorted(past + going_on)

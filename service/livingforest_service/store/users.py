@@ -8,8 +8,9 @@ from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.user import User, name_key
 from livingforest_service.store import codec, keys
-from livingforest_service.store.fast_reads import FastReads
-from livingforest_service.store.transactions import Client, Values, transact, write
+from livingforest_service.store.client import Client, Transaction
+from livingforest_service.store.keys import Erasure, Export, Key
+from livingforest_service.store.transactions import Values, transact, write
 from livingforest_service.translation import _
 
 TOKEN_ID_LENGTH = 12
@@ -32,53 +33,53 @@ class Users:
     def __init__(self, redis: Client, now: Callable[[], float]) -> None:
         self._redis = redis
         self._now = now
-        self._identify = FastReads(redis, _IDENTIFY)
+        self._identify = redis.register_script(_IDENTIFY)
 
     def get(self, user_id: str | None) -> User | None:
-        data = user_id and self._redis.get(keys.user(user_id))
-        return codec.unpack_user(data) if data else None
+        data = self._redis.get(keys.USER(user_id)) if user_id else None
+        return codec.unpack_object(User, data) if data else None
 
     def by_email(self, email: str) -> User | None:
-        return self._found_at(keys.email(email))
+        return self._found_at(keys.EMAIL(email))
 
     def by_name(self, name: str) -> User | None:
-        return self._found_at(keys.name(name_key(name)))
+        return self._found_at(keys.NAME(name_key(name)))
 
     def by_token(self, token: str, game_id: str | None = None) -> tuple[User | None, bytes | None]:
         """The token's owner, and the stored table of a game."""
-        wanted = [keys.token(tokens.hashed(token)), *([keys.table(game_id)] if game_id else [])]
-        user, table = self._identify.run(wanted, [keys.user("")]) or (None, None)
-        return (codec.unpack_user(user) if user else None), table
+        wanted = [keys.TOKEN(tokens.hashed(token)), *([keys.TABLE(game_id)] if game_id else [])]
+        user, table = self._identify(wanted, [keys.USER.prefix]) or (None, None)
+        return (codec.unpack_object(User, user) if user else None), table
 
     def at_address(self, email: str, locale: str) -> User:
         """The account at an address. If there is none, a nameless one is made, which its owner may sign in to."""
 
-        def attempt(pipe: Client, _read: Values) -> User:
+        def attempt(pipe: Transaction, _read: Values) -> User:
             if user := self.by_email(email):
                 return user
             user = User(tokens.new_id(12), email, created=self._now(), locale=locale)
             pipe.multi()
-            pipe.set(keys.user(user.id), codec.pack(user)).set(keys.email(email), user.id).execute()
+            pipe.set(keys.USER(user.id), codec.pack_object(user)).set(keys.EMAIL(email), user.id).execute()
             return user
 
-        return transact(self._redis, (keys.email(email),), attempt)
+        return transact(self._redis, (keys.EMAIL(email),), attempt)
 
     def update(self, user_id: str, change: Callable[[User], None]) -> User:
         """Change an account, keeping names and addresses unique. `change` may run more than once."""
 
-        def attempt(pipe: Client, read: Values) -> User:
+        def attempt(pipe: Transaction, read: Values) -> User:
             if not (data := read[0]):
                 raise Problem("unauthenticated", _("This account was deleted."))
-            user = codec.unpack_user(data)
+            user = codec.unpack_object(User, data)
             before = lookups_of(user)
             change(user)
             for key in lookups_of(user) - before:
                 pipe.watch(key)
                 if pipe.exists(key):
-                    taken = user.email if key == keys.email(user.email) else user.shown_name
+                    taken = user.email if key == keys.EMAIL(user.email) else user.shown_name
                     raise Problem("invalid", _('"{name}" is taken. Choose another.', name=plain(taken)))
             pipe.multi()
-            pipe.set(keys.user(user_id), codec.pack(user))
+            pipe.set(keys.USER(user_id), codec.pack_object(user))
             for key in before - lookups_of(user):
                 pipe.delete(key)
             for key in lookups_of(user) - before:
@@ -86,36 +87,42 @@ class Users:
             pipe.execute()
             return user
 
-        return transact(self._redis, (keys.user(user_id),), attempt)
+        return transact(self._redis, (keys.USER(user_id),), attempt)
+
+    def exported_as_stored(self, user: User) -> dict[str, object]:
+        """By the name of its family, each object of the account's that needs no other form."""
+        families = [family for family in keys.FAMILIES if family.export is Export.AS_STORED]
+        found = {family.name: self._redis.get(family(user.id)) for family in families}
+        return {name: codec.unpack(data) for name, data in found.items() if data}
 
     def delete(self, user: User) -> None:
-        owned = [keys.token(token.digest) for token in self.tokens_of(user)]
-        owned += [keys.user(user.id), keys.tokens_of(user.id), keys.games_of(user.id), *lookups_of(user)]
-        write(self._redis, keys.user(user.id), lambda pipe: pipe.delete(*owned))
+        owned = [family(user.id) for family in keys.FAMILIES if family.erasure is Erasure.WITH_ACCOUNT]
+        owned += [*lookups_of(user), *(keys.TOKEN(token.digest) for token in self.tokens_of(user))]
+        write(self._redis, keys.USER(user.id), lambda pipe: pipe.delete(*owned))
 
     def add_token(self, user: User) -> str:
         token = tokens.new_api_token()
         digest = tokens.hashed(token)
-        key, listing = keys.token(digest), keys.tokens_of(user.id)
+        key, listing = keys.TOKEN(digest), keys.TOKENS_OF(user.id)
         write(self._redis, key, lambda pipe: pipe.set(key, user.id).zadd(listing, {digest: self._now()}))
         return token
 
     def tokens_of(self, user: User) -> list[Token]:
-        stored = self._redis.zrange(keys.tokens_of(user.id), 0, -1, withscores=True)
+        stored = self._redis.zrange(keys.TOKENS_OF(user.id), 0, -1, withscores=True)
         return [Token(digest.decode()[:TOKEN_ID_LENGTH], digest.decode(), created) for digest, created in stored]
 
     def revoke(self, user: User, token: Token) -> None:
-        key = keys.token(token.digest)
-        write(self._redis, key, lambda pipe: pipe.delete(key).zrem(keys.tokens_of(user.id), token.digest))
+        key = keys.TOKEN(token.digest)
+        write(self._redis, key, lambda pipe: pipe.delete(key).zrem(keys.TOKENS_OF(user.id), token.digest))
 
-    def _found_at(self, key: str) -> User | None:
+    def _found_at(self, key: Key) -> User | None:
         user_id = self._redis.get(key)
-        return self.get(user_id and user_id.decode())
+        return self.get(user_id.decode()) if user_id else None
 
 
 def token_id(token: str) -> str:
     return tokens.hashed(token)[:TOKEN_ID_LENGTH]
 
 
-def lookups_of(user: User) -> set[str]:
-    return {keys.email(user.email), *([keys.name(name_key(user.name))] if user.name else [])}
+def lookups_of(user: User) -> set[Key]:
+    return {keys.EMAIL(user.email), *([keys.NAME(name_key(user.name))] if user.name else [])}

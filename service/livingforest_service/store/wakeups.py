@@ -5,8 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from redis.client import PubSub
+
 from livingforest_service.store import keys
-from livingforest_service.store.transactions import Client, Unavailable
+from livingforest_service.store.client import Client, Unavailable
 
 RESUBSCRIBE_PAUSE_SECONDS = 0.25
 QUIET_SECONDS = 3
@@ -54,7 +56,7 @@ class Wakeups:
                 self._relay(subscription)
             time.sleep(RESUBSCRIBE_PAUSE_SECONDS)
 
-    def _relay(self, subscription: Client) -> None:
+    def _relay(self, subscription: PubSub) -> None:
         """Returns if a ping goes unanswered: a host that has vanished closes no connection."""
         pinged = False
         while not self.released:

@@ -1,1 +1,1 @@
-"""What the service does. Routes, mail, pages and jobs all come through here."""
+"""What the service does. The API, the pages, the inbox and the jobs reach the store only through here."""

@@ -1,59 +1,61 @@
-"""Signing in, and changing an account and its tables' copies of it."""
+"""Showing an account, and changing it and its tables' copies of it."""
 
-import hmac
-import re
 from collections.abc import Callable
-from typing import Any
+from typing import TypedDict
 
 from livingforest_engine.language import current_language
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model import limits
+from livingforest_service.model.orders.on_account import away_days_left
 from livingforest_service.model.tables import deadlines
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.user import LONGEST_NAME, User, checked_email, checked_name
+from livingforest_service.model.times import rfc3339
+from livingforest_service.model.user import (
+    DEFAULT_NOTICES,
+    LONGEST_NAME,
+    AccountChange,
+    User,
+    checked_email,
+    checked_name,
+)
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
+from livingforest_service.usecases import links
 from livingforest_service.usecases.service import Service
 
 
-def request_code(service: Service, address: str, *, vouched: bool = False) -> None:
-    """Does the same for every address. Only the worker that mails the code looks for an account, unless `vouched`."""
-    email = checked_email(address)
-    if wait := service.store.wait_for_room(f"codes:{limits.mailbox_of(email)}", limits.CODES):
-        detail = _("Too many codes were asked for this address. Try again in {minutes} min.", minutes=wait // 60 + 1)
-        raise limits.refusal(detail, wait)
-    service.store.logins.begin(email, current_language(), vouched=vouched)
+class Account(TypedDict):
+    name: str | None
+    email: str
+    language: str | None
+    time_zone: str
+    notices: dict[str, object]
+    away_until: str | None
+    away_autopilot: bool
+    away_days_left: int
 
 
-def may_sign_in(service: Service, email: str) -> bool:
-    return service.settings.open_signup or service.store.users.by_email(email) is not None
+def show(service: Service, user: User) -> Account:
+    now = service.now()
+    notices: dict[str, object] = {**DEFAULT_NOTICES, **user.notices}
+    if hook := user.notices.get("webhook"):
+        notices["webhook"] = {**hook, "secret": links.webhook_secret(service, user, hook)}
+    is_away = user.away_until > now
+    return {
+        "name": user.name,
+        "email": user.email,
+        "language": user.language,
+        "time_zone": user.time_zone,
+        "notices": notices,
+        "away_until": rfc3339(user.away_until) if is_away else None,
+        "away_autopilot": is_away and user.away_autopilot,
+        "away_days_left": int(away_days_left(user, now)),
+    }
 
 
-def check_code(service: Service, email: str, code: str) -> None:
-    nonce = service.store.logins.live_nonce(email, tries=1)
-    typed = re.sub(r"[\s-]", "", code).encode()
-    if not nonce or not hmac.compare_digest(typed, tokens.login_code(service.store.secret(), email, nonce).encode()):
-        raise _wrong_code()
-
-
-def _wrong_code() -> Problem:
-    return Problem("unauthenticated", _("That code is wrong, used or expired. Ask for a new one."))
-
-
-def sign_in(service: Service, address: str, code: str, name: str | None) -> tuple[User, str]:
-    email = checked_email(address)
-    name = checked_name(name) if name else None
-    store = service.store
-    check_code(service, email, code)
-    if not may_sign_in(service, email):
-        raise _wrong_code()
-    # Named first, so that a taken name does not use the code up.
-    user = with_name(service, store.users.at_address(email, current_language()), name)
-    if not store.logins.use_up(email):
-        raise _wrong_code()
-    user = update(service, user, {"locale": current_language(), "bouncing": False})
-    return user, store.users.add_token(user)
+def change_settings(service: Service, user: User, change: AccountChange) -> User:
+    """The player's own choice, which no repeat of an earlier request may undo."""
+    return update(service, user, change | {"settings_changed": service.now()})
 
 
 def note_locale(service: Service, user: User) -> None:
@@ -80,22 +82,17 @@ def with_name(service: Service, user: User, wanted: str | None) -> User:
     return update(service, user, {"name": wanted or _free_name(service, user.email.partition("@")[0])})
 
 
-def update(service: Service, user: User, fields: dict[str, Any]) -> User:
-    if "name" in fields:
-        fields = fields | {"name": checked_name(fields["name"])}
-
-    def change(stored: User) -> None:
-        for key, value in fields.items():
-            setattr(stored, key, stored.notices | value if key == "notices" else value)
-
-    changed = service.store.users.update(user.id, change)
+def update(service: Service, user: User, change: AccountChange) -> User:
+    if "name" in change:
+        change = change | {"name": checked_name(change["name"])}
+    changed = service.store.users.update(user.id, lambda stored: stored.apply(change))
 
     def follow(table: Table) -> None:
         if (member := table.member_for(user.id)).joined:
             member.follow(changed)
             deadlines.follow_absence(table, member, changed, service.now())
 
-    if fields.keys() & {"name", "notices", "away_until"}:
+    if change.keys() & {"name", "notices", "away_until"}:
         at_each_table(service, user, follow)
     return changed
 

@@ -2,26 +2,28 @@
 
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User, checked_email
-from livingforest_service.usecases import accounts
+from livingforest_service.model.work import notices
+from livingforest_service.usecases import accounts, sign_in
 from livingforest_service.usecases.service import Service
 
 
 def pause(service: Service, user: User) -> None:
     """After a hard bounce. The tables are told, since they may be waiting for someone who hears nothing."""
 
-    def tell(table: Table) -> None:
+    def log_bounce(table: Table) -> None:
         member = table.member_for(user.id)
-        table.announce("mail_bounced", member)
+        event = table.log_about(member, "mail_bounced")
+        notices.owe_news(table, event)
 
     if not user.bouncing:
-        accounts.at_each_table(service, user, tell)
+        accounts.at_each_table(service, user, log_bounce)
         accounts.update(service, user, {"bouncing": True})
 
 
 def change(service: Service, user: User, address: str, code: str) -> User:
     """The code, mailed to the new address, shows that it is the player's."""
     email = checked_email(address)
-    accounts.check_code(service, email, code)
+    sign_in.check_code(service, email, code)
     user = accounts.update(service, user, {"email": email, "bouncing": False})
     service.store.logins.use_up(email)
     return revoke_links(service, user)
@@ -35,7 +37,7 @@ def revoke_links(service: Service, user: User) -> User:
         member = table.member_for(user.id)
         member.told = None
         if table.is_asked(member):
-            table.outbox.append((table.turn_work("turn", member), None))
+            table.new_notices.append((table.turn_work(notices.YourTurn.kind, member), None))
 
     accounts.at_each_table(service, user, mail_again)
     return user

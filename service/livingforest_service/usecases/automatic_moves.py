@@ -5,7 +5,8 @@ from random import Random
 from livingforest_engine import rules
 from livingforest_engine.bots import BOTS, DEFAULT_BOT
 from livingforest_service.model.orders import standing
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.work.names import Work
 from livingforest_service.usecases.service import Service

@@ -1,25 +1,33 @@
 """Taking your data with you, and deleting your account."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from livingforest_engine.bots import DEFAULT_BOT
 from livingforest_service.model import limits
+from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables import lobby, views
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts
+from livingforest_service.usecases import accounts, sign_in
 from livingforest_service.usecases.service import Service
 
 FORMER_PLAYER = "(deleted)"
 
 
-def exported_games(service: Service, user: User) -> Iterator[dict[str, Any]]:
-    """Each game as its player may see it, read only as it is asked for."""
-    service.limit(f"exports:{user.id}", limits.EXPORTS, _("You have exported your account as often as a day allows."))
+class Export(NamedTuple):
+    about_account: dict[str, object]
+    games: Iterator[dict[str, object]]  # each as its player may see it, read only as it is asked for
 
-    def exported(game_id: str) -> dict[str, Any]:
+
+def export(service: Service, caller: sign_in.Caller) -> Export:
+    user = caller.user
+    refusal = _("You have exported your account as often as a day allows.")
+    service.enforce(Limit(f"exports:{user.id}", limits.EXPORTS), refusal)
+
+    def exported(game_id: str) -> dict[str, object]:
         table, log = service.store.tables.load_with_log(game_id)
         member = table.member_for(user.id)
         return {
@@ -28,7 +36,12 @@ def exported_games(service: Service, user: User) -> Iterator[dict[str, Any]]:
             "record": views.record_for(table, member, log),
         }
 
-    return map(exported, list(service.store.tables.ids_of(user.id)))
+    about_account = {
+        "account": accounts.show(service, user),
+        "tokens": sign_in.list_tokens(service, caller),
+        **service.store.users.exported_as_stored(user),
+    }
+    return Export(about_account, map(exported, list(service.store.tables.ids_of(user.id))))
 
 
 def delete_account(service: Service, user: User) -> None:

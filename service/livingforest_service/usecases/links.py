@@ -1,10 +1,11 @@
-"""Signed links for mails and pages. Whoever holds one can do the one thing that it names."""
+"""All that is signed for a browser or a webhook. Whoever holds a link can do the one thing that it names."""
 
 from typing import Any, NamedTuple
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from livingforest_service.model.user import User
+from livingforest_service import tokens
+from livingforest_service.model.user import User, Webhook
 from livingforest_service.usecases.service import Service
 
 ADDRESS_LINK_SECONDS = 7 * 86400
@@ -17,6 +18,16 @@ class Link(NamedTuple):
     expires: int
 
 
+class GameLinks(NamedTuple):
+    seat: Link
+    watch: Link
+
+
+def to_game(service: Service, user: User, game_id: str) -> GameLinks:
+    member = service.store.tables.load(game_id).member_for(user.id)
+    return GameLinks(seat_link(service, user, game_id, member.number), watch_link(service, user, game_id))
+
+
 def seat_link(service: Service, user: User, game_id: str, member: int) -> Link:
     return _link(service, "seat", user, SEAT_LINK_SECONDS, [game_id, member])
 
@@ -27,12 +38,12 @@ def watch_link(service: Service, user: User, game_id: str) -> Link:
 
 def unsubscribe_url(service: Service, user: User) -> str:
     """It neither expires nor can be revoked: an old mail must still be able to stop new ones."""
-    return f"{service.settings.base_url}/mail/unsubscribe/{_signer(service, 'unsubscribe').dumps(user.id)}"
+    return f"{service.settings.base_url}/mail/unsubscribe/{signer(service, 'unsubscribe').dumps(user.id)}"
 
 
 def unsubscriber(service: Service, link: str) -> User | None:
     try:
-        return service.store.users.get(_signer(service, "unsubscribe").loads(link))
+        return service.store.users.get(signer(service, "unsubscribe").loads(link))
     except BadData:
         return None
 
@@ -41,14 +52,23 @@ def address_url(service: Service, user: User, other: str) -> str:
     return f"{service.settings.base_url}/mail/address/{issue(service, 'address', user, ADDRESS_LINK_SECONDS, other)}"
 
 
+def form_token(service: Service, user: User, game_id: str) -> str:
+    """The same for all of a seat's links, so opening a newer mail does not break a page that is open."""
+    return tokens.signature(service.store.secret(), "csrf", user.id, user.revocations, game_id).hex()[:32]
+
+
+def webhook_secret(service: Service, user: User, hook: Webhook) -> str:
+    return tokens.signature(service.store.secret(), "webhook", user.id, hook["url"]).hex()[:40]
+
+
 def issue(service: Service, purpose: str, user: User, seconds: int, subject: Any) -> str:
-    return _signer(service, purpose).dumps([user.id, user.revocations, int(service.now()) + seconds, subject])
+    return signer(service, purpose).dumps([user.id, user.revocations, int(service.now()) + seconds, subject])
 
 
 def read(service: Service, purpose: str, link: str) -> tuple[User, Any] | None:
     """The link's owner and subject, unless it is forged, expired or revoked."""
     try:
-        user_id, revocations, expires, subject = _signer(service, purpose).loads(link)
+        user_id, revocations, expires, subject = signer(service, purpose).loads(link)
     except BadData:
         return None
     user = service.store.users.get(user_id)
@@ -60,5 +80,5 @@ def _link(service: Service, purpose: str, user: User, seconds: int, subject: Any
     return Link(f"{service.settings.base_url}/{purpose}/{issue(service, purpose, user, seconds, subject)}", expires)
 
 
-def _signer(service: Service, purpose: str) -> URLSafeSerializer:
+def signer(service: Service, purpose: str) -> URLSafeSerializer:
     return URLSafeSerializer(service.store.secret(), salt=purpose)

@@ -7,9 +7,11 @@ from livingforest_engine.language import current_language
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
+from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables import lobby
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User, checked_email, name_key
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
@@ -42,7 +44,7 @@ def join(service: Service, user: User, game_id: str, entropy: str | None, key: s
         check_room_to_play(service, user)
     accounts.note_locale(service, user)
     receipt = Receipt.for_request(user.id, key, "join", game_id)
-    return service.store.tables.commit(game_id, receipt, lambda table: lobby.join(table, user, entropy))[0]
+    return service.store.tables.commit(game_id, receipt, lambda table: lobby.join(table, user, entropy)).table
 
 
 def rematch(service: Service, user: User, ended: Table) -> Table:
@@ -55,7 +57,7 @@ def rematch(service: Service, user: User, ended: Table) -> Table:
             table.rematch = None if table.rematch == following.id else table.rematch
             lobby.ask_rematch(table, table.member_for(user.id))
 
-        return rematch(service, user, tables.commit(ended.id, Receipt.for_request(user.id, None), ask_again)[0])
+        return rematch(service, user, tables.commit(ended.id, Receipt.for_request(user.id, None), ask_again).table)
     if not following:
         _set_again(service, user, ended)
     if not (following and following.state):
@@ -78,12 +80,12 @@ def _set_again(service: Service, user: User, ended: Table) -> None:
 
 def decline(service: Service, user: User, game_id: str, key: str | None) -> Table:
     receipt = Receipt.for_request(user.id, key, "decline", game_id)
-    return service.store.tables.commit(game_id, receipt, lambda table: lobby.decline(table, user))[0]
+    return service.store.tables.commit(game_id, receipt, lambda table: lobby.decline(table, user)).table
 
 
 def cancel(service: Service, user: User, game_id: str, key: str | None) -> Table:
     receipt = Receipt.for_request(user.id, key, "cancel", game_id)
-    return service.store.tables.commit(game_id, receipt, lambda table: lobby.cancel(table, user))[0]
+    return service.store.tables.commit(game_id, receipt, lambda table: lobby.cancel(table, user)).table
 
 
 def check_room_to_play(service: Service, user: User) -> None:
@@ -94,11 +96,11 @@ def check_room_to_play(service: Service, user: User) -> None:
 
 def _check_room_to_host(service: Service, host: User, guests: Sequence[Member]) -> None:
     check_room_to_play(service, host)
-    service.limit(f"games:{host.id}", limits.NEW_GAMES, _("You have set as many tables as a day allows."))
+    service.enforce(Limit(f"games:{host.id}", limits.NEW_GAMES), _("You have set as many tables as a day allows."))
     for guest in guests:
         if not guest.bot:
             detail = _("You have invited as many people as a day allows.")
-            service.limit(f"invited:{host.id}", limits.INVITATIONS_SENT, detail)
+            service.enforce(Limit(f"invited:{host.id}", limits.INVITATIONS_SENT), detail)
 
 
 def _guest(service: Service, number: int, player: str) -> Member:

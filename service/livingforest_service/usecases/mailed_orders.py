@@ -1,39 +1,40 @@
 """Replies by mail: taking them in, playing them, and deciding which get an answer."""
 
 from contextlib import suppress
-from enum import Enum, auto
+from typing import NamedTuple
 
 from livingforest_engine.language import speaking
-from livingforest_engine.orders.kinds import Command, Standing
+from livingforest_engine.orders.commands import Join
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.letters.reader import Answer
-from livingforest_service.model import limits
-from livingforest_service.model.incoming_mail import Incoming, ReplyToken
+from livingforest_service.letters.reader import ReplyOutcome
+from livingforest_service.model.incoming_mail import Effect, Incoming, ReplyToken
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.user import User
-from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.model.work.notice_bases import GameNotice, Parent
+from livingforest_service.model.work.notices import Answer, WrongSender
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, addresses, play
 from livingforest_service.usecases.service import Service
 
 
-class Effect(Enum):
-    """What a reply did, which decides whether it is answered."""
+class _Owner(NamedTuple):
+    """The player to whom a reply token was mailed."""
 
-    NONE = auto()  # it was refused, or only asked
-    STORED = auto()
-    MOVED = auto()
-    ENDED_TURN = auto()  # and did nothing else
+    user: User
+    member: Member
+    token: ReplyToken
 
 
 def accept(service: Service, incoming: Incoming) -> bool:
     """Store a mail for the workers, once however often it arrives. False if its token is not one of ours."""
-    token = ReplyToken.find(incoming.token)
-    if token is None or _owner(service, token) is None:
+    if (owner := _owner(service, incoming)) is None:
         return False
     if incoming.kind != "automatic":
-        identity = tokens.hashed(f"{token.game} {token.member} {incoming.sender} {incoming.identity}")[:24]
-        service.store.queues.add_once(Work("reply", token.game, token.member, identity), service.now(), list(incoming))
+        game, member = owner.token.game, owner.token.member
+        identity = tokens.hashed(f"{game} {member} {incoming.sender} {incoming.identity}")[:24]
+        service.store.queues.add_once(Work(Task.REPLY, game, member, identity), service.now(), list(incoming))
     return True
 
 
@@ -42,72 +43,72 @@ def handle(service: Service, work: Work) -> None:
     with queues.claim(work) as ours:
         if not ours:
             return
-        incoming = Incoming(*queues.details(work))
-        token = ReplyToken.find(incoming.token)
-        user = token and _owner(service, token)
-        if token and user and incoming.kind == "bounce":
-            addresses.pause(service, user)
-        elif token and user:
-            if incoming.sender == user.email:
-                _play(service, work, user, token, incoming)
-            elif _is_answered(service, user, Effect.NONE):
-                queues.add_once(work._replace(kind="wrong_sender"), service.now(), incoming.sender)
+        incoming = Incoming.from_stored(queues.details(work))
+        if owner := _owner(service, incoming):
+            if incoming.kind == "bounce":
+                addresses.pause(service, owner.user)
+            elif incoming.sender == owner.user.email:
+                _play(service, work, owner, incoming)
+            else:
+                _owe_answer(service, work, owner, WrongSender(incoming.sender))
         queues.finish(work)
 
 
-def _owner(service: Service, token: ReplyToken) -> User | None:
-    table = service.store.tables.find(token.game)
-    if table is None or token.member >= len(table.members):
+def _owner(service: Service, incoming: Incoming) -> _Owner | None:
+    token = ReplyToken.find(incoming.token)
+    table = service.store.tables.find(token.game) if token else None
+    if token is None or table is None or token.member >= len(table.members):
         return None
-    user = service.store.users.get(table.numbered(token.member).user)
-    return user if user and token.is_for(service.store.secret(), user) else None
+    member = table.numbered(token.member)
+    user = service.store.users.get(member.user)
+    return _Owner(user, member, token) if user and token.is_for(service.store.secret(), user) else None
 
 
-def _play(service: Service, work: Work, user: User, token: ReplyToken, incoming: Incoming) -> None:
+def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> None:
+    user, token = owner.user, owner.token
     if user.bouncing:
         user = accounts.update(service, user, {"bouncing": False})
+    message = play.Message(token.game, incoming.orders, key=f"mail:{work.step}", turn=token.turn)
     with speaking(user.speaks):
         try:
-            answer, effect = _answer_to(service, work, user, token, incoming)
+            outcome, effect = _outcome_of(service, user, message, incoming.sender_name)
         except Problem as problem:
             if problem.code == "unavailable":
                 raise
-            answer = Answer(problem.extra.get("played", []), [], problem.detail, [])
-            effect = Effect.MOVED if answer.played else Effect.NONE
-    if _is_answered(service, user, effect):
-        details = {"answer": list(answer), "turn": token.turn, "in_reply_to": incoming.identity}
-        service.store.queues.add_once(work._replace(kind="answer"), service.now(), details)
-    if effect is Effect.ENDED_TURN and not user.confirmed:
+            outcome = ReplyOutcome(problem.extra.get("played", []), [], problem.detail, [])
+            effect = Effect.MOVED if outcome.played else Effect.NONE
+    # Simply ending a turn is confirmed once, so that the player knows that replies work, and then only on request.
+    is_first_ending = effect is Effect.ENDED_TURN and not user.confirmed
+    if effect is not Effect.ENDED_TURN or is_first_ending or user.notices.get("confirm"):
+        _owe_answer(service, work, owner, Answer(outcome, Parent(token.turn, incoming.identity), effect))
+    if is_first_ending:
         accounts.update(service, user, {"confirmed": True})
 
 
-def _answer_to(
-    service: Service, work: Work, user: User, token: ReplyToken, incoming: Incoming
-) -> tuple[Answer, Effect]:
-    if not incoming.orders.strip():
+def _outcome_of(service: Service, user: User, message: play.Message, sender_name: str) -> tuple[ReplyOutcome, Effect]:
+    if not message.text.strip():
         raise Problem(
             "unreadable", _("Your reply held no orders. Write each on a line of its own, with nothing else on it.")
         )
-    verbs = {order.verb for order in play.read(incoming.orders) if isinstance(order, Command | Standing)}
-    if "join" in verbs and user.name is None:
-        user = _named(service, user, incoming.sender_name)
-    played = play.play(service, user, token.game, incoming.orders, None, f"mail:{work.step}", turn=token.turn)
-    guides = [*played.guides, *(["rules"] if "join" in verbs and not user.confirmed else [])]
-    answer = Answer(played.moves, played.notes, None, list(dict.fromkeys(guides)))
-    if played.moves and verbs <= {"say"} and played.table.member_for(user.id).turn != token.turn:
-        return answer, Effect.ENDED_TURN
+    orders = message.orders
+    is_joining = Join() in orders.commands
+    if is_joining and user.name is None:
+        user = _named(service, user, sender_name)
+    played = play.play(service, user, message)
+    if is_joining and not user.confirmed and "rules" not in played.guides:
+        played.guides.append("rules")
+    outcome = ReplyOutcome(played.moves, played.notes, None, played.guides)
+    is_only_moves_and_chat = len(orders.moves) + len(orders.chat) == len(orders.all)
+    if played.moves and is_only_moves_and_chat and played.table.member_for(user.id).turn != message.turn:
+        return outcome, Effect.ENDED_TURN
     if played.moves or played.opens_turn:
-        return answer, Effect.MOVED
-    return answer, Effect.STORED if played.notes or "say" in verbs else Effect.NONE
+        return outcome, Effect.MOVED
+    return outcome, Effect.STORED if played.notes or orders.chat else Effect.NONE
 
 
-def _is_answered(service: Service, user: User, effect: Effect) -> bool:
-    """A loop with an unrecognised auto-responder moves no game on, and dies at the first answer withheld."""
-    if effect is Effect.ENDED_TURN:
-        return not user.confirmed or bool(user.notices.get("confirm"))
-    if effect is Effect.STORED:
-        return service.has_room(f"echoes:{user.id}", limits.ECHOES)
-    return effect is Effect.MOVED or service.has_room(f"answers:{user.id}", limits.IDLE_ANSWERS)
+def _owe_answer(service: Service, reply: Work, owner: _Owner, answer: GameNotice) -> None:
+    if service.has_room(answer.limit(owner.user, owner.member)):
+        service.store.queues.add_once(reply._replace(kind=answer.kind), service.now(), answer.stored())
 
 
 def _named(service: Service, user: User, display_name: str) -> User:

@@ -1,173 +1,182 @@
 """Playing a message of orders, from whichever channel it came."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from random import Random
-from typing import NamedTuple
+from typing import TypedDict, assert_never
 
 from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
-from livingforest_engine.orders.kinds import Command, Order
-from livingforest_engine.orders.parse import parse
-from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_engine.orders.commands import Back, Help, Hint, Join, Rematch, Rules, Status
 from livingforest_engine.text import guide
+from livingforest_engine.text.guide import Guide
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
-from livingforest_service.model.orders import at_table, on_account
+from livingforest_service.model.limits import Limit
+from livingforest_service.model.orders import at_table, guards, on_account
+from livingforest_service.model.orders.sorting import SortedOrders, read_orders
 from livingforest_service.model.tables import attendance
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import view_for
-from livingforest_service.model.user import User
-from livingforest_service.store.tables import Outcome, Receipt
+from livingforest_service.model.user import AccountChange, User
+from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, lobby
 from livingforest_service.usecases.service import Service
 
-GUIDES = {"help": guide.orders_help, "rules": guide.rules_summary}
+
+@dataclass(frozen=True)
+class Message:
+    game_id: str
+    text: str
+    position: str | None = None  # play only if this is still the sender's
+    key: str | None = None  # a repeat with the same one plays nothing more
+    turn: str | None = None  # that a reply by mail answers
+
+    @cached_property
+    def orders(self) -> SortedOrders:
+        """Read on first use, so that a stranger to the game is refused as one whatever they wrote."""
+        return read_orders(self.text)
 
 
-class Played(NamedTuple):
+@dataclass
+class Played:
     table: Table
     user: User  # as the orders have left the account
-    moves: list[str]
-    notes: list[str]
-    guides: list[str]  # the keys of GUIDES that were asked for
+    moves: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    guides: list[Guide] = field(default_factory=list)
     opens_turn: bool = False
 
 
-def read(text: str) -> list[Order]:
-    try:
-        return parse(text)
-    except UnreadableOrder as refusal:
-        raise at_table.as_problem(refusal) from None
+class _Outcome(TypedDict):
+    """Kept in the receipt, for a repeat of the request."""
+
+    played: list[str]
+    notes: list[str]
+    refused: tuple[str, str] | None
+    verbs: list[str]  # for a process of an earlier release that gets the repeat
+    account: AccountChange
+    opens_turn: bool
 
 
-def play(
-    service: Service,
-    user: User,
-    game_id: str,
-    text: str,
-    position: str | None,
-    key: str | None,
-    turn: str | None = None,
-) -> Played:
-    """`turn` is the turn that a reply by mail answers."""
-
-    is_repeat = True
-
-    def change(table: Table) -> Outcome:
-        nonlocal is_repeat
-        is_repeat = False
-        member, now = table.member_for(user.id), service.now()
-        orders = read(text)
-        _check_position(table, member, position)
-        if turn is not None:
-            at_table.check_turn(table, member, orders, turn)
-        if service.settings.rate_limits:
-            limits.count_message(table, member, orders)
-        if not member.joined and Command("join") in orders:
-            lobby.check_room_to_play(service, user)
-        open_turn = member.turn
-        with speaking(on_account.chosen_language(orders) or current_language()):
-            fields, notes = on_account.changes(user, orders, now)
-            _limit_absences(service, user, fields)
-            result = at_table.receive(table, user, orders, now)
-        table.settle(now)
-        # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
-        if opens_turn := turn is not None and member.turn != open_turn and table.is_asked(member):
-            member.told = member.turn
-        verbs = list(dict.fromkeys(order.verb for order in orders if isinstance(order, Command)))
-        return {
-            "played": result.played,
-            "notes": result.notes + notes,
-            "refused": result.refused,
-            "verbs": verbs,
-            "account": fields,
-            "opens_turn": opens_turn,
-        }
-
-    receipt = Receipt.for_request(user.id, key, "orders", game_id, text, position)
-    table, outcome = service.store.tables.commit(game_id, receipt, change)
+def play(service: Service, user: User, message: Message) -> Played:
+    receipt = Receipt.for_request(user.id, message.key, "orders", message.game_id, message.text, message.position)
+    change = partial(_play_at_table, service, user, message)
+    table, outcome, is_repeat = service.store.tables.commit(message.game_id, receipt, change)
     if outcome["refused"]:
         raise Problem(*outcome["refused"], played=outcome["played"])
-    if is_repeat and outcome["account"] and outcome["account"]["settings_changed"] < user.settings_changed:
-        outcome["account"] = {}  # the player has changed their mind since the first request
-    return _reach_beyond_table(service, user, table, outcome)
+    played = Played(table, user, outcome["played"], list(outcome["notes"]), opens_turn=outcome["opens_turn"])
+
+    # The rest is beyond one table's transaction. A repeat does it again, in case a crash cut it short.
+    settings = outcome["account"]
+    is_outdated = is_repeat and settings.get("settings_changed", 0) < user.settings_changed
+    if settings and not is_outdated:
+        played.user = _change_account(service, user, settings, message.orders)
+        played.table = service.store.tables.load(table.id)
+    if message.orders.commands:
+        with speaking(played.user.language or current_language()):
+            _answer_commands(service, message.orders, played)
+    return played
 
 
-def dry_run(service: Service, user: User, game_id: str, text: str, position: str | None) -> Played:
-    table = service.store.tables.load(game_id)
-    member = table.member_for(user.id)
-    orders = read(text)
-    _check_position(table, member, position)
-    return Played(table, user, at_table.rehearse(table, member, orders), [], [])
+def dry_run(service: Service, user: User, message: Message) -> Played:
+    table = service.store.tables.load(message.game_id)
+    member, orders = table.member_for(user.id), message.orders
+    guards.check_position(table, member, message.position)
+    return Played(table, user, at_table.rehearse(table, member, orders))
 
 
 def order_account(service: Service, user: User, text: str) -> tuple[User, list[str]]:
     """The orders that need no game."""
-    orders = read(text)
-    verbs = [order.verb for order in orders if isinstance(order, Command) and order.verb in on_account.VERBS]
-    if len(verbs) < len(orders):
+    orders = read_orders(text)
+    if len(orders.settings) < len(orders.all):
         raise Problem("invalid", _("Only `language`, `notify`, `away` and `back` work without a game."))
-    with speaking(on_account.chosen_language(orders) or current_language()):
-        fields, notes = on_account.changes(user, orders, service.now())
-    _limit_absences(service, user, fields)
-    return _change_account(service, user, fields, verbs), notes
+    with speaking(on_account.chosen_language(orders.settings) or current_language()):
+        settings, notes = on_account.changes(user, orders.settings, service.now())
+    _limit_absences(service, user, settings)
+    return _change_account(service, user, settings, orders), notes
 
 
 def notes_with_guides(played: Played) -> list[str]:
     if not played.guides:
         return played.notes
     with speaking(played.user.language or current_language()):
-        sections = [section for name in played.guides for section in GUIDES[name]()]
-    return played.notes + [line for title, lines in sections for line in (f"{title}:", *lines)]
+        return played.notes + [line for name in played.guides for line in guide.as_lines(name)]
 
 
-def _check_position(table: Table, member: Member, position: str | None) -> None:
-    if position is not None and table.ended is None and position != table.position(member):
-        raise Problem("stale", _("The game has moved on since that position. Look again before you play."), played=[])
+def _play_at_table(service: Service, user: User, message: Message, table: Table) -> _Outcome:
+    member, orders, now = table.member_for(user.id), message.orders, service.now()
+    guards.check_position(table, member, message.position)
+    if message.turn is not None:
+        guards.check_turn(table, member, orders, message.turn)
+    if service.settings.rate_limits:
+        guards.count_against_limits(table, member, orders)
+    if not member.joined and Join() in orders.commands:
+        lobby.check_room_to_play(service, user)
+    turn_before = member.turn
+    with speaking(on_account.chosen_language(orders.settings) or current_language()):
+        settings, notes = on_account.changes(user, orders.settings, now)
+        _limit_absences(service, user, settings)
+        result = at_table.receive(table, user, orders, now)
+    table.settle(now)
+    # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
+    opens_turn = message.turn is not None and member.turn != turn_before and table.is_asked(member)
+    if opens_turn:
+        member.told = member.turn
+    return {
+        "played": result.played,
+        "notes": result.notes + notes,
+        "refused": result.refused,
+        "verbs": list(dict.fromkeys(order.verb for order in orders.commands)),
+        "account": settings,
+        "opens_turn": opens_turn,
+    }
 
 
-def _reach_beyond_table(service: Service, user: User, table: Table, outcome: Outcome) -> Played:
-    """What one table's transaction cannot hold. A repeated request does it again, in case a crash cut it short."""
-    verbs, notes = outcome["verbs"], list(outcome["notes"])
-    if outcome["account"]:
-        user = _change_account(service, user, outcome["account"], verbs)
-        table = service.store.tables.load(table.id)
-    with speaking(user.language or current_language()):
-        if "rematch" in verbs:
-            table = lobby.rematch(service, user, table)
-            notes.append(_("The rematch is game {id}.", id=table.rematch))
-        if "hint" in verbs:
-            notes.append(_hint(service, table, table.member_for(user.id)))
-    return Played(
-        table, user, outcome["played"], notes, [verb for verb in verbs if verb in GUIDES], outcome["opens_turn"]
-    )
+def _answer_commands(service: Service, orders: SortedOrders, played: Played) -> None:
+    if Rematch() in orders.commands:
+        played.table = lobby.rematch(service, played.user, played.table)
+        played.notes.append(_("The rematch is game {id}.", id=played.table.rematch))
+    for question in dict.fromkeys(orders.questions):
+        match question:
+            case Status():
+                pass  # every answer shows the table
+            case Hint():
+                played.notes.append(_hint(service, played.user, played.table))
+            case Help():
+                played.guides.append("help")
+            case Rules():
+                played.guides.append("rules")
+            case _:
+                assert_never(question)
 
 
-def _limit_absences(service: Service, user: User, fields: on_account.Fields) -> None:
+def _limit_absences(service: Service, user: User, settings: AccountChange) -> None:
     """Each one writes to all the player's games, and mails all their tables."""
-    if fields.get("away_until"):
-        service.limit(f"away:{user.id}", limits.ABSENCES, _("You have sent `away` as often as a day allows."))
+    if settings.get("away_until"):
+        refusal = _("You have sent `away` as often as a day allows.")
+        service.enforce(Limit(f"away:{user.id}", limits.ABSENCES), refusal)
 
 
-def _change_account(service: Service, user: User, fields: on_account.Fields, verbs: Sequence[str]) -> User:
-    user = accounts.update(service, user, fields)
-    if "back" in verbs:
+def _change_account(service: Service, user: User, settings: AccountChange, orders: SortedOrders) -> User:
+    def take_back(table: Table) -> None:
+        attendance.take_seat_back(table, table.member_for(user.id))
 
-        def take_back(table: Table) -> None:
-            attendance.take_seat_back(table, table.member_for(user.id))
+    changed = accounts.update(service, user, settings)
+    if Back() in orders.settings:
+        accounts.at_each_table(service, changed, take_back)
+    return changed
 
-        accounts.at_each_table(service, user, take_back)
-    return user
 
-
-def _hint(service: Service, table: Table, member: Member) -> str:
+def _hint(service: Service, user: User, table: Table) -> str:
     from livingforest_engine.text.hints import hint  # loads the bots, which most requests do without
 
+    member = table.member_for(user.id)
     if not table.is_asked(member):
         return _("There is nothing for you to decide just now.")
     try:
-        service.hints.count(str(member.user))
+        service.hints.count(user.id)
     except Problem as problem:  # the rest of the message has been played, and must not seem refused
         return problem.detail
     return hint(view_for(table, member), rules.legal_moves(table.game, table.seat_of(member)), Random(member.steps))

@@ -10,6 +10,6 @@ def remind_everyone(service: Service) -> int:
     tables, count = service.store.tables, 0
     for table in tables.every():
         if attendance.awaited_at(table):
-            _table, outcome = tables.commit(table.id, Receipt.for_request("host", None), attendance.remind_after_loss)
-            count += outcome["reminded"]
+            committed = tables.commit(table.id, Receipt.for_request("host", None), attendance.remind_after_loss)
+            count += committed.outcome["reminded"]
     return count

@@ -1,9 +1,8 @@
 """Playing through a seat link, which gives one seat and nothing else of its account."""
 
-from livingforest_engine.orders.kinds import Command
+from livingforest_engine.orders.commands import AccountOrder, Back, Join, Rematch
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
-from livingforest_service.model.orders import on_account
 from livingforest_service.model.tables import attendance
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
@@ -12,21 +11,17 @@ from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, play
 from livingforest_service.usecases.service import Service
 
-BEYOND_THE_SEAT = (*on_account.VERBS, "rematch")
 
-
-def play_seat(
-    service: Service, user: User, game_id: str, text: str, position: str | None, key: str | None
-) -> play.Played:
-    orders = play.read(text)
-    if orders == [Command("back")]:
-        return _take_back(service, user, game_id, key)
-    for order in orders:
-        if isinstance(order, Command) and order.verb in BEYOND_THE_SEAT:
+def play_seat(service: Service, user: User, message: play.Message) -> play.Played:
+    orders = message.orders
+    if orders.all == [Back()]:
+        return _take_back(service, user, message.game_id, message.key)
+    for order in orders.commands:
+        if isinstance(order, AccountOrder | Rematch):
             raise _beyond_the_seat(order.verb)
-    if Command("join") in orders:
+    if Join() in orders.commands:
         user = accounts.with_name(service, user, None)  # or the table would go on showing their address
-    return play.play(service, user, game_id, text, position, key)
+    return play.play(service, user, message)
 
 
 def _take_back(service: Service, user: User, game_id: str, key: str | None) -> play.Played:
@@ -38,8 +33,8 @@ def _take_back(service: Service, user: User, game_id: str, key: str | None) -> p
             raise _beyond_the_seat("back")
         attendance.take_seat_back(table, member)
 
-    table, _outcome = service.store.tables.commit(game_id, Receipt.for_request(user.id, key, "back", game_id), change)
-    return play.Played(table, user, [], [], [])
+    receipt = Receipt.for_request(user.id, key, "back", game_id)
+    return play.Played(service.store.tables.commit(game_id, receipt, change).table, user)
 
 
 def _beyond_the_seat(verb: str) -> Problem:

@@ -4,10 +4,13 @@ import time
 from collections.abc import Callable
 
 from livingforest_service.model import limits
+from livingforest_service.model.limits import Limit
 from livingforest_service.settings import Settings
+from livingforest_service.store.client import Client, Unavailable
 from livingforest_service.store.store import Store
-from livingforest_service.store.transactions import Client
 from livingforest_service.usecases.throttle import Rate, Waiting
+
+__all__ = ["Service", "Unavailable"]  # any use case raises Unavailable while Redis is away
 
 
 class Service:
@@ -19,10 +22,10 @@ class Service:
         self.hints = Rate(limits.HINTS, now, enforced=settings.rate_limits)
         self.waiting = Waiting(enforced=settings.rate_limits)
 
-    def has_room(self, what: str, rates: limits.Rates) -> bool:
+    def has_room(self, limit: Limit | None) -> bool:
         """Count one more of something, and say whether that is within its limit."""
-        return not (self.settings.rate_limits and self.store.wait_for_room(what, rates))
+        return not (limit and self.settings.rate_limits and self.store.wait_for_room(limit))
 
-    def limit(self, what: str, rates: limits.Rates, detail: str) -> None:
-        if self.settings.rate_limits and (wait := self.store.wait_for_room(what, rates)):
-            raise limits.refusal(detail, wait)
+    def enforce(self, limit: Limit, refusal: str) -> None:
+        if self.settings.rate_limits and (wait := self.store.wait_for_room(limit)):
+            raise limits.refusal(refusal, wait)

@@ -1,23 +1,12 @@
-"""What the passing of time does to games."""
+"""Deadlines: reminding, timing out, expiring a lobby, and giving downtime back."""
 
 from collections.abc import Callable
 
 from livingforest_service.model.tables import deadlines
-from livingforest_service.model.tables.table import Member, Table
-from livingforest_service.model.work.names import Work
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.work.names import Task, Work
 from livingforest_service.usecases.service import Service
-
-
-def beat(service: Service, role: str) -> None:
-    """Show that the web or the clock is up. After an outage, every running deadline is moved."""
-    now = service.now()
-    if service.store.uptime.beat(role, now):
-        service.store.queues.add_once(Work("give_back", f"{role}{now}", step="0"), now)
-
-
-def tick(service: Service) -> int:
-    beat(service, "clock")
-    return service.store.queues.enqueue_due(service.now())
 
 
 def remind(service: Service, work: Work) -> None:
@@ -34,7 +23,7 @@ def expire_lobby(service: Service, work: Work) -> None:
 
 def give_back(service: Service, work: Work) -> None:
     """A batch of deadlines, so that players see the new ones. A deadline that falls due first does this for itself."""
-    cursor, timeouts = service.store.queues.scan("timeout", int(work.step))
+    cursor, timeouts = service.store.queues.scan(Task.TIMEOUT, int(work.step))
     for timeout in timeouts:
         _after_giving_back(service, timeout, lambda *_: None)
     if cursor:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from livingforest_engine import components as box
 from livingforest_engine.rules import reach
 from livingforest_engine.suggestions import plans_in_time
-from livingforest_engine.text import names, table
+from livingforest_engine.text import names
 from livingforest_engine.text.options import Option, options
-from livingforest_engine.view import View
+from livingforest_engine.view import View, has_begun, own_seat, why_you_left
 from livingforest_engine.viewing import state_seen
 from livingforest_service.web.translation import _
 
@@ -43,8 +43,8 @@ _SINGLE = ("draw", "dismiss", "stop", "fragment", "skip", "pass", *(f"steal {kin
 def offer(view: View) -> Offer | None:
     if not view["your_turn"]:
         return None
-    worded = {option.order: option for option in options(view)}
-    result = Offer({move: worded[names.order(move)] for move in _SINGLE if names.order(move) in worded})
+    worded = {option.name: option for option in options(view)}
+    result = Offer({move: worded[move] for move in _SINGLE if move in worded})
     if view["phase"] != "action":
         return result
     state = state_seen(view)
@@ -55,19 +55,19 @@ def offer(view: View) -> Offer | None:
     result.trees = reach.trees_within(state)
     result.cells = reach.free_cells(state.seats[state.turn.seat])
     result.strides = [
-        Stride(steps, reach.journey(state, steps).rock, worded[names.order(f"move {steps}")].detail)
+        Stride(steps, reach.journey(state, steps).rock, worded[f"move {steps}"].detail)
         for steps in range(1, result.budgets.get("move", 0) + 1)
     ]
     return result
 
 
 def plans(view: View) -> list[str]:
-    return plans_in_time(view) if table.has_begun(view) and not view["seats"][view["you"]["seat"]]["left"] else []
+    return plans_in_time(view) if has_begun(view) and not why_you_left(view) else []
 
 
 def changes(before: View, after: View) -> list[Change]:
     """To the viewer's scores, rock, Fragments and totals."""
-    seat = before["you"]["seat"]
+    seat = own_seat(before)
     old, new = before["seats"][seat], after["seats"][seat]
     every = [
         *(Change(kind, names.word(kind), old["score"][kind], new["score"][kind]) for kind in box.TILE_KINDS),

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from livingforest_engine.language import speaking
 from livingforest_service.errors import Problem
-from livingforest_service.store.transactions import Unavailable
+from livingforest_service.usecases.service import Unavailable
 from livingforest_service.web import pages
 from livingforest_service.web.translation import _
 

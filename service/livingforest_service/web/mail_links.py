@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request
 
 from livingforest_engine.language import speaking
 from livingforest_service.errors import Problem
-from livingforest_service.usecases import accounts, addresses, links
+from livingforest_service.usecases import accounts, addresses, links, sign_in
 from livingforest_service.usecases.service import Service
 from livingforest_service.web.errors import dead_link
 from livingforest_service.web.pages import language, notice
@@ -39,7 +39,7 @@ def blueprint(service: Service) -> Blueprint:
             form: dict[str, Any] = {"button": _("Change my address"), "field": _("Code")}
             try:
                 if "code" not in request.form:
-                    accounts.request_code(service, other, vouched=True)
+                    sign_in.request_code(service, other, vouched=True)
                     return notice(_("Enter the code that is on its way to {address}.", address=other), **form)
                 addresses.change(service, user, other, request.form["code"])
             except Problem as problem:

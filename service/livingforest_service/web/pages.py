@@ -10,7 +10,8 @@ from jinja2 import Environment
 
 from livingforest_engine import components as box
 from livingforest_engine.language import LANGUAGES, current_language
-from livingforest_engine.text import guide, names, table
+from livingforest_engine.text import facts, guide, names, table
+from livingforest_engine.view import has_begun, has_ended, your_seat
 from livingforest_service.templating import templates_of
 from livingforest_service.web import art
 from livingforest_service.web.translation import _, ngettext
@@ -36,8 +37,8 @@ def language(fallback: str | None = None) -> str:
     return chosen or request.accept_languages.best_match(LANGUAGES, "en")
 
 
-def page(template: str, status: int = 200, **facts: Any) -> Response:
-    html = _templates().get_template(template).render(language=current_language(), **facts)
+def page(template: str, status: int = 200, **values: Any) -> Response:
+    html = _templates().get_template(template).render(language=current_language(), **values)
     response = Response(html, status, HEADERS)
     if request.args.get("lang") in LANGUAGES:
         response.set_cookie("lang", request.args["lang"], YEAR_SECONDS, httponly=True, samesite="Lax")
@@ -62,6 +63,7 @@ def static_url(name: str) -> str:
 def _templates() -> Environment:
     environment = templates_of("livingforest_service.web")
     environment.globals |= {"_": _, "ngettext": ngettext, "static_url": static_url, "art": art}
-    environment.globals |= {"box": box, "names": names, "table": table, "guide": guide}
+    environment.globals |= {"box": box, "names": names, "table": table, "facts": facts, "guide": guide}
+    environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
     return environment

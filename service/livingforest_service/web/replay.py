@@ -11,7 +11,7 @@ from livingforest_engine.rules.state import Stage, State
 from livingforest_engine.view import View
 from livingforest_engine.viewing import view_of
 from livingforest_service.model.tables.views import record_for
-from livingforest_service.web.visit import Sight
+from livingforest_service.usecases.games import Sight
 
 
 class Past(NamedTuple):
@@ -74,4 +74,5 @@ def _steps(record: Record) -> Iterator[tuple[State, list[Event]]]:
 def _named(view: View, final: View) -> View:
     for seat, ended in zip(view["seats"], final["seats"], strict=True):
         seat["name"] = ended["name"]
-    return view | {"you": None, "your_turn": False}
+    view["your_turn"] = False
+    return view

@@ -10,6 +10,7 @@ from livingforest_engine.language import speaking
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.usecases import links, play, seats
+from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import forms, pages, table_page
 from livingforest_service.web.errors import dead_link
@@ -76,11 +77,11 @@ def _receive(visit: Visit) -> Response:
     try:
         text = forms.orders_in(form)
         if "preview" in form:
-            moves = play.dry_run(visit.service, visit.user, visit.game, text, position).moves
+            moves = play.dry_run(visit.service, visit.user, Message(visit.game, text, position)).moves
             return pages.see_other(f"{visit.path}?{urlencode({'try': '; '.join(moves), 'at': position or ''})}")
         # One page has many buttons, and each is a request of its own.
         key = f"page {form['key']} {position} {text}" if form.get("key") else None
-        played = seats.play_seat(visit.service, visit.user, visit.game, text, position, key)
+        played = seats.play_seat(visit.service, visit.user, Message(visit.game, text, position, key))
     except Problem as problem:
         drawn = problem.extra.get("played")
         notes = [_("Played: {moves}.", moves=names.order("; ".join(drawn)))] if drawn else []
@@ -94,7 +95,7 @@ def _receive(visit: Visit) -> Response:
 
 
 def _notes_signer(visit: Visit) -> URLSafeSerializer:
-    return URLSafeSerializer(visit.service.store.secret(), salt="notes")
+    return links.signer(visit.service, "notes")
 
 
 def _set_cookie(service: Service, response: Response, path: str, name: str, value: str, seconds: int) -> None:

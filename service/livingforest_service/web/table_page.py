@@ -14,9 +14,10 @@ from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.usecases import links, play
+from livingforest_service.usecases.games import Sight
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS, wait_for
 from livingforest_service.web import choices, pages, replay
-from livingforest_service.web.visit import Sight, Visit
+from livingforest_service.web.visit import Visit
 
 MOST_CHAT, MOST_STORY = 50, 60
 
@@ -35,12 +36,13 @@ def get(visit: Visit) -> Response:
 
 
 def show(visit: Visit, sight: Sight, notes: Sequence[str] = (), refusal: Problem | None = None) -> Response:
-    view, events, draft = sight.view, sight.events, []
+    view, events = sight.view, sight.events
+    draft: list[str] = []
     asked = request.form.get("draft") if request.method == "POST" else request.args.get("try")
     if visit.user and asked:
         try:
             position = request.form.get("position") or request.args.get("at")
-            tried = play.dry_run(visit.service, visit.user, visit.game, asked, position)
+            tried = play.dry_run(visit.service, visit.user, play.Message(visit.game, asked, position))
             view, draft = view_for(tried.table, tried.table.member_for(visit.user.id)), tried.moves
         except Problem as problem:
             notes = notes if refusal else [*notes, problem.detail]

@@ -69,7 +69,7 @@ def features(state: State, index: int, to_act: Sequence[int]) -> tuple[float, ..
         len(fires), sum(fires), fires_in_reach, fires_in_reach * (place == 0), _near(fire + fires_in_reach),
         _likely(water - sum(fires)), place, place == 0,
         # The table
-        min(state.round, 14), players == 3, players == 4, state.rules == "house", len(to_act),
+        min(state.round, 14), players == 3, players == 4, state.rules.third_solitary_stays, len(to_act),
         _near(max([len(outlook.forest(tuple(r.forest.items())).kinds) + 1 + r.tiles["tree"] for r in rivals])),
         _near(max([rival.extinguished + rival.tiles["fire"] for rival in rivals])),
         *turn,

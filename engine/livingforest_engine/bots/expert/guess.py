@@ -5,7 +5,7 @@ from random import Random
 
 from livingforest_engine import components as box
 from livingforest_engine.rules.state import State
-from livingforest_engine.view import View
+from livingforest_engine.view import View, own_seat
 from livingforest_engine.viewing import state_seen
 
 
@@ -14,7 +14,7 @@ def guessed_state(view: View, rng: Random) -> State:
     state = state_seen(view)
     unplaced = _unplaced(view, state, rng)
     for index, seat in enumerate(state.seats):
-        if index != view["you"]["seat"]:
+        if index != own_seat(view):
             seat.deck = [name for name in box.STARTING_DECK if name not in seat.line and name not in seat.discard]
             missing = max(view["seats"][index]["deck"] - len(seat.deck), 0)
             seat.deck += unplaced[:missing]

@@ -81,7 +81,7 @@ def _pile(names: tuple[str, ...]) -> Pile:
 @lru_cache(_CACHED)
 def forest(planted: tuple[tuple[str, str], ...]) -> Forest:
     trees = dict(planted)
-    corners = [cell for cell in box.CORNERS["house"] if cell not in trees]
+    corners = [cell for cell in box.CORNER_CELLS if cell not in trees]
     open_corners = sum(not box.NEIGHBOURS[cell].isdisjoint(trees) for cell in corners)
     row, *columns = (len(line.cells.difference(trees)) for line in box.FOREST_LINES)
     shape = (len(trees), len(corners), open_corners, open_corners > 0, row, columns.count(1))

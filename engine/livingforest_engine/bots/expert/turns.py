@@ -155,10 +155,10 @@ class Search:
         return self._gains[name]
 
     def _plantings(self, plan: Plan) -> list[Move]:
-        seat, rule_set = plan.state.seats[self.index], plan.state.rules
-        ranked = sorted(reach.free_cells(seat), key=lambda cell: -cell_worth(seat, cell, rule_set))
+        seat, corners = plan.state.seats[self.index], plan.state.rules.corners
+        ranked = sorted(reach.free_cells(seat), key=lambda cell: -cell_worth(seat, cell))
         # Corners that give the same bonus are one choice.
-        unlike = {str(box.CORNERS[rule_set].get(cell, cell)): cell for cell in reversed(ranked)}
+        unlike = {str(corners.get(cell, cell)): cell for cell in reversed(ranked)}
         cells = sorted(unlike.values(), key=ranked.index)[: self.width.cells]
         trees = reach.trees_within(plan.state)
         trees.sort(key=lambda tree: -self._gain(plan, Move("plant", (tree, cells[0]))))

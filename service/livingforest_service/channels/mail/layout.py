@@ -5,6 +5,7 @@ Both begin with a line that holds our address: where a mail program quotes us wi
 
 import textwrap
 from functools import cache
+from typing import assert_never
 
 from jinja2 import Template
 
@@ -47,14 +48,18 @@ def _text_lines(item: Item) -> list[str]:
             return [f"{plain(label)}:", plain(url)]
         case Lines(lines):
             return [_wrapped(line, "- ", "  ") for line in lines]
-        case Facts(lines) | Scores(_, lines):
+        case Facts(facts):
+            return [_wrapped(str(fact), rest="  ") for fact in facts]
+        case Scores(_, lines):
             return [_wrapped(line, rest="  ") for line in lines]
         case Forest(_, in_words):
             return [_wrapped(in_words, rest="  ")]
         case Alert(text):
             return [_wrapped(text, "!! ", "   ")]
-        case _:
+        case str():
             return [_wrapped(item)]
+        case _:
+            assert_never(item)
 
 
 def _wrapped(text: str, first: str = "", rest: str = "") -> str:

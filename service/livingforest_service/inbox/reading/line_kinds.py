@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.statements import Statement, Word, is_order_word, statements
-from livingforest_engine.orders.vocabulary import GAME_VERBS, MEANINGS, STANDING_VERBS, VERBS, fold, near_misses
+from livingforest_engine.orders.verbs import GAME_VERBS, STANDING_VERBS, VERBS
+from livingforest_engine.orders.vocabulary import MEANINGS, fold, near_misses
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 _PLAYING_VERBS = (*GAME_VERBS, *STANDING_VERBS)

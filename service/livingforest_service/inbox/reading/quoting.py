@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from livingforest_engine.orders.statements import statements
-from livingforest_engine.orders.vocabulary import VERBS
+from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading import limits
 from livingforest_service.model.incoming_mail import ReplyToken
 

@@ -1,51 +1,51 @@
-"""The orders that change an account: `language`, `notify`, `away` and `back`."""
+"""What a message of orders does to an account."""
 
 import math
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import assert_never
 from zoneinfo import ZoneInfo
 
-from livingforest_engine.orders.kinds import Command, Order
+from livingforest_engine.orders.commands import AccountOrder, Away, Back, Language, Notify
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import times
 from livingforest_service.model.limits import DAY
-from livingforest_service.model.tables.options import SECONDS_BY_UNIT
-from livingforest_service.model.user import User
+from livingforest_service.model.user import AccountChange, NoticeSettings, User
 from livingforest_service.translation import _
 
-VERBS = ("language", "notify", "away", "back")
-DEFAULT_NOTICES: dict[str, Any] = {"mail": "turn", "reveal": False, "confirm": False, "quiet": None, "webhook": None}
 YEAR = 365 * DAY
 AWAY_DAYS_A_YEAR = 45
 
-Fields = dict[str, Any]
 
-
-def chosen_language(orders: Sequence[Order]) -> str | None:
-    chosen = [order.args[0] for order in orders if isinstance(order, Command) and order.verb == "language"]
+def chosen_language(orders: Sequence[AccountOrder]) -> str | None:
+    chosen = [order.code for order in orders if isinstance(order, Language)]
     return chosen[-1] if chosen else None
 
 
-def changes(user: User, orders: Sequence[Order], now: float) -> tuple[Fields, list[str]]:
+def changes(user: User, orders: Sequence[AccountOrder], now: float) -> tuple[AccountChange, list[str]]:
     """The account's fields as the orders would set them, and sentences that say so."""
-    fields: Fields = {}
+    change = AccountChange()
     notes = []
     for order in orders:
-        if not isinstance(order, Command) or order.verb not in VERBS:
-            continue
-        if order.verb == "language":
-            fields["language"], note = order.args[0], _("From now on, the game speaks English to you.")
-        elif order.verb == "notify":
-            chosen, note = _notices(order.args)
-            fields["notices"] = fields.get("notices", {}) | chosen
-        else:
-            absence, note = _away(user, order.args, now) if order.verb == "away" else _back(user, now)
-            fields |= absence
-        fields["settings_changed"] = now
+        match order:
+            case Language(code):
+                change["language"] = code
+                note = _("From now on, the game speaks English to you.")
+            case Notify():
+                chosen, note = _notices(order)
+                change["notices"] = change.get("notices", {}) | chosen
+            case Away():
+                absence, note = _away(user, order, now)
+                change |= absence
+            case Back():
+                change |= AccountChange(away_until=0, away_autopilot=False, absences=_absences_until(user, now))
+                note = _("Welcome back. Your clocks are running.")
+            case _:
+                assert_never(order)
+        change["settings_changed"] = now
         notes.append(note)
-    return fields, notes
+    return change, notes
 
 
 def away_days_left(user: User, now: float) -> float:
@@ -54,12 +54,12 @@ def away_days_left(user: User, now: float) -> float:
     return max(AWAY_DAYS_A_YEAR - used / DAY, 0)
 
 
-def _notices(args: Sequence[str]) -> tuple[Fields, str]:
-    wanted = "off" not in args
-    if args[0] == "reveal":
+def _notices(order: Notify) -> tuple[NoticeSettings, str]:
+    wanted = order.is_wanted
+    if order.what == "reveal":
         note = _("You will get a mail at each reveal.") if wanted else _("You will get no mail at the reveal.")
         return {"reveal": wanted}, note
-    if args[0] == "confirm":
+    if order.what == "confirm":
         note = (
             _("Every reply will be confirmed.") if wanted else _("A reply that ends your turn will not be confirmed.")
         )
@@ -68,17 +68,16 @@ def _notices(args: Sequence[str]) -> tuple[Fields, str]:
     return {"mail": "turn" if wanted else "none"}, note
 
 
-def _away(user: User, args: Sequence[str], now: float) -> tuple[Fields, str]:
-    if args[0] == "until":
-        until = times.end_of_day(date.fromisoformat(args[1]), user.time_zone)
+def _away(user: User, order: Away, now: float) -> tuple[AccountChange, str]:
+    if isinstance(order.when, date):
+        until = times.end_of_day(order.when, user.time_zone)
     else:
-        until = now + int(args[0][:-1]) * SECONDS_BY_UNIT[args[0][-1]]
+        until = now + times.seconds_in(order.when)
     if not now < until <= now + YEAR:
         raise Problem("invalid", _("An absence must end in the future, and within a year."))
-    autopilot = "autopilot" in args
     absences = _absences_until(user, now)
     when = names.moment(times.rfc3339(until), ZoneInfo(user.time_zone))
-    if autopilot:
+    if order.autopilot:
         note = _("You are away until {when}, and the autopilot plays your turns. `back` ends that.", when=when)
     elif until - now > (left := away_days_left(user, now)) * DAY:
         detail = _(
@@ -91,12 +90,7 @@ def _away(user: User, args: Sequence[str], now: float) -> tuple[Fields, str]:
     else:
         absences.append([now, until])
         note = _("You are away until {when}, and your clocks are stopped. `back` ends that.", when=when)
-    return {"away_until": until, "away_autopilot": autopilot, "absences": absences}, note
-
-
-def _back(user: User, now: float) -> tuple[Fields, str]:
-    fields = {"away_until": 0, "away_autopilot": False, "absences": _absences_until(user, now)}
-    return fields, _("Welcome back. Your clocks are running.")
+    return {"away_until": until, "away_autopilot": order.autopilot, "absences": absences}, note
 
 
 def _absences_until(user: User, now: float) -> list[list[float]]:

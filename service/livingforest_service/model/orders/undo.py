@@ -3,7 +3,8 @@
 from livingforest_engine import rules, snapshot
 from livingforest_engine.rules.moves import Move
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
 from livingforest_service.translation import _
 
 
@@ -26,7 +27,7 @@ def undo(table: Table, member: Member, now: float) -> list[str]:
     for action in point.actions:
         for move in action:
             rules.play(table.state, table.seat_of(member), Move.parse(move))
-    table.tell("undid", member, moves=taken_back)
+    table.log({"type": "undid", **table.person(member), "moves": taken_back})
     # The same turn goes on: its clock is not reset, and its player needs no mail about it.
     member.turn = member.told = point.turn
     member.steps += 1

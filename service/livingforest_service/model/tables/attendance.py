@@ -1,12 +1,15 @@
 """Who plays a person's seat: leaving it to a bot, taking it back, and being nudged to play it."""
 
 from livingforest_engine.bots import DEFAULT_BOT
+from livingforest_engine.events import PersonEvent
+from livingforest_engine.view import Left
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.work import notices
 from livingforest_service.translation import _
 
 NUDGE_SECONDS = 86400
-LOSS = {"type": "moves_lost"}
 
 
 def resign(table: Table, member: Member, named: str) -> None:
@@ -20,11 +23,14 @@ def resign(table: Table, member: Member, named: str) -> None:
 
 
 def take_seat_back(table: Table, member: Member) -> bool:
-    if is_theirs := member.left == "replaced" and table.ended is None:
-        # With no turn open, settling the table opens one afresh if the game is waiting for this seat.
-        member.bot, member.left, member.timeouts, member.turn = None, None, 0, None
-        table.announce("back", member)
-    return is_theirs
+    """Whether there was a seat to take back."""
+    if member.left != "replaced" or table.ended is not None:
+        return False
+    # With no turn open, settling the table opens one afresh if the game is waiting for this seat.
+    member.bot, member.left, member.timeouts, member.turn = None, None, 0, None
+    event = table.log_about(member, "back")
+    notices.owe_news(table, event)
+    return True
 
 
 def awaited_at(table: Table) -> list[Member]:
@@ -36,7 +42,7 @@ def remind_after_loss(table: Table) -> dict[str, int]:
     """Someone whose move was lost thinks that the game waits for another, and their turn mail counts as sent."""
     awaited = awaited_at(table)
     for member in awaited:
-        table.send("reminder", member, LOSS)
+        notices.owe(table, member, notices.Reminder(after_loss=True))
     return {"reminded": len(awaited)}
 
 
@@ -51,12 +57,14 @@ def nudge(table: Table, member: Member, now: float) -> list[str]:
         raise Problem("rate_limited", _("A player can be nudged once a day, and that has been done."), retry_after=wait)
     for other in fresh:
         other.nudged = now
-        table.tell("nudged", other)
-        table.send("reminder", other)
+        table.log_about(other, "nudged")
+        notices.owe(table, other, notices.Reminder())
     return [other.name for other in fresh]
 
 
-def hand_to_bot(table: Table, member: Member, why: str) -> None:
+def hand_to_bot(table: Table, member: Member, why: Left) -> PersonEvent:
     member.bot, member.left, member.standing_due = DEFAULT_BOT, why, False
     table.undo_point = None
-    table.announce(why, member)
+    event = table.log_about(member, why)
+    notices.owe_news(table, event)
+    return event

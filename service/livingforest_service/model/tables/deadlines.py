@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from livingforest_engine.events import WentAway
 from livingforest_service.model.tables import attendance, lobby
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.user import User
+from livingforest_service.model.work import notices
 
 TIMEOUTS_TO_REPLACE = 3
 LOBBY_SECONDS = 14 * 86400
@@ -32,7 +35,7 @@ def give_back(member: Member, outages: Iterable[Span]) -> None:
 def remind(table: Table, member: Member, now: float) -> None:
     if now >= (reminder_time(table, member) or now):
         member.reminded = True
-        table.send("reminder", member)
+        notices.owe(table, member, notices.Reminder())
 
 
 def time_out(table: Table, member: Member, now: float) -> None:
@@ -40,19 +43,20 @@ def time_out(table: Table, member: Member, now: float) -> None:
         return
     member.timeouts += 1
     if member.timeouts >= TIMEOUTS_TO_REPLACE:
-        attendance.hand_to_bot(table, member, "replaced")
-        table.send("news", member, table.news[-1])
+        replaced = attendance.hand_to_bot(table, member, "replaced")
+        notices.owe(table, member, notices.News(replaced))
     elif table.options.on_timeout == "remind":
         member.deadline, member.counted = now + (table.options.seconds_a_turn or 0), now
-        table.announce("overdue", member)
-        table.send("reminder", member)
+        event = table.log_about(member, "overdue")
+        notices.owe_news(table, event)
+        notices.owe(table, member, notices.Reminder())
     else:
-        table.tell("timed_out", member)
+        table.log_about(member, "timed_out")
         member.piloted = True
 
 
 def expire_lobby(table: Table) -> None:
-    table.tell("expired")
+    table.log({"type": "expired", "round": table.round, "seat": None})
     lobby.call_off(table)
 
 
@@ -72,6 +76,9 @@ def follow_absence(table: Table, member: Member, user: User, now: float) -> None
         member.piloted = is_away and member.away_autopilot
     if is_away:
         until = rfc3339(member.away_until)
-        table.announce("away", member, until=until, autopilot=member.away_autopilot)
+        away: WentAway = {"type": "away", **table.person(member), "until": until, "autopilot": member.away_autopilot}
+        table.log(away)
+        notices.owe_news(table, away)
     elif was_away:
-        table.announce("back", member)
+        event = table.log_about(member, "back")
+        notices.owe_news(table, event)

@@ -6,8 +6,9 @@ from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
 
@@ -16,7 +17,7 @@ def open_table(host: User, guests: Sequence[Member], options: Options, entropy: 
     members = [Member(0, host.shown_name, host.id), *guests]
     _follow(members[0], host)
     table = Table(tokens.new_id(), options, members, tokens.new_secret(), now)
-    table.tell("created", members[0])
+    table.log_about(members[0], "created")
     for member in members:
         if member.bot or member.number == 0:
             _sit_down(member, None if member.bot else entropy)
@@ -31,7 +32,7 @@ def join(table: Table, user: User, entropy: str | None) -> None:
     if not member.joined:
         _follow(member, user)
         _sit_down(member, entropy)
-        table.tell("joined", member)
+        table.log_about(member, "joined")
         _begin_if_full(table)
 
 
@@ -40,7 +41,7 @@ def decline(table: Table, user: User) -> None:
     member = table.member_for(user.id)
     _refuse_if_begun(table)
     member.joined = False
-    table.tell("declined", member)
+    table.log_about(member, "declined")
     call_off(table)
 
 
@@ -57,7 +58,7 @@ def cancel(table: Table, user: User) -> None:
 
 def call_off(table: Table) -> None:
     table.cancelled = True
-    table.tell("cancelled")
+    table.log({"type": "cancelled", "round": table.round, "seat": None})
 
 
 def ask_rematch(table: Table, member: Member) -> None:
@@ -66,7 +67,7 @@ def ask_rematch(table: Table, member: Member) -> None:
         raise Problem("illegal", _("A rematch can be asked for once the game is over."))
     if table.rematch is None:
         table.rematch = tokens.new_id()
-        table.tell("rematch", member, game=table.rematch)
+        table.log({"type": "rematch", **table.person(member), "game": table.rematch})
 
 
 def _follow(member: Member, user: User) -> None:
@@ -84,7 +85,7 @@ def _begin_if_full(table: Table) -> None:
         deal = SeededDeal.from_seed(table.seed, (member.entropy for member in table.members))
         table.members = [table.members[number] for number in deal.seating(len(table.members))]
         table.state = State.set_up(len(table.members), table.options.rules, deal)
-        table.news += table.state.take_events()
+        table.new_events += table.state.take_events()
 
 
 def _refuse_if_begun(table: Table) -> None:

@@ -1,70 +1,26 @@
 """A table: who sits at it, the game on it, and whose turn is open."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import cast
 
 from livingforest_engine import rules, snapshot
-from livingforest_engine.events import Event
+from livingforest_engine.events import Event, Person, PersonEvent, PersonEventType
 from livingforest_engine.orders.run import Run
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.state import Stage, State
 from livingforest_engine.snapshot import Snapshot
-from livingforest_service import tokens
+from livingforest_engine.view import Phase
 from livingforest_service.errors import Problem
+from livingforest_service.model.stored import NOT_STORED, Stored
+from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.turn_ids import is_action_turn, turn_id
-from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Work
 from livingforest_service.translation import _
 
 
 @dataclass(slots=True)
-class Member:
-    """Stored as a row, so a new field goes at the end, with a default."""
-
-    number: int  # the place in the invitation, which unlike the seat is known from the start; 0 is the host
-    name: str
-    user: str | None = None
-    bot: str | None = None  # the kind of bot that plays this seat
-    joined: bool = False
-    entropy: str = ""
-    own_entropy: bool = False
-    steps: int = 0  # counts the seat's turns and moves, for its position
-    turn: str | None = None  # the id of the open turn
-    since: float = 0  # when that turn opened
-    told: str | None = None  # a turn that the player already knows of, so that it needs no mail
-    # Standing orders, in their English spelling.
-    auto: str | None = None
-    draw_plan: str | None = None
-    action_plan: str | None = None
-    standing_due: bool = False  # a worker is about to play them
-    dropped: dict[str, Any] | None = None  # the ones that failed in the open turn, and the refusal
-    wants_reveal: bool = False
-    # The clock of the open turn, or else of the last one, which `undo` can reopen.
-    deadline: float | None = None
-    counted: float = 0  # downtime before this moment has been given back
-    reminded: bool = False
-    piloted: bool = False  # the autopilot plays the open turn
-    timeouts: int = 0  # in a row
-    nudged: float = 0
-    left: str | None = None  # why a bot has a person's seat: "replaced" or "resigned"
-    away_until: float = 0
-    away_autopilot: bool = False
-    last_turn: str | None = None  # the latest in which the person sent moves themselves
-    says: int = 0
-    opened_at_step: int = 0  # tells a turn from the same one opened again after another's `undo`
-
-    def pause_left(self, now: float) -> float:
-        return 0 if self.away_autopilot else max(self.away_until - now, 0)
-
-    def follow(self, user: User) -> None:
-        """Copy what a table must know of an account, since a commit reads only the table."""
-        self.name = user.shown_name
-        self.wants_reveal = bool(user.notices.get("reveal"))
-
-
-@dataclass(slots=True)
-class UndoPoint:
+class UndoPoint(Stored):
     """The start of the latest action turn, and its actions so far, each as its moves."""
 
     member: int
@@ -76,7 +32,7 @@ class UndoPoint:
 
 
 @dataclass(slots=True)
-class Table:
+class Table(Stored):
     id: str
     options: Options
     members: list[Member]  # in seat order once the game has begun
@@ -87,12 +43,13 @@ class Table:
     ended: float | None = None
     undo_point: UndoPoint | None = None
     rematch: str | None = None  # the id of the next game
-    news: list[Event] = field(default_factory=list)  # events since loading, which the commit adds to the log
-    outbox: list[tuple[Work, Any]] = field(default_factory=list)  # likewise, notices with their details
-    forgetting: int | None = None  # likewise, the member whose name and words the commit takes out of the log
+    # What has happened since loading. The commit carries these out, and does not store them with the table.
+    new_events: list[Event] = field(default_factory=list, metadata=NOT_STORED)
+    new_notices: list[tuple[Work, object]] = field(default_factory=list, metadata=NOT_STORED)  # with their facts
+    forgetting: int | None = field(default=None, metadata=NOT_STORED)  # the member whose name and words leave the log
 
     @property
-    def phase(self) -> str:
+    def phase(self) -> Phase:
         if self.cancelled:
             return "cancelled"
         return self.state.phase if self.state else "lobby"
@@ -140,37 +97,36 @@ class Table:
         if self.cancelled or self.ended is not None:
             raise Problem("game_over", _("This game was cancelled.") if self.cancelled else _("This game is over."))
 
-    def tell(self, kind: str, member: Member | None = None, /, **facts: Any) -> None:
-        """An event about a person has their name, since the lobby has no seats, and their number, to forget them by."""
-        seat = self.seat_of(member) if member and self.state else None
-        who = {"name": member.name, "member": member.number} if member else {}
-        self.news.append({"type": kind, "round": self.state.round if self.state else 0, "seat": seat, **who, **facts})
+    @property
+    def round(self) -> int:
+        return self.state.round if self.state else 0
 
-    def without_forgotten(self, log: list[Event]) -> list[Event]:
+    def log(self, event: Event) -> None:
+        """Add to the game's history. That mails nobody: work/notices.py does."""
+        self.new_events.append(event)
+
+    def person(self, member: Member) -> Person:
+        """What each event about a person has."""
+        seat = self.seat_of(member) if self.state else None
+        return {"round": self.round, "seat": seat, "name": member.name, "member": member.number}
+
+    def log_about(self, member: Member, what: PersonEventType) -> PersonEvent:
+        event: PersonEvent = {"type": what, **self.person(member)}
+        self.log(event)
+        return event
+
+    def erase_forgotten(self, log: list[Event]) -> None:
+        """By key and not by type, so that it also cleans the events of a later release."""
         if self.forgetting is None:
-            return log
+            return
         blank = {"name": self.numbered(self.forgetting).name, "text": ""}
-        return [
-            {key: blank.get(key, value) for key, value in event.items()}
-            if event.get("member") == self.forgetting
-            else event
-            for event in log
-        ]
-
-    def announce(self, kind: str, member: Member, /, **facts: Any) -> None:
-        """An event that the other players should not have to wait for their turn to hear of."""
-        self.tell(kind, member, **facts)
-        for other in self.members:
-            if other is not member and other.joined and not other.bot:
-                self.send("news", other, self.news[-1])
-
-    def send(self, kind: str, member: Member, details: Any = None) -> None:
-        """A notice for this occasion, beside those that follow from the table's state."""
-        self.outbox.append((Work(kind, self.id, member.number, f"{member.turn}.{tokens.new_id()}"), details))
+        for event in cast(list[dict[str, object]], log):
+            if event.get("member") == self.forgetting:
+                event.update({key: value for key, value in blank.items() if key in event})
 
     def play(self, member: Member, move: Move) -> None:
         """A bot's move, which nobody can take back."""
-        self.news += rules.play(self.game, self.seat_of(member), move)
+        self.new_events += rules.play(self.game, self.seat_of(member), move)
         self.undo_point = None
         member.steps += 1
 
@@ -184,7 +140,7 @@ class Table:
         if run.moves:
             member.steps += len(run.moves)
             self.state = run.state
-            self.news += run.events
+            self.new_events += run.events
         return list(map(str, run.moves))
 
     def _keep_for_undo(self, member: Member, run: Run) -> None:
@@ -197,7 +153,7 @@ class Table:
             point.actions[-1] += map(str, action)
 
     def resolve(self) -> None:
-        self.news += rules.resolve(self.game)
+        self.new_events += rules.resolve(self.game)
         self.undo_point = None
 
     def settle(self, now: float) -> None:

@@ -1,6 +1,6 @@
 """What one person may see of a table: its view, events and record. Nothing leaves the service by another way."""
 
-from typing import Any
+from typing import cast
 
 from livingforest_engine import record as records
 from livingforest_engine import rules
@@ -11,9 +11,10 @@ from livingforest_engine.rules.moves import DRAW_VERBS
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
-from livingforest_engine.view import View
+from livingforest_engine.view import DroppedPlan, GameSummary, ServedYou, View
 from livingforest_engine.viewing import view_of
-from livingforest_service.model.tables.table import Member, Table
+from livingforest_service.model.tables.member import Dropped, Member
+from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import turn_id
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.user import User
@@ -27,9 +28,9 @@ def view_for(table: Table, member: Member | None) -> View:
         seat = table.seat_of(member) if member else None
         view = view_of(table.state, seat, sealed=table.options.draws == "sealed")
     else:
-        view = {"round": 0, "first": None, "winners": [], "seats": [{} for _ in table.members], "you": {"seat": None}}
+        view = _before_the_deal(table, member)
     if table.cancelled or not table.state:
-        view |= {"phase": table.phase, "waiting_for": [], "action": None}
+        view["phase"], view["waiting_for"], view["action"] = table.phase, [], None
     view["id"] = table.id
     view["options"] = table.options.as_json()
     view["rematch"] = table.rematch
@@ -39,10 +40,16 @@ def view_for(table: Table, member: Member | None) -> View:
         seen["name"], seen["bot"], seen["joined"], seen["left"] = seated.name, seated.bot, seated.joined, seated.left
         seen["deadline"] = _deadline(seated)
     if member:
-        view["you"] |= _private_to(table, member)
-    else:
-        view["you"] = None
+        view["you"] = {**view["you"], **_private_to(table, member)}
     return view
+
+
+def _before_the_deal(table: Table, member: Member | None) -> View:
+    """In place of the engine's part of a view."""
+    view: dict[str, object] = {"round": 0, "first": None, "winners": [], "seats": [{} for _ in table.members]}
+    if member:
+        view["you"] = {"seat": None}
+    return cast(View, view)
 
 
 def own_view(table: Table, user: User) -> View:
@@ -52,20 +59,20 @@ def own_view(table: Table, user: User) -> View:
     return view
 
 
-def _private_to(table: Table, member: Member) -> dict[str, Any]:
-    dropped = member.dropped and {
-        "verb": member.dropped["verb"],
-        "orders": member.dropped["orders"],
-        "why": explain(Refusal.from_data(member.dropped["refusal"]), table.names),
-    }
+def _private_to(table: Table, member: Member) -> ServedYou:
     return {
         "position": table.position(member),
         "joined": member.joined,
         "auto": member.auto,
         "plan": {"draw": member.draw_plan, "action": member.action_plan},
-        "dropped_plan": dropped,
+        "dropped_plan": _explained(member.dropped, table) if member.dropped else None,
         "can_undo": table.can_undo(member),
     }
+
+
+def _explained(dropped: Dropped, table: Table) -> DroppedPlan:
+    why = explain(Refusal.from_data(dropped["refusal"]), table.names)
+    return {"verb": dropped["verb"], "orders": dropped["orders"], "why": why}
 
 
 def _deadline(member: Member) -> str | None:
@@ -76,11 +83,11 @@ def moves_for(table: Table, member: Member) -> list[str]:
     return list(map(str, rules.legal_moves(table.game, table.seat_of(member)))) if table.is_asked(member) else []
 
 
-def summary_for(table: Table, member: Member) -> dict[str, Any]:
+def summary_for(table: Table, member: Member) -> GameSummary:
     return {
         "id": table.id,
         "phase": table.phase,
-        "round": table.state.round if table.state else 0,
+        "round": table.round,
         "your_turn": table.is_asked(member),
         "invited": table.phase == "lobby" and not member.joined,
         "position": table.position(member),
@@ -100,7 +107,7 @@ def list_rank(table: Table, member: Member) -> tuple[int, float]:
 def events_for(table: Table, member: Member | None, log: list[Event]) -> list[Event]:
     if table.options.draws == "sealed":
         log = seen_by(table.seat_of(member) if member else None, log)
-    return [{"n": number, **event} for number, event in enumerate(log, 1)]
+    return [cast(Event, {"n": number, **event}) for number, event in enumerate(log, 1)]
 
 
 def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]:

@@ -1,17 +1,26 @@
 """A piece of work for the workers, named so that it can be owed, queued and repeated."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
-# Every other kind is a notice.
-QUEUE_BY_KIND = {
-    **dict.fromkeys(("resolve", "standing", "reply", "remind", "timeout", "expire"), "resolve"),
-    **dict.fromkeys(("bot", "give_back"), "bots"),
-}
 AT_ONCE = 0.0
 
 
+class Task(StrEnum):
+    """The kinds of work that change a game. The other kinds are notices."""
+
+    RESOLVE = "resolve"
+    STANDING = "standing"
+    REPLY = "reply"
+    REMIND = "remind"
+    TIMEOUT = "timeout"
+    EXPIRE = "expire"
+    BOT = "bot"
+    GIVE_BACK = "give_back"
+
+
 class Work(NamedTuple):
-    kind: str
+    kind: str  # a Task, or the `kind` of a Notice
     subject: str  # a game's id, or for other work an id of its own
     member: int = 0
     step: str = ""  # tells this occasion from the next, so that a repeated job finds nothing to do
@@ -23,7 +32,3 @@ class Work(NamedTuple):
     def named(cls, name: str) -> "Work":
         kind, subject, member, step = name.split("/", 3)
         return cls(kind, subject, int(member), step)
-
-    @property
-    def queue(self) -> str:
-        return QUEUE_BY_KIND.get(self.kind, "notify")

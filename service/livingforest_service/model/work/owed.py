@@ -7,43 +7,45 @@ from collections.abc import Iterator
 
 from livingforest_engine.rules.state import Stage
 from livingforest_service.model.tables import deadlines
-from livingforest_service.model.tables.table import Member, Table
-from livingforest_service.model.work.names import AT_ONCE, Work
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.work.names import AT_ONCE, Task, Work
+from livingforest_service.model.work.notices import Ending, Invitation, Reveal, YourTurn
 
 
 def owed(table: Table, mail_delay: float) -> dict[Work, float]:
     """Each piece of work with the time at which it is due."""
     game, state = table.id, table.state
     if table.ended is not None:
-        return {Work("ending", game, m.number): AT_ONCE for m in table.members if m.joined and not m.bot}
+        return {Work(Ending.kind, game, m.number): AT_ONCE for m in table.members if m.joined and not m.bot}
     if state is None:
-        invitations = {Work("invitation", game, m.number): AT_ONCE for m in table.members if not m.joined}
-        return invitations | {Work("expire", game): table.created + deadlines.LOBBY_SECONDS}
+        invitations = {Work(Invitation.kind, game, m.number): AT_ONCE for m in table.members if not m.joined}
+        return invitations | {Work(Task.EXPIRE, game): table.created + deadlines.LOBBY_SECONDS}
     if state.resolving:
-        return {Work("resolve", game, step=f"{state.round}{state.stage.value}"): AT_ONCE}
+        return {Work(Task.RESOLVE, game, step=f"{state.round}{state.stage.value}"): AT_ONCE}
     work: dict[Work, float] = {}
     for member in table.members:
         if member.turn:
             for kind, due in _for_open_turn(table, member, mail_delay):
                 work[table.turn_work(kind, member)] = due
         elif member.wants_reveal and not member.bot and _acts_later(table, member):
-            work[Work("reveal", game, member.number, str(state.round))] = AT_ONCE
+            work[Work(Reveal.kind, game, member.number, str(state.round))] = AT_ONCE
     return work
 
 
 def _for_open_turn(table: Table, member: Member, mail_delay: float) -> Iterator[tuple[str, float]]:
     if member.standing_due:
-        yield "standing", AT_ONCE
+        yield Task.STANDING, AT_ONCE
     elif member.bot or member.piloted:
-        yield "bot", AT_ONCE
+        yield Task.BOT, AT_ONCE
     else:
         if member.told != member.turn:
-            yield "turn", member.since + mail_delay
+            yield YourTurn.kind, member.since + mail_delay
         if member.deadline:
-            yield "timeout", member.deadline
+            yield Task.TIMEOUT, member.deadline
         # A reminder that came before the turn's own mail would remind of nothing.
         if not member.reminded and (due := deadlines.reminder_time(table, member)) and due > member.since + mail_delay:
-            yield "remind", due
+            yield Task.REMIND, due
 
 
 def _acts_later(table: Table, member: Member) -> bool:

@@ -10,12 +10,13 @@ from redis import ResponseError
 
 from livingforest_service.errors import SetupError
 from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.notices import Webhook
+from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.ops.doctor.report import Caution, Check
 from livingforest_service.settings import Settings
 from livingforest_service.store import formats, keys
+from livingforest_service.store.client import Client
 from livingforest_service.store.codec import FORMAT
-from livingforest_service.store.queues import QUEUES
-from livingforest_service.store.transactions import Client
 from livingforest_service.store.uptime import LONGEST_GAP_SECONDS
 from livingforest_service.usecases.service import Service
 
@@ -123,7 +124,7 @@ def _memory(service: Service, redis: Client) -> str:
 def _secret(settings: Settings, redis: Client) -> str:
     if not settings.secret:
         return "It is kept in Redis."
-    if redis.get(keys.SECRET) not in (None, settings.secret.encode()):
+    if redis.get(keys.SECRET()) not in (None, settings.secret.encode()):
         raise Caution(
             "FOREST_SECRET is not the one kept in Redis, so reply addresses and links made with that one fail. "
             "Unset it, unless you changed it on purpose."
@@ -163,7 +164,7 @@ def _failing(service: Service) -> str:
         return "None."
     kinds = Counter(Work.named(name).kind for name in failing)
     found = f"{service.store.stats.failing():,} waiting for another try ({', '.join(sorted(kinds))})"
-    if set(kinds) == {"webhook"}:
+    if set(kinds) == {Webhook.kind}:
         raise Caution(f"{found}. Those are players' own servers, and are given up after about two hours.")
     raise SetupError(
         f"{found}, after up to {max(failing.values())} failures. The workers' log has the cause, and for mail so may "

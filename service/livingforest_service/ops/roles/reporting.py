@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from livingforest_service.store.client import Client, Unavailable
 from livingforest_service.store.stats import REPORT_SECONDS, Stats
-from livingforest_service.store.transactions import Client, Unavailable
 
 
 def start(stats: Stats, redis: Client, roles: Sequence[str]) -> None:

@@ -2,17 +2,15 @@
 
 import gc
 import resource
-import signal
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from types import FrameType
-from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 
 from livingforest_service.ops.launch.port import listen
+from livingforest_service.ops.roles.gunicorn_internals import also_on_sigterm, has_setting
 from livingforest_service.settings import Settings
 
 CONNECTIONS_PER_WORKER = 4096
@@ -52,10 +50,10 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             "worker_connections": CONNECTIONS_PER_WORKER,
             "graceful_timeout": GRACE_SECONDS,
             "loglevel": "warning",
-            "post_worker_init": self._release_waiters_on_sigterm,
+            "post_worker_init": lambda worker: also_on_sigterm(worker, self._release_waiters),
         }
         # Newer versions open a control socket in the home folder, which two services would share.
-        if "control_socket_disable" in self.cfg.settings:
+        if has_setting(self.cfg, "control_socket_disable"):
             options["control_socket_disable"] = True
         for name, value in options.items():
             self.cfg.set(name, value)
@@ -65,15 +63,6 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         # A request makes hundreds of short-lived containers and few cycles, so the collector can run far less often.
         gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
         return application
-
-    def _release_waiters_on_sigterm(self, worker: Any) -> None:
-        import gevent
-
-        def stop(number: int, frame: FrameType | None) -> None:
-            worker.handle_exit(number, frame)
-            gevent.spawn(self._release_waiters)  # A signal handler must not take locks.
-
-        signal.signal(signal.SIGTERM, stop)
 
 
 def _raise_file_limit() -> None:

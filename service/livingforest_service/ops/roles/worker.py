@@ -7,15 +7,15 @@ import time
 from collections.abc import Callable
 
 from redis import RedisError
-from rq import SimpleWorker
 from rq.exceptions import InvalidJobOperation, StopRequested
 
 from livingforest_service.ops.outage import RETRY_SECONDS, outlast
+from livingforest_service.store.rq_internals import Worker
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def run(make_worker: Callable[[], SimpleWorker]) -> None:
+def run(make_worker: Callable[[], Worker]) -> None:
     """Work until signalled, finishing the job in hand. RQ gives up if Redis dies mid-job, so another takes over."""
     for name in ("rq.worker", "rq.job"):
         logging.getLogger(name).addFilter(_without_redis_traceback)
@@ -23,26 +23,19 @@ def run(make_worker: Callable[[], SimpleWorker]) -> None:
         time.sleep(RETRY_SECONDS)
 
 
-def _work(worker: SimpleWorker) -> bool:
+def _work(worker: Worker) -> bool:
     """Whether the worker ended because it was signalled."""
-    signalled = False
-
-    def note_signal() -> None:
-        nonlocal signalled
-        signalled = True
-
-    worker.handle_warm_shutdown_request = note_signal  # type: ignore[method-assign]
     handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
     try:
         worker.work(logging_level="WARNING")
     except (RedisError, StopRequested):
-        if not signalled:
+        if not worker.was_signalled:
             raise
     finally:
-        if not signalled:
+        if not worker.was_signalled:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
-    return signalled
+    return worker.was_signalled
 
 
 def _without_redis_traceback(record: logging.LogRecord) -> bool:

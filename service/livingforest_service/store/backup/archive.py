@@ -57,7 +57,7 @@ def check(file: IO[bytes]) -> tuple[Contents, bytes | None]:
     contents, secret = Contents(_header(gzip.GzipFile(fileobj=file, mode="rb"))[0], 0, 0), None
     for entry in read(file):
         contents = _with(contents, entry)
-        if entry.key == keys.SECRET.encode():
+        if entry.key == keys.SECRET().encode():
             secret = entry.values[0]
     return contents, secret
 
@@ -103,5 +103,5 @@ def _damaged() -> SetupError:
 
 
 def _with(contents: Contents, entry: Entry) -> Contents:
-    is_account, is_game = (entry.key.startswith(kind("").encode()) for kind in (keys.user, keys.table))
+    is_account, is_game = (entry.key.startswith(family.prefix.encode()) for family in (keys.USER, keys.TABLE))
     return Contents(contents.taken, contents.accounts + is_account, contents.games + is_game)

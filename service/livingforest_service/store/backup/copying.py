@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from livingforest_service.errors import SetupError
 from livingforest_service.store.backup.archive import Entry
-from livingforest_service.store.transactions import Client
+from livingforest_service.store.client import Client, Pipeline
 
 STEP = 500
 _ADDING = {"list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}
@@ -71,7 +71,7 @@ def _flat(pairs: Iterable[tuple[bytes, bytes]]) -> list[bytes]:
     return [value for pair in pairs for value in pair]
 
 
-def put(pipe: Client, entry: Entry) -> None:
+def put(pipe: Pipeline, entry: Entry) -> None:
     if entry.type == "string":
         pipe.set(entry.key, entry.values[0])
     elif entry.type in _ADDING:

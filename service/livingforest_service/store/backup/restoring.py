@@ -10,10 +10,12 @@ from livingforest_service.errors import SetupError
 from livingforest_service.store import keys
 from livingforest_service.store.backup.archive import Entry
 from livingforest_service.store.backup.copying import STEP, keys_under, put, steps
-from livingforest_service.store.transactions import Client, Unavailable
+from livingforest_service.store.client import Client, Unavailable
+from livingforest_service.store.redis_internals import run_slow_command
 
 # A store of many games takes longer to switch over than a request may wait.
 SWITCH_SECONDS = 300
+_OWNER = keys.RESTORE("owner")
 
 # Every check comes before the first write, since a script is not rolled back.
 _SWITCH = """
@@ -41,21 +43,22 @@ _REFUSALS = {
 
 
 def restore(redis: Client, entries: Iterable[Entry]) -> None:
-    in_use = (keys.user(""), keys.table(""))
+    in_use = (keys.USER.prefix, keys.TABLE.prefix)
     if any(next(redis.scan_iter(prefix + "*", STEP), None) for prefix in in_use):
         raise SetupError(_REFUSALS[b"used"])
-    staging = f"{keys.RESTORE}{tokens.new_id()}:"
+    staging = keys.RESTORE(f"{tokens.new_id()}:")
     try:
         # The owner goes first, so that a restore whose keys are being deleted cannot finish.
-        redis.delete(keys.RESTORER)
-        _clear(redis, keys.RESTORE)
-        redis.set(keys.RESTORER, staging)
+        redis.delete(_OWNER)
+        _clear(redis, keys.RESTORE.prefix)
+        redis.set(_OWNER, staging)
         for step in steps(entries):
             with redis.pipeline(transaction=False) as pipe:
                 for entry in step:
                     put(pipe, entry._replace(key=staging.encode() + entry.key))
                 pipe.execute()
-        if (verdict := _switch(redis, staging, *in_use)) != b"done":
+        verdict = run_slow_command(redis, SWITCH_SECONDS, "EVAL", _SWITCH, 1, _OWNER, staging, *in_use)
+        if verdict != b"done":
             raise SetupError(_REFUSALS[verdict])
     except BaseException as error:
         with suppress(Unavailable):
@@ -65,17 +68,6 @@ def restore(redis: Client, entries: Iterable[Entry]) -> None:
                 "The backup does not fit in Redis, so nothing was restored. Raise its maxmemory."
             ) from None
         raise
-
-
-def _switch(redis: Client, *arguments: str) -> bytes:
-    connection = redis.connection_pool.get_connection()
-    try:
-        connection.send_command("EVAL", _SWITCH, 1, keys.RESTORER, *arguments)
-        connection.can_read(SWITCH_SECONDS)
-        return bytes(connection.read_response())
-    finally:
-        connection.disconnect()
-        redis.connection_pool.release(connection)
 
 
 def _clear(redis: Client, prefix: str) -> None:

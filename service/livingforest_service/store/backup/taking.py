@@ -2,7 +2,7 @@
 
 No scan is a snapshot, so the order matters:
 
-1. Heartbeats, then every key with no rule of its own, then ended games, then owed work. A mail that is known as
+1. Heartbeats, then every family that is simply copied, then ended games, then owed work. A mail that is known as
    seen, or is behind a mailbox's cursor, is thus either owed or already played.
 2. Open games, in as few reads as may be. The time of the last is the cut.
 3. Receipts from before the cut. So no move in the backup can be played again.
@@ -16,18 +16,14 @@ from collections.abc import Iterator
 
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.queues import QUEUES, is_task, queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.backup import accounts
 from livingforest_service.store.backup.archive import Entry
 from livingforest_service.store.backup.copying import STEP, copy, keys_under, scored, steps, together
-from livingforest_service.store.queues import QUEUES
+from livingforest_service.store.client import Client
+from livingforest_service.store.keys import Backup
 from livingforest_service.store.tables import KEYED_RECEIPT_SECONDS, Tables, listings_of
-from livingforest_service.store.transactions import Client
-
-# By the start of their names. A sign-in code is left out so that one that was used cannot work again.
-LEFT_OUT = (keys.HEALTH, keys.STATS, keys.RESTORE, keys.WORK_FAILURES, keys.claim(""), keys.probe(""), keys.login(""))
-_OF_GAMES = (keys.table(""), keys.log(""), keys.games_of(""), keys.receipt(""), keys.owed(""), keys.WORK_DETAILS)
-_WITH_A_RULE = (*LEFT_OUT, *_OF_GAMES, *accounts.PREFIXES, keys.FORMAT, keys.SECRET, keys.BEATS, keys.OUTAGES)
 
 
 class Taking:
@@ -42,27 +38,32 @@ class Taking:
         self._cut_ms = 0
 
     def entries(self, given_secret: str | None) -> Iterator[Entry]:
-        yield Entry(keys.FORMAT.encode(), "string", [b"%d" % codec.FORMAT])
+        yield Entry(keys.FORMAT().encode(), "string", [b"%d" % codec.FORMAT])
         yield from self._uptime()
-        every = keys_under(self._redis, keys.PREFIX)
-        ruled, games = tuple(prefix.encode() for prefix in _WITH_A_RULE), keys.table("").encode()
-        yield from copy(self._redis, [key for key in every if not key.startswith(ruled)])
-        yield from self._ended_games([key.removeprefix(games).decode() for key in every if key.startswith(games)])
+        copied, games = [], []
+        for key in keys_under(self._redis, keys.PREFIX):
+            family = keys.family_of(key.decode("latin-1"))
+            if family is None or family.backup is Backup.COPIED:  # a later release's key is kept too
+                copied.append(key)
+            elif family is keys.TABLE:
+                games.append(key.decode().removeprefix(family.prefix))
+        yield from copy(self._redis, copied)
+        yield from self._ended_games(games)
         self._read_work()
         yield from self._open_games()
         yield from self._receipts()
         yield from self._owed_work()
         yield from accounts.entries(self._redis, self._players, self._listings)
         # Last, since it is made on first use.
-        if secret := given_secret.encode() if given_secret else self._redis.get(keys.SECRET):
-            yield Entry(keys.SECRET.encode(), "string", [secret])
+        if secret := given_secret.encode() if given_secret else self._redis.get(keys.SECRET()):
+            yield Entry(keys.SECRET().encode(), "string", [secret])
 
     def _uptime(self) -> Iterator[Entry]:
         """With these heartbeats restored, the time since the backup is an outage like any other."""
-        beats, outages = together(self._redis, ("HGETALL", keys.BEATS), ("LRANGE", keys.OUTAGES, 0, -1))
+        beats, outages = together(self._redis, ("HGETALL", keys.BEATS()), ("LRANGE", keys.OUTAGES(), 0, -1))
         if beats:
-            yield Entry(keys.BEATS.encode(), "hash", beats)
-        yield from (Entry(keys.OUTAGES.encode(), "list", step) for step in steps(outages))
+            yield Entry(keys.BEATS().encode(), "hash", beats)
+        yield from (Entry(keys.OUTAGES().encode(), "list", step) for step in steps(outages))
 
     def _ended_games(self, ids: list[str]) -> Iterator[Entry]:
         for step in steps(ids):
@@ -86,8 +87,8 @@ class Taking:
         users = list({user for game in ids for user in self._open.get(game, ())})
         *logs, stored, now = together(
             self._redis,
-            *(("LRANGE", keys.log(game), 0, -1) for game in ids),
-            ("MGET", *map(keys.table, ids), *map(keys.user, users)),
+            *(("LRANGE", keys.LOG(game), 0, -1) for game in ids),
+            ("MGET", *map(keys.TABLE, ids), *map(keys.USER, users)),
             ("TIME",),
         )
         self._cut_ms = _milliseconds(now)
@@ -98,15 +99,15 @@ class Taking:
         self._games.add(table.id)
         for user, listing in listings_of(table).items():
             self._listings[user].append(listing.encode())
-        yield Entry(keys.table(table.id).encode(), "string", [data])
-        yield from (Entry(keys.log(table.id).encode(), "list", step) for step in steps(log))
+        yield Entry(keys.TABLE(table.id).encode(), "string", [data])
+        yield from (Entry(keys.LOG(table.id).encode(), "list", step) for step in steps(log))
 
     def _read_work(self) -> None:
         for queue in QUEUES:
-            for step in steps(self._redis.zscan_iter(keys.owed(queue), count=STEP)):
+            for step in steps(self._redis.zscan_iter(keys.OWED(queue), count=STEP)):
                 works = [Work.named(name.decode()) for name, _score in step]
-                scores, details = self._scores(works, ("HMGET", keys.WORK_DETAILS, *map(str, works)))
-                of_games = together(self._redis, *(("EXISTS", keys.table(work.subject)) for work in works))
+                scores, details = self._scores(works, ("HMGET", keys.WORK_DETAILS(), *map(str, works)))
+                of_games = together(self._redis, *(("EXISTS", keys.TABLE(work.subject)) for work in works))
                 for work, score, detail, is_of_game in zip(works, scores, details, of_games, strict=True):
                     is_of_later_game = is_of_game and work.subject not in self._games and work.subject not in self._open
                     if score is not None and not is_of_later_game:
@@ -117,30 +118,30 @@ class Taking:
         if not tables:
             return
         derived = [(work, due) for table in tables for work, due in self._tables.owed_to(table).items()]
-        scores, stored = self._scores([work for work, _ in derived], ("MGET", *(keys.table(t.id) for t in tables)))
+        scores, stored = self._scores([work for work, _ in derived], ("MGET", *(keys.TABLE(t.id) for t in tables)))
         still = {work for data in stored if data for work in self._tables.owed_to(codec.unpack_table(data))}
         for (work, due), score in zip(derived, scores, strict=True):
-            if score is None and work in still and work.queue == "notify":
+            if score is None and work in still and not is_task(work):
                 self._work.pop(work, None)
             else:
                 # Only a notice can be put off. A deadline may have moved since the table was read.
-                put_off = score if work.queue == "notify" else None
+                put_off = None if is_task(work) else score
                 self._work[work] = put_off or due or score or self._cut_ms / 1000, None
 
     def _scores(self, works: list[Work], beside: tuple[str, ...]) -> tuple[list[float | None], list[bytes | None]]:
         """Each work's score if it is owed, and the reply to another read of the same moment."""
-        *scores, reply = together(self._redis, *(("ZSCORE", keys.owed(w.queue), str(w)) for w in works), beside)
+        *scores, reply = together(self._redis, *(("ZSCORE", keys.OWED(queue_of(w)), str(w)) for w in works), beside)
         return [score and float(score) for score in scores], reply
 
     def _owed_work(self) -> Iterator[Entry]:
         for work, (score, details) in self._work.items():
-            yield Entry(keys.owed(work.queue).encode(), "zset", scored([(str(work).encode(), score)]))
+            yield Entry(keys.OWED(queue_of(work)).encode(), "zset", scored([(str(work).encode(), score)]))
             if details:
-                yield Entry(keys.WORK_DETAILS.encode(), "hash", [str(work).encode(), details])
+                yield Entry(keys.WORK_DETAILS().encode(), "hash", [str(work).encode(), details])
 
     def _receipts(self) -> Iterator[Entry]:
         """A later receipt would call a move played that the backup lacks. Its age shows in what is left of its life."""
-        for step in steps(keys_under(self._redis, keys.receipt(""))):
+        for step in steps(keys_under(self._redis, keys.RECEIPT.prefix)):
             now, stored, *lives = together(self._redis, ("TIME",), ("MGET", *step), *(("PTTL", key) for key in step))
             for key, data, life_ms in zip(step, stored, lives, strict=True):
                 if not data or _milliseconds(now) + life_ms - KEYED_RECEIPT_SECONDS * 1000 > self._cut_ms:

@@ -1,0 +1,176 @@
+"""The orders that are no moves. Each reads the words after its verb, and `str()` spells it in English again."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import ClassVar, Self, get_args
+
+from livingforest_engine.orders.reader import Reader
+from livingforest_engine.orders.verbs import AFTER_NOTIFY
+from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, TIME_UNITS
+
+LONGEST_SAY = 1000
+_GAME_ID = re.compile(r"[a-z0-9]{8}")
+_DURATION = re.compile(r"([1-9][0-9]{0,5})([a-z]+)")
+
+
+@dataclass(frozen=True)
+class _Command:
+    """As it stands, an order that is its verb alone."""
+
+    verb: ClassVar[str]
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        return cls()
+
+    def __str__(self) -> str:
+        return self.verb
+
+
+class Undo(_Command):
+    verb = "undo"
+
+
+class Join(_Command):
+    verb = "join"
+
+
+class Decline(_Command):
+    verb = "decline"
+
+
+class Nudge(_Command):
+    verb = "nudge"
+
+
+class Rematch(_Command):
+    verb = "rematch"
+
+
+class Back(_Command):
+    verb = "back"
+
+
+class Status(_Command):
+    verb = "status"
+
+
+class Hint(_Command):
+    verb = "hint"
+
+
+class Help(_Command):
+    verb = "help"
+
+
+class Rules(_Command):
+    verb = "rules"
+
+
+@dataclass(frozen=True)
+class Say(_Command):
+    verb = "say"
+    text: str
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        if not (said := reader.statement.said):
+            raise reader.refusal("needs_text")
+        if len(said) > LONGEST_SAY:
+            raise reader.refusal("say_too_long", limit=LONGEST_SAY)
+        return cls(said)
+
+    def __str__(self) -> str:
+        return f"say: {self.text}"  # the colon keeps one at the start of the text from being taken for it
+
+
+@dataclass(frozen=True)
+class Resign(_Command):
+    verb = "resign"
+    game: str
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        if not _GAME_ID.fullmatch(game := reader.typed()):
+            raise reader.refusal("needs_game")
+        reader.next()
+        return cls(game)
+
+    def __str__(self) -> str:
+        return f"resign {self.game}"
+
+
+@dataclass(frozen=True)
+class Language(_Command):
+    verb = "language"
+    code: str
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        if not (code := LANGUAGE_NAMES.get(reader.typed())):
+            raise reader.refusal("needs_language")
+        reader.next()
+        return cls(code)
+
+    def __str__(self) -> str:
+        return f"language {self.code}"
+
+
+@dataclass(frozen=True)
+class Notify(_Command):
+    verb = "notify"
+    what: str  # "turn", "reveal" or "confirm"
+    is_wanted: bool
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        if reader.take("off"):
+            return cls("turn", is_wanted=False)
+        what = reader.expect(AFTER_NOTIFY, "needs_notice")
+        return cls(what, is_wanted=not reader.take("off"))
+
+    def __str__(self) -> str:
+        if self.is_wanted:
+            return f"notify {self.what}"
+        return "notify off" if self.what == "turn" else f"notify {self.what} off"
+
+
+@dataclass(frozen=True)
+class Away(_Command):
+    verb = "away"
+    when: date | str  # the last day, or a span such as "7d"
+    autopilot: bool
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        when = _day(reader) if reader.take("until") else _span(reader)
+        return cls(when, autopilot=bool(reader.take("autopilot")))
+
+    def __str__(self) -> str:
+        when = f"until {self.when}" if isinstance(self.when, date) else self.when
+        return f"away {when} autopilot" if self.autopilot else f"away {when}"
+
+
+# One for each scope of the table of orders. Whoever carries one out matches all its kinds.
+TableOrder = Undo | Join | Decline | Nudge | Rematch | Say | Resign
+AccountOrder = Language | Notify | Away | Back
+Question = Status | Hint | Help | Rules
+Command = TableOrder | AccountOrder | Question
+
+BY_VERB: dict[str, type[Command]] = {kind.verb: kind for kind in get_args(Command)}
+
+
+def _day(reader: Reader) -> date:
+    try:
+        return date.fromisoformat(reader.next())
+    except ValueError:
+        raise reader.refusal("needs_absence") from None
+
+
+def _span(reader: Reader) -> str:
+    typed = reader.next() + reader.next() if reader.at_number() else reader.next()
+    found = _DURATION.fullmatch(typed)
+    if not found or found[2] not in TIME_UNITS:
+        raise reader.refusal("needs_absence")
+    return found[1] + TIME_UNITS[found[2]]

@@ -1,0 +1,259 @@
+"""The table of orders. The parser, the guide, the commands of `forest` and both its completers are made from it."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from livingforest_engine import components as box
+from livingforest_engine.language import LANGUAGES, N_
+
+
+class Scope(Enum):
+    """What an order acts on."""
+
+    DRAW = "draw"  # your Help Line
+    ACTION = "action"  # your action turn
+    STANDING = "standing"  # the draw and action orders after it, which it stores
+    TABLE = "table"  # one game, outside its rules
+    ACCOUNT = "account"  # all your games, so it needs none
+    QUESTION = "question"  # nothing: it only asks
+
+
+HEADINGS = {
+    Scope.DRAW: N_("Drawing"),
+    Scope.ACTION: N_("Actions"),
+    Scope.STANDING: N_("One message a round"),
+}
+ANY_TIME = N_("At any time")
+
+AFTER_DRAW = ("safe", "risk", "until", "dismiss")
+AFTER_DISMISS = ("varans", "busts")
+AFTER_NOTIFY = ("turn", "reveal", "confirm", "off")
+
+
+class Entry(NamedTuple):
+    spanish: str
+    scope: Scope
+    # For `forest VERB --help`. A verb whose command does more than send the order has no summary.
+    summary: str = ""
+    examples: tuple[str, ...] = ()
+    # Lines of the guide, each an example with its meaning, under the scope's heading or else the one given.
+    guide: Mapping[str, str] = {}
+    heading: str = ""
+    # For Tab in a shell: by a word of this order, the words that may come next.
+    after: Mapping[str, tuple[str, ...]] = {}
+    # For Tab at the prompt, which knows the legal moves: longer forms, and whether to offer the verb at all.
+    phrases: tuple[str, ...] = ()
+    is_prompted: bool = True
+
+
+ORDERS = {
+    "draw": Entry(
+        "robar",
+        Scope.DRAW,
+        "Draw cards into your Help Line.",
+        ("draw", "draw safe", "draw risk 25", "draw until sun 8 or water 4"),
+        guide={
+            "draw": N_("one card"),
+            "draw 3": N_("up to three cards, whatever the risk"),
+            "draw safe": N_("while the next card cannot be your third solitary"),
+            "draw risk 25": N_("while that chance is at most 25%"),
+            "draw until sun 8 or covered": N_("safely, until you have 8 sun or enough water for the Fires"),
+            "draw safe dismiss varans": N_("spending Fragments on Varans on the way"),
+        },
+        after={
+            "draw": AFTER_DRAW,
+            "safe": ("dismiss",),
+            "until": (*box.ELEMENTS, "covered", "or", "and", "risk", "dismiss"),
+        },
+        phrases=(
+            *(f"draw safe dismiss {what}" for what in AFTER_DISMISS),
+            "draw risk",
+            *(f"draw until {goal}" for goal in ("covered", *box.ELEMENTS)),
+        ),
+    ),
+    "dismiss": Entry(
+        "descartar",
+        Scope.DRAW,
+        "Spend a Fragment to remove the card just drawn.",
+        ("dismiss",),
+        guide={"dismiss": N_("spend a Fragment on the card just drawn")},
+        after={"dismiss": AFTER_DISMISS},
+    ),
+    "stop": Entry(
+        "parar",
+        Scope.DRAW,
+        "Close your Help Line.",
+        ("stop", "stop over 35"),
+        guide={
+            "stop": N_("close your line, which a draw order never does for you"),
+            "stop over 35": N_("stop only if the risk is over 35%"),
+        },
+        after={"stop": ("over",)},
+        phrases=("stop over",),
+    ),
+    "fragment": Entry("fragmento", Scope.ACTION, "Take a Fragment.", ("fragment",)),
+    "attract": Entry(
+        "atraer",
+        Scope.ACTION,
+        "Spend sun on animals from the reserve.",
+        ("attract wolf raven", "attract wolf or attract horse or fragment"),
+        guide={"attract wolf raven": N_("the last card named is drawn first")},
+        after={"attract": (*(name for pile in box.PILES for name in pile), "or")},
+    ),
+    "extinguish": Entry(
+        "apagar",
+        Scope.ACTION,
+        "Spend water on Fires, named by their values.",
+        ("extinguish 2 3", "extinguish max"),
+        guide={"extinguish max": N_("as many Fires as you can, or name their values")},
+        after={"extinguish": ("max", "or")},
+        phrases=("extinguish max",),
+    ),
+    "plant": Entry(
+        "plantar",
+        Scope.ACTION,
+        "Spend sprout on a tree for a cell of your forest.",
+        ("plant sun2 b2",),
+        guide={"plant sun2 b2": N_("a tree and its cell")},
+        after={"plant": tuple(box.TREES), **dict.fromkeys(box.TREES, (*box.CELLS, "or"))},
+    ),
+    "move": Entry(
+        "mover",
+        Scope.ACTION,
+        "Spend wind on steps round the Circle.",
+        ("move 2", "move 3 steal fire"),
+        guide={
+            "move 3 steal fire": N_("with a steal for each player jumped"),
+            "attract wolf or fragment": N_("the first that is legal"),  # `or` is no verb, and follows those it joins
+        },
+        after={"move": ("steal", "or")},
+    ),
+    "steal": Entry(
+        "quitar",
+        Scope.ACTION,
+        "Take a tile from a player whom you jumped.",
+        ("steal fire",),
+        after={"steal": box.TILE_KINDS},
+        is_prompted=False,  # it follows its move
+    ),
+    "skip": Entry(
+        "omitir",
+        Scope.ACTION,
+        "Decline the bonus action on offer.",
+        ("skip",),
+        guide={"skip": N_("decline a bonus action")},
+    ),
+    "pass": Entry("pasar", Scope.ACTION, "End your action turn.", ("pass",), guide={"pass": N_("end your turn")}),
+    "auto": Entry(
+        "auto",
+        Scope.STANDING,
+        "Set your draw orders for this and every later round.",
+        ('auto "draw safe; stop over 35"', "auto off"),
+        guide={"auto draw safe; stop": N_("your draws, this round and every round")},
+    ),
+    "plan": Entry(
+        "plan",
+        Scope.STANDING,
+        "Leave orders for when you are next asked.",
+        ('plan "plant sun2 b2 or fragment; extinguish max"', "plan off"),
+        guide={
+            "plan plant sun2 b2 or fragment": N_("played once, when your turn comes"),
+            "auto off; plan off": N_("forget them"),
+        },
+    ),
+    "undo": Entry(
+        "deshacer",
+        Scope.TABLE,
+        "Take back your last action.",
+        ("undo",),
+        guide={"undo": N_("take back your last action, if nothing has happened since")},
+        heading=HEADINGS[Scope.ACTION],
+    ),
+    "say": Entry(
+        "decir",
+        Scope.TABLE,
+        "Say something to the table.",
+        ('say "Good luck; you will need it."',),
+        guide={"say: ...": N_("the rest of the line goes to the table")},
+    ),
+    # The prompt answers these three itself.
+    "status": Entry(
+        "estado",
+        Scope.QUESTION,
+        guide={"status; rules; help": N_("the table, the rules, this list")},
+        is_prompted=False,
+    ),
+    "help": Entry("ayuda", Scope.QUESTION, is_prompted=False),
+    "rules": Entry("reglas", Scope.QUESTION, is_prompted=False),
+    "language": Entry(
+        "idioma", Scope.ACCOUNT, guide={N_("language es"): N_("play in Spanish")}, after={"language": LANGUAGES}
+    ),
+    "hint": Entry(
+        "pista",
+        Scope.QUESTION,
+        "Get a good move, and the reason for it.",
+        ("hint",),
+        guide={"hint": N_("a good move, and the reason for it")},
+        is_prompted=False,
+    ),
+    "away": Entry(
+        "ausente",
+        Scope.ACCOUNT,
+        "Stop your clocks in all your games.",
+        ("away 7d", "away until 2027-08-20", "away 2w autopilot    # a bot plays"),
+        guide={
+            "away 7d; back": N_("stop your clocks in all your games, and start them again"),
+            "away 7d autopilot": N_("have a bot play your turns meanwhile"),
+        },
+        is_prompted=False,
+    ),
+    "back": Entry(
+        "volver",
+        Scope.ACCOUNT,
+        "End an absence, and take back any seat that you lost by running out of time.",
+        ("back",),
+        is_prompted=False,
+    ),
+    "nudge": Entry(
+        "avisar",
+        Scope.TABLE,
+        "Remind those whom the game is waiting for.",
+        ("nudge",),
+        guide={"nudge; rematch": N_("remind whoever is slow, or play again")},
+        is_prompted=False,
+    ),
+    "rematch": Entry("revancha", Scope.TABLE, is_prompted=False),
+    "resign": Entry(
+        "abandonar",
+        Scope.TABLE,
+        guide={"resign ID": N_("hand your seat in the game with that id to a bot")},
+        is_prompted=False,
+    ),
+    "notify": Entry(
+        "notificar",
+        Scope.ACCOUNT,
+        "Choose which mails you get.",
+        ("notify reveal", "notify confirm off", "notify off"),
+        guide={
+            "notify reveal": N_("also a mail at each reveal, to answer with a plan"),
+            "notify confirm": N_("an answer to every reply"),
+            "notify off; notify turn": N_("no mail, or one for each turn"),
+        },
+        after={"notify": AFTER_NOTIFY},
+        is_prompted=False,
+    ),
+    "join": Entry("aceptar", Scope.TABLE, guide={"join; decline": N_("answer an invitation")}, is_prompted=False),
+    "decline": Entry("rechazar", Scope.TABLE, is_prompted=False),
+}
+
+
+def verbs_in(*scopes: Scope) -> tuple[str, ...]:
+    return tuple(verb for verb, entry in ORDERS.items() if entry.scope in scopes)
+
+
+VERBS = tuple(ORDERS)
+DRAWING_VERBS = verbs_in(Scope.DRAW)
+ACTION_VERBS = verbs_in(Scope.ACTION)
+GAME_VERBS = (*DRAWING_VERBS, *ACTION_VERBS)
+STANDING_VERBS = verbs_in(Scope.STANDING)

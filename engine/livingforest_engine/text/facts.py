@@ -1,0 +1,150 @@
+"""What lies on the table, as named facts. A layout picks those that it wants, and may set a label apart."""
+
+from typing import NamedTuple
+
+from livingforest_engine import components as box
+from livingforest_engine.language import _, ngettext
+from livingforest_engine.rules.round_end import is_exposed, new_fires
+from livingforest_engine.text import names, table
+from livingforest_engine.view import View, is_sealed, is_your_move, own_seat, your_seat
+
+
+class Fact(NamedTuple):
+    text: str
+    label: str = ""
+    separator: str = ": "
+
+    def __str__(self) -> str:
+        return self.label + self.separator + self.text if self.label else self.text
+
+
+class Section(NamedTuple):
+    title: str
+    facts: list[Fact]
+
+
+class SeatFacts(NamedTuple):
+    line: Fact
+    totals: Fact
+    forest: Fact
+    holdings: Fact
+
+
+def lobby(view: View) -> Section:
+    states = {True: _("joined"), False: _("invited")}
+    return Section(_("Players"), [Fact(states[seat["joined"]], names.plain(seat["name"])) for seat in view["seats"]])
+
+
+def of_seat(view: View, index: int) -> SeatFacts:
+    seat = view["seats"][index]
+    trees = names.listing(f"{cell} {names.word(tree)}" for cell, tree in sorted(seat["forest"].items()))
+    totals = names.amounts({name: seat["elements"][name] for name in box.ELEMENTS})
+    holdings = _(
+        "Rock {rock}; {fragments}; tiles: {tiles}",
+        rock=seat["rock"],
+        fragments=names.fragments(seat["fragments"]),
+        tiles=names.amounts({kind: seat["tiles"][kind] for kind in box.TILE_KINDS}),
+    )
+    return SeatFacts(
+        line=Fact(table.help_line(view, index), _("Help Line")),
+        totals=Fact(_("{totals}; solitary {solitary}", totals=totals, solitary=seat["solitary"]), _("Totals")),
+        forest=Fact(trees or _("only the starting tree"), _("Forest")),
+        holdings=Fact(holdings),
+    )
+
+
+def centre(view: View) -> Fact:
+    if not (burning := view["fires"]):
+        return Fact(_("The centre is empty, so nobody is attacked."))
+    text = _("{fires}. It takes {total} water to be safe.", fires=names.listing(burning), total=sum(burning))
+    return Fact(text, _("In the centre"))
+
+
+def fires(view: View) -> Section:
+    """The centre, whom Onibi would attack as things stand, and the Fires to come."""
+    facts = [centre(view)]
+    if view["phase"] != "over":
+        facts += _attack(view)
+        if coming := new_fires(view["fires"], view["attracted"]):
+            facts.append(Fact(f"{names.listing(coming)}.", _("Joining after this round")))
+    return Section(_("Fires"), facts)
+
+
+def _attack(view: View) -> list[Fact]:
+    exposed = [
+        names.player(table.players_of(view), index)
+        for index, seat in enumerate(view["seats"])
+        if not is_sealed(view, index) and is_exposed(seat["elements"]["water"], view["fires"])
+    ]
+    count = min(len(view["fires"]), view["supply"]["varans"])
+    if not (exposed and count):
+        return []
+    text = ngettext(
+        "As things stand, {who} takes {varans}.",
+        "As things stand, {who} take {varans} each.",
+        len(exposed),
+        who=names.together(exposed),
+        varans=names.varans(count),
+    )
+    return [Fact(text)]
+
+
+def next_draw(view: View) -> Section:
+    """The risk of the viewer's next card, and what their deck holds."""
+    facts = deck(view)
+    if (
+        view["phase"] == "draw"
+        and is_your_move(view)
+        and view["seats"][own_seat(view)]["solitary"] < box.SOLITARY_LIMIT
+    ):
+        risk = names.percent(view["you"]["odds"]["bust"])
+        facts.insert(0, Fact(f"{risk}.", _("Chance that the next card is your third solitary")))
+    return Section(_("Your deck"), facts)
+
+
+def on_top(view: View) -> Fact:
+    return Fact(f"{names.cards(view['you']['top'])}.", _("On top, in this order"))
+
+
+def deck(view: View) -> list[Fact]:
+    you, discard = view["you"], view["seats"][own_seat(view)]["discard"]
+    facts = [on_top(view)] if you["top"] else []
+    if you["deck"]:
+        facts.append(Fact(_("Your deck holds {cards}.", cards=names.counted(you["deck"]))))
+    elif discard:
+        facts.append(Fact(_("Your deck is empty. The next draw shuffles {cards}.", cards=names.counted(discard))))
+    return facts
+
+
+def dropped_orders(view: View) -> Fact | None:
+    """Why the viewer's standing orders failed in the open turn, if they did."""
+    if your_seat(view) is None or not (dropped := view["you"].get("dropped_plan")):
+        return None
+    what = _("Your plan was dropped.") if dropped["verb"] == "plan" else _("Auto stopped short.")
+    return Fact(names.plain(dropped["why"]), what, " ")
+
+
+def stored_orders(view: View) -> list[Fact]:
+    if "you" not in view or "plan" not in (you := view["you"]):
+        return []
+    stored = {
+        _("Every round"): you["auto"],
+        _("Your next draws"): you["plan"]["draw"],
+        _("Your next actions"): you["plan"]["action"],
+    }
+    return [Fact(names.order(orders), label) for label, orders in stored.items() if orders]
+
+
+def standing_orders(view: View) -> Section:
+    dropped = dropped_orders(view)
+    return Section(_("Your standing orders"), [*([dropped] if dropped else []), *stored_orders(view)])
+
+
+def reserve(view: View) -> Section:
+    cards = [name for row in view["reserve"] for name in sorted(row, key=lambda name: box.CARDS[name].cost)]
+    return Section(_("Reserve"), [Fact(names.card_effect(name), names.priced([name])) for name in cards])
+
+
+def supply(view: View) -> Section:
+    trees = [f"{names.priced([name])} x{left}" for name in box.TREES if (left := view["supply"]["trees"][name])]
+    return Section(_("Supply"), [Fact(table.supply(view)), Fact(f"{names.listing(trees) or _('none')}.", _("Trees"))])

@@ -1,0 +1,53 @@
+"""Reasons to refuse a whole message before any of it is played."""
+
+from livingforest_engine.orders.commands import Undo
+from livingforest_engine.text.table import why_bot_plays
+from livingforest_service.errors import Problem
+from livingforest_service.model import limits
+from livingforest_service.model.orders.sorting import SortedOrders
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
+from livingforest_service.translation import _
+
+
+def check_position(table: Table, member: Member, position: str | None) -> None:
+    if position is not None and table.ended is None and position != table.position(member):
+        raise Problem("stale", _("The game has moved on since that position. Look again before you play."), played=[])
+
+
+def check_turn(table: Table, member: Member, orders: SortedOrders, turn: str) -> None:
+    """Moves by mail were chosen from the table of one turn, and play in no other."""
+    if table.ended is not None or not member.joined:
+        return
+    if Undo() in orders.commands and table.undo_point and table.can_undo(member):
+        if table.undo_point.turn != turn:
+            raise Problem("stale", _("`undo` works only in reply to the turn that it undoes, so nothing was done."))
+    elif turn != member.turn and orders.moves:
+        check_seat_is_theirs(table, member)
+        if member.turn:
+            raise Problem("stale", _("That answered an earlier mail, so nothing was played. Reply to this one."))
+        raise Problem(
+            "not_your_turn",
+            _("It is not your turn, so nothing was played. With `plan` before them, orders wait for it."),
+        )
+
+
+def check_seat_is_theirs(table: Table, member: Member) -> None:
+    table.refuse_if_ended()
+    if member.left:
+        raise Problem("forbidden", why_bot_plays(member.left))
+
+
+def count_against_limits(table: Table, member: Member, orders: SortedOrders) -> None:
+    """Chat and undos are all that can make a game's history, or its mail, grow without end."""
+    member.says += len(orders.chat)
+    if orders.chat and member.says > limits.SAYS_A_GAME:
+        detail = _("You can say {most} things in one game, and you have.", most=limits.SAYS_A_GAME)
+        raise limits.refusal(detail, limits.DAY)
+    undos = orders.commands.count(Undo())
+    if undos and (point := table.undo_point) and table.can_undo(member):
+        point.undos += undos
+        if member.turn is None:
+            point.reopenings += 1
+        if point.undos > limits.UNDOS_A_TURN or point.reopenings > limits.REOPENINGS_A_TURN:
+            raise limits.refusal(_("You have used `undo` as often as one turn allows."), limits.DAY)

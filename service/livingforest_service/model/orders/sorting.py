@@ -1,0 +1,74 @@
+"""A message's orders, sorted by when each takes effect."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from livingforest_engine.orders.commands import AccountOrder, Back, Command, Question, Say, TableOrder
+from livingforest_engine.orders.kinds import GameOrder, Order, Standing
+from livingforest_engine.orders.parse import LIMIT_REASONS, parse
+from livingforest_engine.rules.refusals import GameOver, NotYourTurn, Refusal, UnreadableOrder
+from livingforest_engine.text.refusals import explain
+from livingforest_service.errors import Problem
+
+_CODES = {UnreadableOrder: "unreadable", NotYourTurn: "not_your_turn", GameOver: "game_over"}
+
+
+class SortedOrders:
+    def __init__(self, orders: Sequence[Order]) -> None:
+        self.all = orders
+        self.moves: list[GameOrder] = []
+        self.commands: list[Command] = []
+        # First, in the order written. Moves that follow each other are one step.
+        self.steps: list[list[GameOrder] | TableOrder | Back] = []
+        # Then, if no step was refused.
+        self.standing: list[Standing] = []
+        self.chat: list[Say] = []
+        # Last, after the table's commit.
+        self.settings: list[AccountOrder] = []
+        self.questions: list[Question] = []
+        for order in orders:
+            if isinstance(order, GameOrder):
+                self._add_move(order)
+            elif isinstance(order, Standing):
+                self.standing.append(order)
+            else:
+                self._add_command(order)
+
+    @property
+    def are_all_moves(self) -> bool:
+        return len(self.moves) == len(self.all)
+
+    def _add_move(self, order: GameOrder) -> None:
+        self.moves.append(order)
+        if self.steps and isinstance(self.steps[-1], list):
+            self.steps[-1].append(order)
+        else:
+            self.steps.append([order])
+
+    def _add_command(self, order: Command) -> None:
+        self.commands.append(order)
+        if isinstance(order, Say):
+            self.chat.append(order)
+        elif isinstance(order, Back):  # it takes this seat back at once, and ends an absence afterwards
+            self.steps.append(order)
+            self.settings.append(order)
+        elif isinstance(order, TableOrder):
+            self.steps.append(order)
+        elif isinstance(order, AccountOrder):
+            self.settings.append(order)
+        elif isinstance(order, Question):
+            self.questions.append(order)
+        else:
+            assert_never(order)
+
+
+def read_orders(text: str) -> SortedOrders:
+    try:
+        return SortedOrders(parse(text))
+    except UnreadableOrder as refusal:
+        raise as_problem(refusal) from None
+
+
+def as_problem(refusal: Refusal, players: Sequence[str] = ()) -> Problem:
+    code = "too_large" if refusal.reason in LIMIT_REASONS else _CODES.get(type(refusal), "illegal")
+    return Problem(code, explain(refusal, players), played=[])

@@ -1,0 +1,61 @@
+"""A person or a bot at one table."""
+
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from livingforest_engine.view import Left
+from livingforest_service.model.stored import Stored
+from livingforest_service.model.user import User
+
+
+class Dropped(TypedDict):
+    """Standing orders that failed when their turn came."""
+
+    verb: str  # "auto" or "plan"
+    orders: str
+    refusal: dict[str, Any]  # from `Refusal.as_data`
+
+
+@dataclass(slots=True)
+class Member(Stored):
+    """Stored as a row, so a new field goes at the end."""
+
+    number: int  # the place in the invitation, which unlike the seat is known from the start; 0 is the host
+    name: str
+    user: str | None = None
+    bot: str | None = None  # the kind of bot that plays this seat
+    joined: bool = False
+    entropy: str = ""
+    own_entropy: bool = False
+    steps: int = 0  # counts the seat's turns and moves, for its position
+    turn: str | None = None  # the id of the open turn
+    since: float = 0  # when that turn opened
+    told: str | None = None  # a turn that the player already knows of, so that it needs no mail
+    # Standing orders, in their English spelling.
+    auto: str | None = None
+    draw_plan: str | None = None
+    action_plan: str | None = None
+    standing_due: bool = False  # a worker is about to play them
+    dropped: Dropped | None = None  # in the open turn
+    wants_reveal: bool = False
+    # The clock of the open turn, or else of the last one, which `undo` can reopen.
+    deadline: float | None = None
+    counted: float = 0  # downtime before this moment has been given back
+    reminded: bool = False
+    piloted: bool = False  # the autopilot plays the open turn
+    timeouts: int = 0  # in a row
+    nudged: float = 0
+    left: Left | None = None
+    away_until: float = 0
+    away_autopilot: bool = False
+    last_turn: str | None = None  # the latest in which the person sent moves themselves
+    says: int = 0
+    opened_at_step: int = 0  # tells a turn from the same one opened again after another's `undo`
+
+    def pause_left(self, now: float) -> float:
+        return 0 if self.away_autopilot else max(self.away_until - now, 0)
+
+    def follow(self, user: User) -> None:
+        """Copy what a table must know of an account, since a commit reads only the table."""
+        self.name = user.shown_name
+        self.wants_reveal = bool(user.notices.get("reveal"))

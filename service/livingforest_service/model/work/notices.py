@@ -1,0 +1,257 @@
+"""Each kind of notice: its queue, whether it still matters, its limit and its letter."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from livingforest_engine.events import AboutPerson
+from livingforest_engine.text.events import sentence
+from livingforest_engine.view import View, own_seat
+from livingforest_service import tokens
+from livingforest_service.letters import write
+from livingforest_service.letters.parts import Letter
+from livingforest_service.letters.reader import Reader, ReplyOutcome
+from livingforest_service.model import limits
+from livingforest_service.model.incoming_mail import Effect
+from livingforest_service.model.limits import Limit
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.user import User
+from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion, Parent
+
+
+def owe(table: Table, member: Member, notice: GameNotice) -> None:
+    """For this occasion alone, beside the notices that owed.py derives from the table's state."""
+    work = Work(notice.kind, table.id, member.number, f"{member.turn}.{tokens.new_id()}")
+    table.new_notices.append((work, notice.stored()))
+
+
+def owe_news(table: Table, event: AboutPerson) -> None:
+    """To the other players, who should not have to wait for their turn to hear of it."""
+    for other in table.members:
+        if other.number != event["member"] and other.joined and not other.bot:
+            owe(table, other, News(event))
+
+
+def read(work: Work, stored: object) -> Notice:
+    return BY_KIND[work.kind].from_stored(stored)
+
+
+class _Derived(GameNotice):
+    """It follows from the table's state and lapses with it, so it comes no faster than its reader plays."""
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return occasion.is_still_derived
+
+    def limit(self, user: User, member: Member) -> Limit | None:
+        return None
+
+
+class Invitation(_Derived):
+    kind = "invitation"
+
+    def limit(self, user: User, member: Member) -> Limit:
+        rates = limits.INVITATIONS_TO_A_PLAYER if user.name else limits.INVITATIONS_TO_A_STRANGER
+        return Limit(f"invitations:{limits.mailbox_of(user.email)}", rates)
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.invitation(reader)
+
+
+class YourTurn(_Derived):
+    kind = "turn"
+    shows_turn = True
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.turn(reader, first=_is_first_turn(reader.view))
+
+
+class Reveal(_Derived):
+    kind = "reveal"
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return occasion.is_still_derived and not occasion.member.action_plan
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.reveal(reader)
+
+
+class Ending(_Derived):
+    kind = "ending"
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.ending(reader)
+
+
+@dataclass(frozen=True)
+class Reminder(GameNotice):
+    """Of an open turn, or of an invitation."""
+
+    kind = "reminder"
+    shows_turn = True
+    after_loss: bool = False
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        table, member = occasion.table, occasion.member
+        is_awaited = table.is_asked(member) or (table.phase == "lobby" and not member.joined)
+        return is_awaited and occasion.work.step.startswith(f"{member.turn}.")
+
+    def limit(self, user: User, member: Member) -> Limit | None:
+        return None if member.joined else Invitation().limit(user, member)
+
+    def letter(self, reader: Reader) -> Letter:
+        if not reader.view["your_turn"]:
+            return write.invitation(reader)
+        return write.reminder(reader, after_loss=self.after_loss)
+
+    def stored(self) -> object:
+        return {"type": "moves_lost"} if self.after_loss else None
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> Self:
+        return cls(after_loss=bool(stored) and stored.get("type") == "moves_lost")
+
+
+@dataclass(frozen=True)
+class News(GameNotice):
+    kind = "news"
+    event: AboutPerson
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return True
+
+    def limit(self, user: User, member: Member) -> Limit:
+        return Limit(f"news:{user.id}", limits.NEWS)
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.news(reader, self.event)
+
+    def in_one_line(self, occasion: Occasion) -> str:
+        return sentence(self.event, occasion.table.names)
+
+    def stored(self) -> object:
+        return self.event
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> Self:
+        return cls(stored)
+
+
+@dataclass(frozen=True)
+class Answer(GameNotice):
+    """What came of a reply."""
+
+    kind = "answer"
+    is_answer = True
+    shows_turn = True
+    outcome: ReplyOutcome
+    reply: Parent
+    effect: Effect = Effect.MOVED  # not stored, since only the limit needs it
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return True
+
+    def limit(self, user: User, member: Member) -> Limit | None:
+        """A loop with an unrecognised auto-responder moves no game on, and dies at the first answer withheld."""
+        match self.effect:
+            case Effect.NONE:
+                return _idle_answers(user)
+            case Effect.STORED:
+                return Limit(f"echoes:{user.id}", limits.ECHOES)
+            case Effect.MOVED | Effect.ENDED_TURN:
+                return None
+
+    def letter(self, reader: Reader) -> Letter:
+        view = reader.view
+        is_first = _is_first_turn(view) and not view["seats"][own_seat(view)]["line"]
+        return write.answer(reader, self.outcome, first=is_first)
+
+    def parent(self) -> Parent:
+        return self.reply
+
+    def stored(self) -> object:
+        return {"answer": self.outcome, "turn": self.reply.turn, "in_reply_to": self.reply.message_id}
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> Self:
+        outcome = ReplyOutcome(*stored["answer"][: len(ReplyOutcome._fields)])
+        return cls(outcome, Parent(stored["turn"], stored["in_reply_to"]))
+
+
+@dataclass(frozen=True)
+class WrongSender(GameNotice):
+    """A reply came from another address than the player's."""
+
+    kind = "wrong_sender"
+    is_answer = True
+    address: str
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return True
+
+    def limit(self, user: User, member: Member) -> Limit:
+        return _idle_answers(user)
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.wrong_sender(reader, self.address)
+
+    def stored(self) -> object:
+        return self.address
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> Self:
+        return cls(stored)
+
+
+@dataclass(frozen=True)
+class Webhook(Notice):
+    """A notice about a game, posted. It has no limit of its own, and matters for as long as that notice does."""
+
+    kind = "webhook"
+    most_failures = 32  # about two hours
+    notice: str  # the name of that notice's work
+    event: object  # its stored facts, which the post carries
+
+
+class SignIn(NamedTuple):
+    """Where the address that a code is for stands, at the moment when it would be sent."""
+
+    is_latest_code: bool
+    has_account: bool
+    is_signup_open: bool
+
+
+@dataclass(frozen=True)
+class Code(Notice):
+    kind = "code"
+    email: str
+    language: str
+    vouched: bool = False  # a player asked to move their account there
+
+    def still_matters(self, sign_in: SignIn) -> bool:
+        return sign_in.is_latest_code and (self.vouched or sign_in.has_account or sign_in.is_signup_open)
+
+    def limit(self, sign_in: SignIn) -> Limit | None:
+        return None if sign_in.has_account else Limit("codes", limits.CODES_TO_ALL_STRANGERS)
+
+    def letter(self, digits: str, base_url: str) -> Letter:
+        return write.code(digits, self.email, base_url)
+
+
+def _kinds_of(base: type[Notice]) -> Iterator[type[Notice]]:
+    for notice in base.__subclasses__():
+        if "kind" in vars(notice):
+            yield notice
+        yield from _kinds_of(notice)
+
+
+BY_KIND = {notice.kind: notice for notice in _kinds_of(Notice)}
+
+
+def _is_first_turn(view: View) -> bool:
+    return view["round"] == 1 and view["phase"] == "draw" and not view["you"]["auto"]
+
+
+def _idle_answers(user: User) -> Limit:
+    return Limit(f"answers:{user.id}", limits.IDLE_ANSWERS)

@@ -1,0 +1,31 @@
+"""The queue that each kind of work goes to. A queue has processes of its own, so slow work holds up no other."""
+
+from typing import assert_never
+
+from livingforest_service.model.work import notices
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.model.work.notice_bases import Notice
+
+
+def _queue_for(task: Task) -> str:
+    match task:
+        case Task.RESOLVE | Task.STANDING | Task.REPLY | Task.REMIND | Task.TIMEOUT | Task.EXPIRE:
+            return "resolve"
+        case Task.BOT | Task.GIVE_BACK:
+            return "bots"
+        case _:
+            assert_never(task)
+
+
+_OF_TASKS: dict[str, str] = {task: _queue_for(task) for task in Task}
+_BY_KIND = _OF_TASKS | {kind: notice.queue for kind, notice in notices.BY_KIND.items()}
+QUEUES = tuple(dict.fromkeys(_BY_KIND.values()))
+
+
+def queue_of(work: Work) -> str:
+    """A kind from a later release is taken for a notice, and stays owed until an upgraded worker gets it."""
+    return _BY_KIND.get(work.kind, Notice.queue)
+
+
+def is_task(work: Work) -> bool:
+    return work.kind in _OF_TASKS

@@ -1,0 +1,16 @@
+"""The pulse of the web and the clock. A gap in it is downtime, which no player pays for."""
+
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.usecases.service import Service
+
+
+def beat(service: Service, role: str) -> None:
+    """Show that the web or the clock is up. After an outage, every running deadline is moved."""
+    now = service.now()
+    if service.store.uptime.beat(role, now):
+        service.store.queues.add_once(Work(Task.GIVE_BACK, f"{role}{now}", step="0"), now)
+
+
+def tick(service: Service) -> int:
+    beat(service, "clock")
+    return service.store.queues.enqueue_due(service.now())

@@ -1,0 +1,54 @@
+"""Doing one piece of owed work. Each is safe to repeat."""
+
+import logging
+from collections.abc import Callable
+from typing import assert_never
+
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.model.work.queues import is_task, queue_of
+from livingforest_service.usecases import automatic_moves, mailed_orders, notify, timeouts
+from livingforest_service.usecases.service import Service, Unavailable
+
+log = logging.getLogger(__name__)
+
+
+def do(service: Service, work: Work) -> None:
+    queues, outcome = service.store.queues, "fault"
+    try:
+        if is_task(work):
+            _doer_of(Task(work.kind))(service, work)
+            outcome = "done"
+        else:
+            notify.deliver(service, work)
+            outcome = "retry" if queues.has_failed(work) else "done"
+    except Unavailable:
+        raise
+    except Exception:
+        # The work stays owed, for a version that can do it, but must not crowd out the rest meanwhile.
+        queues.retry_later(work, service.now())
+        raise
+    finally:
+        service.store.stats.count("jobs", queue_of(work), work.kind, outcome)
+        log.info("job", extra={"facts": {"work": str(work), "outcome": outcome}})
+
+
+def _doer_of(task: Task) -> Callable[[Service, Work], None]:
+    match task:
+        case Task.RESOLVE:
+            return automatic_moves.resolve
+        case Task.STANDING:
+            return automatic_moves.play_standing_orders
+        case Task.BOT:
+            return automatic_moves.move_bot
+        case Task.REMIND:
+            return timeouts.remind
+        case Task.TIMEOUT:
+            return timeouts.time_out
+        case Task.EXPIRE:
+            return timeouts.expire_lobby
+        case Task.GIVE_BACK:
+            return timeouts.give_back
+        case Task.REPLY:
+            return mailed_orders.handle
+        case _:
+            assert_never(task)
