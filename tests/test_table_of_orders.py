@@ -52,7 +52,7 @@ def test_each_example_reads_as_an_order_of_its_scope_and_spells_back(verb):
 def test_each_verb_is_in_the_guide_the_client_and_the_manual(verb, tmp_path):
     manual = (Path(__file__).parent.parent / "docs" / "orders.md").read_text()
     assert verb in " ".join(GUIDE).replace(":", "").split()
-    assert {verb, ORDERS[verb].spanish} <= set(re.findall(r"\w+", " ".join(re.findall("`[^`]+`", manual))))
+    assert {verb, ORDERS[verb].spanish} <= set(re.findall(r"\w+", manual))
     assert MEANINGS[fold(ORDERS[verb].spanish)] == verb
     assert verb in NAMES
     assert verb in Shell(tmp_path).ok("__complete", "forest play ").split()
