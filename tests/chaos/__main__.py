@@ -1,4 +1,4 @@
-"""`make chaos`: play many games through faults, and check what the players saw. docs/reliability.md has the method."""
+"""`make chaos`: play many games through faults, and check what the players saw. docs/developing.md has the method."""
 
 import argparse
 import sys
