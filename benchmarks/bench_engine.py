@@ -3,26 +3,27 @@
 import sys
 import time
 from functools import partial
-from itertools import count
 from random import Random
 from statistics import median
 
 import chess
 
 from benchmarks.pairs import compare, report
-from livingforest_client.sim.workers import Series, play_batches
+from livingforest_engine import Game
 
-MOVES = 10_000  # About 40 games of ours.
+MOVES = 10_000
+PLAYERS = ["winter", "spring"]
 LONGEST_CHESS_GAME = 300  # Cheaper for the baseline than asking `is_game_over` at every move.
 
 
-def forest(seeds: count) -> None:
-    """What `forest sim --bots random,random --jobs 1` runs. The last game's moves past MOVES are timed too."""
-    moves = 0
-    for tally in play_batches(Series(["random", "random"], "house", next(seeds), games=100), jobs=1):
-        if (moves := moves + tally.moves) >= MOVES:
-            return
-    raise RuntimeError(f"The series had only {moves} moves.")
+def forest(rng: Random) -> None:
+    """Through the public `Game`, as a program that plays against itself would."""
+    game = Game(PLAYERS, seed=rng.getrandbits(64))
+    for _ in range(MOVES):
+        if not (waiting := game.waiting_for):
+            game = Game(PLAYERS, seed=rng.getrandbits(64))
+            waiting = game.waiting_for
+        game.play(waiting[0], rng.choice(game.legal_moves(waiting[0])))
 
 
 def python_chess(rng: Random) -> None:
@@ -34,8 +35,8 @@ def python_chess(rng: Random) -> None:
 
 
 def main() -> int:
-    subject, baseline = partial(forest, count()), partial(python_chess, Random(0))
-    comparison = compare(f"{MOVES:,} moves, in CPU time", subject, baseline, target=0.5, clock=time.process_time)
+    subject, baseline = partial(forest, Random(0)), partial(python_chess, Random(0))
+    comparison = compare(f"{MOVES:,} moves, in CPU time", subject, baseline, target=1 / 2.5, clock=time.process_time)
     ours, theirs = (MOVES / median(seconds) for seconds in zip(*comparison.seconds, strict=True))
     print(f"Moves a CPU second: {ours:,.0f}, against {theirs:,.0f} for python-chess {chess.__version__}")
     return report([comparison])

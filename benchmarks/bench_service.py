@@ -27,19 +27,16 @@ def orders(rig: Rig, port: int, bare: int) -> Comparison:
         return seconds_a_request(bare, scripts)
 
     return compare_measures(
-        "an order", lambda: seconds_a_request(port, rig.rounds_of_orders()), baseline, target=1 / 0.5, pairs=11
+        "an order", lambda: seconds_a_request(port, rig.rounds_of_orders()), baseline, target=1 / 0.65, pairs=21
     )
 
 
-def views(rig: Rig, port: int, bare: int, *, conditional: bool = False) -> Comparison:
-    """A plain GET is answered ahead of Flask. One with If-None-Match, here never matched, goes through it."""
-    header = b'\r\nIf-None-Match: "old"' if conditional else b""
-    scripts = [[sent.replace(b"\r\n\r\n", header + b"\r\n\r\n") for sent in script] for script in rig.views()]
+def views(rig: Rig, port: int, bare: int) -> Comparison:
+    scripts = rig.views()
     rig.redis.mset({f"read{number}": "{}" for number in range(len(scripts))})
     reads = [[request(f"/read/read{number}")] * 4 for number in range(len(scripts))]
     measures = partial(seconds_a_request, port, scripts), partial(seconds_a_request, bare, reads)
-    name, target = ("a conditional view", None) if conditional else ("a view", 1 / 0.7)
-    return compare_measures(name, *measures, target=target, pairs=11)
+    return compare_measures("a view", *measures, target=1 / 0.7, pairs=21)
 
 
 def slowest_twentieth(port: int, trial: Callable[[], tuple[list[bytes], bytes, bytes]]) -> float:
@@ -122,7 +119,6 @@ def main() -> int:
         benchmarks = {
             "orders": partial(orders, rig, port, bare),
             "views": partial(views, rig, port, bare),
-            "conditional": partial(views, rig, port, bare, conditional=True),
             "waiting": partial(with_waiters, rig, port),
             "resolution": partial(resolution, rig, port, bare),  # last, since it starts workers
         }

@@ -15,7 +15,7 @@ Clock = Callable[[], float]
 
 class Comparison(NamedTuple):
     name: str
-    target: float | None  # the highest ratio that passes, if there is one
+    target: float  # the highest ratio that passes
     seconds: list[tuple[float, float]]  # the subject's and the baseline's, for each pair
 
     @property
@@ -24,12 +24,12 @@ class Comparison(NamedTuple):
 
     @property
     def is_met(self) -> bool:
-        return self.target is None or median(self.ratios) <= self.target
+        return median(self.ratios) <= self.target
 
     def __str__(self) -> str:
         subject, baseline = (1000 * median(times) for times in zip(*self.seconds, strict=True))
         low, middle, high = quantiles(self.ratios)
-        verdict = f" Target {self.target:.3g}: {'met' if self.is_met else 'MISSED'}" if self.target else ""
+        verdict = f" Target {self.target:.3g}: {'met' if self.is_met else 'MISSED'}"
         return (
             f"{self.name}: {middle:.2f} times the baseline (quartiles {low:.2f} to {high:.2f}; {subject:.3g} ms against"
             f" {baseline:.3g} ms; {len(self.seconds)} pairs).{verdict}"
@@ -44,9 +44,7 @@ def compare(
     return compare_measures(name, *measures, target=target, pairs=pairs)
 
 
-def compare_measures(
-    name: str, subject: Measure, baseline: Measure, *, target: float | None, pairs: int = 21
-) -> Comparison:
+def compare_measures(name: str, subject: Measure, baseline: Measure, *, target: float, pairs: int = 21) -> Comparison:
     """Each runs once uncounted, to warm caches. The two then take turns to go first."""
     if pairs < FEWEST_PAIRS:
         raise ValueError(f"A median needs at least {FEWEST_PAIRS} pairs.")

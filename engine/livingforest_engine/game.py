@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from livingforest_engine import components as box
 from livingforest_engine import record as records
@@ -16,6 +17,9 @@ from livingforest_engine.shuffle import Deal, SeededDeal, digest
 from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import View
 from livingforest_engine.viewing import view_of
+
+# A Move is checked by its spelling too, since anyone can make one. The same few come again and again.
+_read_move = lru_cache(maxsize=4096)(Move.parse)
 
 
 class Game:
@@ -35,6 +39,7 @@ class Game:
 
     def _begin(self, players: Sequence[str], rules: str, deal: Deal) -> None:
         self.players = list(players)
+        self._seats = tuple(range(len(players)))
         self._state = State.set_up(len(players), rules, deal)
         self.events: list[Event] = self._state.take_events()
 
@@ -62,9 +67,14 @@ class Game:
 
     def play(self, seat: int, move: Move | str) -> list[Event]:
         """Play one move and return what happened. Raises UnreadableOrder or IllegalMove, and then changes nothing."""
-        with _in_words(self.players):
-            events = rulebook.play(self._state, self._seat(seat), Move.parse(str(move)))
-        events += rulebook.resolve(self._state)
+        state = self._state
+        try:
+            events = rulebook.play(state, self._seat(seat), _read_move(str(move)))
+        except Refusal as refusal:
+            _put_in_words(refusal, self.players)
+            raise
+        if state.resolving:
+            events += rulebook.resolve(state)
         self.events += events
         return events
 
@@ -81,9 +91,10 @@ class Game:
         return record | {"deal": records.write_deal(self._state.deal, len(self.players), self.events)}
 
     def _seat(self, seat: int) -> int:
-        if seat not in range(len(self.players)):
-            raise ValueError(f"This game has seats 0 to {len(self.players) - 1}, and no seat {seat!r}.")
-        return int(seat)
+        try:
+            return self._seats.index(seat)
+        except ValueError:
+            raise ValueError(f"This game has seats 0 to {self._seats[-1]}, and no seat {seat!r}.") from None
 
 
 def read_record(data: bytes) -> Record:
@@ -150,9 +161,13 @@ def _promised_deal(record: Record, seed_hash: str | None) -> SeededDeal:
 
 @contextmanager
 def _in_words(players: Sequence[str] = ()) -> Iterator[None]:
-    """Give a refusal its sentence, which the rules themselves do not know."""
     try:
         yield
     except Refusal as refusal:
-        refusal.args = (explain(refusal, players),)
+        _put_in_words(refusal, players)
         raise
+
+
+def _put_in_words(refusal: Refusal, players: Sequence[str]) -> None:
+    """Give a refusal its sentence, which the rules themselves do not know."""
+    refusal.args = (explain(refusal, players),)

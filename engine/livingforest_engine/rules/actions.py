@@ -14,6 +14,13 @@ _PLANTINGS = {tree: {cell: Move("plant", (tree, cell)) for cell in box.CELLS} fo
 _attracting, _extinguishing, _moving = (
     lru_cache(maxsize=4096)(partial(Move, verb)) for verb in ("attract", "extinguish", "move")
 )
+# Most lines are too poor for most actions, which this finds out without a look at the table.
+_CHEAPEST = {
+    "attract": min(box.CARDS[name].cost for pile in box.PILES for name in pile),
+    "extinguish": min(box.FIRE_BY_PILE),
+    "plant": min(tree.cost for tree in box.TREES.values()),
+    "move": 1,
+}
 
 
 def begin_turn(state: State, index: int) -> None:
@@ -47,14 +54,16 @@ def play(state: State, move: Move) -> None:
 def _uses(state: State, verb: str) -> list[Move]:
     if verb == "fragment":
         return [FRAGMENT] if state.fragments else []
+    budget = reach.budget(state, verb)
+    if budget < _CHEAPEST[verb]:
+        return []
     if verb == "attract":
         return list(map(_attracting, reach.card_sets(state)))
     if verb == "extinguish":
         return list(map(_extinguishing, reach.fire_sets(state)))
     if verb == "move":
-        return [_moving((steps,)) for steps in range(1, reach.budget(state, verb) + 1)]
-    trees = reach.trees_within(state)
-    cells = reach.free_cells(state.seats[state.turn.seat]) if trees else []
+        return [_moving((steps,)) for steps in range(1, budget + 1)]
+    trees, cells = reach.trees_within(state), reach.free_cells(state.seats[state.turn.seat])
     return [_PLANTINGS[tree][cell] for tree in trees for cell in cells]
 
 

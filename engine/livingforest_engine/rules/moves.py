@@ -15,7 +15,7 @@ class Move(NamedTuple):
     args: tuple[Any, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join((self.verb, *map(str, self.args)))
+        return " ".join((self.verb, *map(str, self.args))) if self.args else self.verb
 
     @classmethod
     def parse(cls, text: str) -> "Move":

@@ -1,7 +1,7 @@
 """The whole position, hidden cards included, and its set-up."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from livingforest_engine import components as box
@@ -10,7 +10,7 @@ from livingforest_engine.shuffle import Deal
 from livingforest_engine.view import Phase
 
 
-class Stage(Enum):
+class Stage(StrEnum):
     DRAW = "draw"
     REVEAL = "reveal"
     ACTION = "action"
@@ -41,9 +41,9 @@ def forest_elements(forest: dict[str, str]) -> list[int]:
     for tree in forest.values():
         for element, amount in _TREE_GIFTS[tree]:
             totals[element] += amount
-    planted = set(forest)
+    planted = forest.keys()
     for line in box.FOREST_LINES:
-        if line.cells <= planted:
+        if planted >= line.cells:
             totals[line.element] += line.amount
     return totals
 
@@ -147,7 +147,7 @@ class State:
 
     @property
     def resolving(self) -> bool:
-        return self.stage is Stage.REVEAL or self.stage is Stage.ROUND_END
+        return _PHASES[self.stage] == "resolving"
 
     @property
     def phase(self) -> Phase:
@@ -155,9 +155,10 @@ class State:
 
     @property
     def waiting_for(self) -> list[int]:
-        if self.stage is Stage.DRAW:
+        phase = _PHASES[self.stage]
+        if phase == "draw":
             return [index for index, seat in enumerate(self.seats) if not seat.closed]
-        return [self.turn.seat] if self.stage is Stage.ACTION else []
+        return [self.turn.seat] if phase == "action" else []
 
     def turn_order(self) -> list[int]:
         return [*range(self.first, len(self.seats)), *range(self.first)]
