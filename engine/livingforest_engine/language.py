@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -31,13 +30,15 @@ def preferred_language(environ: Mapping[str, str], *choices: str | None) -> str:
     return next((code for code in (*choices, language_of(locale)) if code and code in LANGUAGES), "en")
 
 
-@contextmanager
-def speaking(language: str) -> Iterator[None]:
-    token = _language.set(language)
-    try:
-        yield
-    finally:
-        _language.reset(token)
+class speaking:  # noqa: N801 (used as a function is, and a class because every request enters it)
+    def __init__(self, language: str) -> None:
+        self._wanted = language
+
+    def __enter__(self) -> None:
+        self._token = _language.set(self._wanted)
+
+    def __exit__(self, *error: object) -> None:
+        _language.reset(self._token)
 
 
 @cache

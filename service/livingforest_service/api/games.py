@@ -8,6 +8,7 @@ from flask import Response
 from livingforest_engine.view import View
 from livingforest_service import fast_json
 from livingforest_service.api import answers, requests
+from livingforest_service.api.application import JsonResponse
 from livingforest_service.api.routing import Call, Routes, json_response
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables import views
@@ -44,11 +45,11 @@ def show_game(call: Call, game_id: str) -> Response:
     """
     body = fast_json.dumps(games.view(call.service, call.user, call.caller.table(), call.query.get("wait", 0)))
     tag = sha256(body).hexdigest()[:24]  # so it depends on nothing but what this player sees
-    headers = [("ETag", f'"{tag}"')]
     conditional = "HTTP_IF_NONE_MATCH" in call.request.environ and "wait" not in call.query
-    if conditional and call.request.if_none_match.contains_weak(tag):
-        return Response(status=304, headers=headers)
-    return Response(body, headers=headers, content_type="application/json")
+    is_known = conditional and call.request.if_none_match.contains_weak(tag)
+    response = Response(status=304) if is_known else JsonResponse(body, 200)
+    response.headers.add("ETag", f'"{tag}"')
+    return response
 
 
 @routes.add("POST", "/v1/games/<game_id>/join", body=requests.Joining(), answer=answers.ViewSchema, idempotent=True)

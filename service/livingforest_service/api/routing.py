@@ -7,10 +7,12 @@ from typing import Any
 
 from flask import Flask, Request, Response
 from marshmallow import Schema, ValidationError
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.text.names import plain
 from livingforest_service import fast_json
+from livingforest_service.api.application import JsonResponse
 from livingforest_service.api.flask_internals import current_request
 from livingforest_service.errors import Problem
 from livingforest_service.model.user import User
@@ -66,7 +68,15 @@ class Route:
     reads_table: bool = False  # with the token, for `caller.table()`
 
     def serve(self, service: Service, **path: str) -> Response:
-        current, caller = current_request(), None
+        current = current_request()
+        if self.body is None:
+            return self._answer(service, current, None, path)
+        data = _body_of(current)  # first, since a slow sender must not hold a connection to Redis
+        with service.without_pause():
+            return self._answer(service, current, data, path)
+
+    def _answer(self, service: Service, current: Request, data: bytes | None, path: dict[str, str]) -> Response:
+        caller = None
         if not self.public:
             game_id = path["game_id"] if self.reads_table else None
             caller = identify(service, _bearer_token(current), game_id)
@@ -79,7 +89,7 @@ class Route:
                     "unauthenticated", _("The token is missing, wrong or revoked. Sign in with `forest login`.")
                 )
             if self.body:
-                call.body = _checked(self.body, _json_body(current))
+                call.body = _checked(self.body, _as_json(data))
             if self.query and current.query_string:
                 call.query = _checked(self.query, current.args.to_dict())
             answer = self.handler(call, **path)
@@ -113,7 +123,7 @@ def json_response(answer: Any, status: int) -> Response:
         empty = Response(status=status)
         del empty.headers["Content-Type"]
         return empty
-    return Response(fast_json.dumps(answer), status, content_type="application/json")
+    return JsonResponse(fast_json.dumps(answer), status)
 
 
 def locale_of(current: Request) -> str:
@@ -122,12 +132,20 @@ def locale_of(current: Request) -> str:
     return current.accept_languages.best_match(LANGUAGES, "en")
 
 
-def _json_body(current: Request) -> Any:
+def _body_of(current: Request) -> bytes | None:
+    """None if it is too large."""
+    # One byte more, since Werkzeug cuts a chunked body short at the limit, silently.
+    current.max_content_length = MOST_BODY_BYTES + 1
+    try:
+        data = current.get_data()
+    except RequestEntityTooLarge:
+        return None
+    return data if len(data) <= MOST_BODY_BYTES else None
+
+
+def _as_json(data: bytes | None) -> Any:
     """Whatever the Content-Type says, since `curl -d` calls everything a form."""
-    if current.content_length is None:
-        current.max_content_length = MOST_BODY_BYTES + 1  # Werkzeug cuts a chunked body short at the limit, silently
-    data = current.get_data()
-    if len(data) > MOST_BODY_BYTES:
+    if data is None:
         raise too_large()
     try:
         return fast_json.loads(data.removeprefix(b"\xef\xbb\xbf")) if data else {}

@@ -9,6 +9,7 @@ QUIET_PATTERN = r"^([01][0-9]|2[0-3]):[0-5][0-9]-([01][0-9]|2[0-3]):[0-5][0-9]$"
 _SECONDS_BY_UNIT = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
+@lru_cache(maxsize=256)
 def seconds_in(span: str) -> int:
     """Of a span such as "3d"."""
     return int(span[:-1]) * _SECONDS_BY_UNIT[span[-1]]

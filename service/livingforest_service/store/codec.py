@@ -72,12 +72,14 @@ def _as_dict(thing: Stored) -> dict[str, Any]:
 
 
 def _from_dict(kind: type[S], stored: dict[str, Any]) -> S:
-    unknown = {name: stored.pop(name) for name in stored.keys() - stored_fields(kind)}
-    return kind(**stored, unknown=unknown or None)
+    known = {name: stored.pop(name) for name in stored_fields(kind) if name in stored}
+    return kind(**known, unknown=stored or None)
 
 
 def _member_from(row: list[Any]) -> Member:
-    return Member(*row[:_MEMBER_WIDTH], unknown=tuple(row[_MEMBER_WIDTH:]) or None)
+    if len(row) <= _MEMBER_WIDTH:
+        return Member(*row)
+    return Member(*row[:_MEMBER_WIDTH], unknown=tuple(row[_MEMBER_WIDTH:]))
 
 
 def _position_from(stored: snapshot.Snapshot) -> State:

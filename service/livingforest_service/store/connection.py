@@ -5,7 +5,7 @@ import time
 from typing import Any, cast
 from urllib.parse import urlsplit
 
-from redis import BlockingConnectionPool, Redis, exceptions
+from redis import Redis, exceptions
 from redis.backoff import NoBackoff
 from redis.connection import SSLConnection
 from redis.retry import Retry
@@ -14,6 +14,7 @@ from redis.sentinel import MasterNotFoundError
 from livingforest_service.errors import SetupError
 from livingforest_service.store import redis_internals, sentinel
 from livingforest_service.store.client import Client
+from livingforest_service.store.pool import Pool
 from livingforest_service.store.replication import ReplicatedRedis
 
 MAX_CONNECTIONS = 50
@@ -41,14 +42,14 @@ def connect(url: str, replicas: int = 0) -> Client:
     return cast(Client, ReplicatedRedis(pool, replicas) if replicas else Redis(connection_pool=pool))
 
 
-def _pool(url: str, **options: Any) -> BlockingConnectionPool:
+def _pool(url: str, **options: Any) -> Pool:
     if url.partition("://")[0].lower() in sentinel.SCHEMES:
         return sentinel.pool_from_url(url, **options)
     parts = urlsplit(url)
     # redis-py would take part of an unescaped password for the host, and a mistyped database for number 0.
     if parts.scheme != "unix" and ("@" in parts.query + parts.fragment or not re.fullmatch(r"/?\d*", parts.path)):
         raise ValueError
-    return BlockingConnectionPool.from_url(url, **options)
+    return Pool.from_url(url, **options)
 
 
 def check(redis: Client) -> None:

@@ -3,9 +3,10 @@
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from redis import BlockingConnectionPool, exceptions
+from redis import exceptions
 from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 
+from livingforest_service.store.pool import Pool
 from livingforest_service.store.redis_internals import options_in
 
 SCHEMES = ("redis+sentinel", "rediss+sentinel")
@@ -46,7 +47,7 @@ class Sentinels(Sentinel):
         )
 
 
-class PrimaryPool(SentinelConnectionPool, BlockingConnectionPool):
+class PrimaryPool(SentinelConnectionPool, Pool):
     """Each new connection asks the Sentinels. As in a plain pool, a request waits for a free one."""
 
 

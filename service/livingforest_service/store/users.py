@@ -16,10 +16,10 @@ from livingforest_service.translation import _
 TOKEN_ID_LENGTH = 12
 
 # The account behind a token and, if asked for, one more key, in a single round trip.
-_IDENTIFY = """
+_IDENTIFY = f"""
 local id = redis.call('GET', KEYS[1])
-if not id then return {} end
-return {redis.call('GET', ARGV[1] .. id), KEYS[2] and redis.call('GET', KEYS[2]) or false}
+if not id then return {{}} end
+return {{redis.call('GET', '{keys.USER.prefix}' .. id), KEYS[2] and redis.call('GET', KEYS[2]) or false}}
 """
 
 
@@ -48,7 +48,7 @@ class Users:
     def by_token(self, token: str, game_id: str | None = None) -> tuple[User | None, bytes | None]:
         """The token's owner, and the stored table of a game."""
         wanted = [keys.TOKEN(tokens.hashed(token)), *([keys.TABLE(game_id)] if game_id else [])]
-        user, table = self._identify(wanted, [keys.USER.prefix]) or (None, None)
+        user, table = self._identify(wanted) or (None, None)
         return (codec.unpack_object(User, user) if user else None), table
 
     def at_address(self, email: str, locale: str) -> User:

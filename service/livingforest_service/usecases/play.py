@@ -1,7 +1,7 @@
 """Playing a message of orders, from whichever channel it came."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from random import Random
 from typing import TypedDict, assert_never
 
@@ -25,18 +25,21 @@ from livingforest_service.usecases import accounts, lobby
 from livingforest_service.usecases.service import Service
 
 
-@dataclass(frozen=True)
+@dataclass
 class Message:
     game_id: str
     text: str
     position: str | None = None  # play only if this is still the sender's
     key: str | None = None  # a repeat with the same one plays nothing more
     turn: str | None = None  # that a reply by mail answers
+    _orders: SortedOrders | None = field(default=None, init=False)
 
-    @cached_property
+    @property
     def orders(self) -> SortedOrders:
         """Read on first use, so that a stranger to the game is refused as one whatever they wrote."""
-        return read_orders(self.text)
+        if self._orders is None:
+            self._orders = read_orders(self.text)
+        return self._orders
 
 
 @dataclass
