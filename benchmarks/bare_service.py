@@ -4,13 +4,13 @@ import sys
 from collections.abc import Callable
 
 from flask import Flask, Response, request
-from redis import Redis
+from redis import BlockingConnectionPool, Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
 from livingforest_service.ops.roles import web
 from livingforest_service.settings import Settings
-from livingforest_service.store.connection import connect
+from livingforest_service.store.connection import POOL_OPTIONS
 from livingforest_service.store.rq_internals import Worker
 
 QUEUE = "bare"
@@ -19,9 +19,11 @@ _connection: list[Redis] = []
 
 
 def redis() -> Redis:
-    """Made on first use, which is after gevent's patching."""
+    """On redis-py's own pool. Made on first use, which is after gevent's patching."""
     if not _connection:
-        _connection.append(connect(str(settings.redis_url)))
+        _connection.append(
+            Redis(connection_pool=BlockingConnectionPool.from_url(str(settings.redis_url), **POOL_OPTIONS))
+        )
     return _connection[0]
 
 

@@ -13,6 +13,7 @@ FORMAT = 1
 # Positional, with cards joined by spaces: a server reads and writes one of these for every request.
 Snapshot = list[Any]
 
+_STAGES = {stage.value: stage for stage in Stage}
 _tree_counts = itemgetter(*TREES)
 
 
@@ -49,7 +50,7 @@ def _load(
     return State(
         RULE_SETS[rules], SeededDeal(key), [_load_seat(seat) for seat in seats], [pile.split() for pile in piles],
         [row.split() for row in reserve], dict(zip(TREES, trees, strict=True)), fires[:], fragments, varans,
-        attracted[:], round_number, first, Stage(stage), ActionTurn(*turn).copy(), winners[:],
+        attracted[:], round_number, first, _STAGES[stage], ActionTurn(*turn).copy(), winners[:],
         Opening(opening[0], opening[1], [(a, cards.split(), b) for a, cards, b in opening[2]]) if opening else None,
     )  # fmt: skip
 

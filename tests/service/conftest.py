@@ -1,4 +1,5 @@
 import pytest
+from redis import Redis
 
 from livingforest_service import tokens
 from tests.service.world import World, seeded_secrets
@@ -11,6 +12,6 @@ def world(redis_url, mailbox, monkeypatch):
     world = World(redis_url, mailbox)
     yield world
     world.service.store.wakeups.release_all()
-    wrong = undeclared(world.redis)
     world.redis.close()
-    assert wrong == [], "Declare each family of keys in store/keys.py."
+    with Redis.from_url(redis_url) as redis:
+        assert undeclared(redis) == [], "Declare each family of keys in store/keys.py."

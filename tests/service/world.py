@@ -1,6 +1,7 @@
 """The service in this process, on real Redis, RQ and SMTP, with a clock and workers that move only when told."""
 
 import random
+from functools import cache
 from types import SimpleNamespace
 
 from marshmallow import Schema
@@ -20,6 +21,12 @@ START = 1_800_000_000.0  # a Friday in January 2027, 08:00 UTC
 ANSWERS = {
     route.handler.__name__: route.answer for route in [*account_routes.routes, *game_routes.routes, *link_routes.routes]
 }
+
+
+@cache
+def _made(schema):
+    """Making a schema takes several times as long as the request that it checks."""
+    return schema()
 
 
 def seeded_secrets():
@@ -115,7 +122,7 @@ class Player:
             schema = ANSWERS.get(endpoint) if response.data else None
         else:
             assert response.content_type == "application/problem+json"
-        assert schema is None or schema().validate(response.json) == {}
+        assert schema is None or _made(schema).validate(response.json) == {}
         return response
 
     def get(self, path, **headers):

@@ -7,7 +7,6 @@ from typing import Any
 
 from flask import Flask, Request, Response
 from marshmallow import Schema, ValidationError
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.text.names import plain
@@ -68,15 +67,7 @@ class Route:
     reads_table: bool = False  # with the token, for `caller.table()`
 
     def serve(self, service: Service, **path: str) -> Response:
-        current = current_request()
-        if self.body is None:
-            return self._answer(service, current, None, path)
-        data = _body_of(current)  # first, since a slow sender must not hold a connection to Redis
-        with service.without_pause():
-            return self._answer(service, current, data, path)
-
-    def _answer(self, service: Service, current: Request, data: bytes | None, path: dict[str, str]) -> Response:
-        caller = None
+        current, caller = current_request(), None
         if not self.public:
             game_id = path["game_id"] if self.reads_table else None
             caller = identify(service, _bearer_token(current), game_id)
@@ -89,7 +80,7 @@ class Route:
                     "unauthenticated", _("The token is missing, wrong or revoked. Sign in with `forest login`.")
                 )
             if self.body:
-                call.body = _checked(self.body, _as_json(data))
+                call.body = _checked(self.body, _json_body(current))
             if self.query and current.query_string:
                 call.query = _checked(self.query, current.args.to_dict())
             answer = self.handler(call, **path)
@@ -132,20 +123,12 @@ def locale_of(current: Request) -> str:
     return current.accept_languages.best_match(LANGUAGES, "en")
 
 
-def _body_of(current: Request) -> bytes | None:
-    """None if it is too large."""
-    # One byte more, since Werkzeug cuts a chunked body short at the limit, silently.
-    current.max_content_length = MOST_BODY_BYTES + 1
-    try:
-        data = current.get_data()
-    except RequestEntityTooLarge:
-        return None
-    return data if len(data) <= MOST_BODY_BYTES else None
-
-
-def _as_json(data: bytes | None) -> Any:
+def _json_body(current: Request) -> Any:
     """Whatever the Content-Type says, since `curl -d` calls everything a form."""
-    if data is None:
+    if current.content_length is None:
+        current.max_content_length = MOST_BODY_BYTES + 1  # Werkzeug cuts a chunked body short at the limit, silently
+    data = current.get_data()
+    if len(data) > MOST_BODY_BYTES:
         raise too_large()
     try:
         return fast_json.loads(data.removeprefix(b"\xef\xbb\xbf")) if data else {}

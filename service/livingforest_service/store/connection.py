@@ -12,13 +12,13 @@ from redis.retry import Retry
 from redis.sentinel import MasterNotFoundError
 
 from livingforest_service.errors import SetupError
-from livingforest_service.store import redis_internals, sentinel
+from livingforest_service.store import sentinel
 from livingforest_service.store.client import Client
-from livingforest_service.store.pool import Pool
+from livingforest_service.store.redis_internals import Pool, check_options
 from livingforest_service.store.replication import ReplicatedRedis
 
 MAX_CONNECTIONS = 50
-POOL_WAIT_SECONDS = 5
+POOL_OPTIONS = {"max_connections": MAX_CONNECTIONS, "timeout": 5, "retry": Retry(NoBackoff(), 0)}
 OLDEST_VERSION = (6, 0)
 
 # The URL is never echoed, since it may hold a password.
@@ -35,8 +35,8 @@ def connect(url: str, replicas: int = 0) -> Client:
     `replicas` is how many must confirm each transaction.
     """
     try:
-        pool = _pool(url, max_connections=MAX_CONNECTIONS, timeout=POOL_WAIT_SECONDS, retry=Retry(NoBackoff(), 0))
-        redis_internals.check_options(pool)
+        pool = _pool(url, **POOL_OPTIONS)
+        check_options(pool)
     except (ValueError, TypeError, exceptions.RedisError):
         raise SetupError(BAD_URL) from None
     return cast(Client, ReplicatedRedis(pool, replicas) if replicas else Redis(connection_pool=pool))

@@ -6,8 +6,7 @@ from urllib.parse import unquote, urlsplit
 from redis import exceptions
 from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 
-from livingforest_service.store.pool import Pool
-from livingforest_service.store.redis_internals import options_in
+from livingforest_service.store.redis_internals import Pool, options_in
 
 SCHEMES = ("redis+sentinel", "rediss+sentinel")
 DEFAULT_PORT = 26379

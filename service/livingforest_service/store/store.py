@@ -9,7 +9,6 @@ from livingforest_service.store import keys
 from livingforest_service.store.client import Client
 from livingforest_service.store.inbox import Inbox
 from livingforest_service.store.logins import Logins
-from livingforest_service.store.pool import KeptAtHand
 from livingforest_service.store.queues import Queues
 from livingforest_service.store.stats import Stats
 from livingforest_service.store.tables import Tables
@@ -31,9 +30,6 @@ class Store:
         self.stats = Stats(redis, now)
         self.uptime = Uptime(redis)
         self.wakeups = Wakeups(redis)
-
-    def connection_at_hand(self) -> KeptAtHand:
-        return KeptAtHand(self._redis.connection_pool)
 
     def secret(self) -> str:
         """Read each time, so that running processes adopt the secret of a restored backup."""

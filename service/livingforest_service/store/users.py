@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from redis import exceptions
+
 from livingforest_engine.text.names import plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
@@ -48,7 +50,11 @@ class Users:
     def by_token(self, token: str, game_id: str | None = None) -> tuple[User | None, bytes | None]:
         """The token's owner, and the stored table of a game."""
         wanted = [keys.TOKEN(tokens.hashed(token)), *([keys.TABLE(game_id)] if game_id else [])]
-        user, table = self._identify(wanted) or (None, None)
+        try:
+            found = self._identify(wanted)
+        except exceptions.ConnectionError:  # the pool does not check a connection that has only just worked
+            found = self._identify(wanted)
+        user, table = found or (None, None)
         return (codec.unpack_object(User, user) if user else None), table
 
     def at_address(self, email: str, locale: str) -> User:

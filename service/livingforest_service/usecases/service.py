@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
@@ -22,10 +21,6 @@ class Service:
         self.requests = Rate(limits.REQUESTS, now, enforced=settings.rate_limits)
         self.hints = Rate(limits.HINTS, now, enforced=settings.rate_limits)
         self.waiting = Waiting(enforced=settings.rate_limits)
-
-    def without_pause(self) -> AbstractContextManager[None]:
-        """Around use cases that follow each other with no wait for anything but the store, which makes them cheaper."""
-        return self.store.connection_at_hand()
 
     def has_room(self, limit: Limit | None) -> bool:
         """Count one more of something, and say whether that is within its limit."""

@@ -1,7 +1,6 @@
 """A message's orders, sorted by when each takes effect."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import assert_never
 
 from livingforest_engine.orders.commands import AccountOrder, Back, Command, Question, Say, TableOrder
@@ -12,14 +11,11 @@ from livingforest_engine.text.refusals import explain
 from livingforest_service.errors import Problem
 
 _CODES = {UnreadableOrder: "unreadable", NotYourTurn: "not_your_turn", GameOver: "game_over"}
-# Most messages are one of a few short ones, such as "draw".
-_LONGEST_REMEMBERED = 40
-_parse_again = lru_cache(maxsize=1024)(parse)
 
 
 class SortedOrders:
     def __init__(self, orders: Sequence[Order]) -> None:
-        self.all = list(orders)
+        self.all = orders
         self.moves: list[GameOrder] = []
         self.commands: list[Command] = []
         # First, in the order written. Moves that follow each other are one step.
@@ -68,7 +64,7 @@ class SortedOrders:
 
 def read_orders(text: str) -> SortedOrders:
     try:
-        return SortedOrders(_parse_again(text) if len(text) <= _LONGEST_REMEMBERED else parse(text))
+        return SortedOrders(parse(text))
     except UnreadableOrder as refusal:
         raise as_problem(refusal) from None
 

@@ -77,7 +77,7 @@ class Table(Stored):
         return next(member for member in self.members if member.number == number)
 
     def seat_of(self, member: Member) -> int:
-        return next(seat for seat, seated in enumerate(self.members) if seated is member)
+        return [seated.number for seated in self.members].index(member.number)
 
     def position(self, member: Member) -> str:
         return f"{self.id}-{member.number}-{member.steps}"
