@@ -90,6 +90,7 @@ def catch_up(page, player):
     return view["your_turn"]
 
 
+@pytest.mark.slow
 def test_a_whole_game_is_played_by_clicking_and_then_stepped_through(world, phone):
     (player,) = dealt_table(world, "winter", "bot:greedy")
     page, used = phone(links_of(player)["seat"]), set()
@@ -176,7 +177,7 @@ def test_a_move_whose_answer_is_lost_plays_once_when_it_is_sent_again(world, pho
     assert len(first.seat()["line"]) == 1
 
 
-@pytest.mark.parametrize(("scheme", "language"), [("light", "en"), ("dark", "es")])
+@pytest.mark.parametrize(("scheme", "language"), [("light", "en"), pytest.param("dark", "es", marks=pytest.mark.slow)])
 def test_pages_fit_a_phone_and_axe_finds_nothing_serious(world, phone, scheme, language):
     need(AXE.exists(), "axe is not installed. Run: npm install --prefix .tools/axe --no-save axe-core")
     actor, *_ = late_table(world)

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from livingforest_service.ops.launch.child import Child
 from livingforest_service.ops.launch.up import is_serving
 from tests.support import free_port, wait_until
@@ -14,6 +16,7 @@ from tests.support.tls import HostedRedis
 PROCFILE = Path(__file__).parents[2] / "Procfile"
 
 
+@pytest.mark.slow
 def test_the_procfile_plays_a_game_over_tls_with_no_folder_to_share(tmp_path, mailbox):
     port = free_port()
     (tmp_path / "file").touch()

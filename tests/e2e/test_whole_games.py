@@ -88,7 +88,14 @@ def play_to_the_end(table, game, mailbox=None):
                 view = forest.json("play", next_orders(view), "--game", game)["view"]
 
 
-@pytest.mark.parametrize(("count", "flags"), [(2, []), (3, ["--rules", "printed"]), (4, ["--draws", "open"])])
+@pytest.mark.parametrize(
+    ("count", "flags"),
+    [
+        (2, []),
+        pytest.param(3, ["--rules", "printed"], marks=pytest.mark.slow),
+        pytest.param(4, ["--draws", "open"], marks=pytest.mark.slow),
+    ],
+)
 def test_a_whole_game_mails_each_turn_once_and_its_record_verifies(player, mailbox, count, flags):
     host, *guests = table = [player() for _ in range(count)]
     (game,) = host.ok("new", guests[0].email, *(guest.name for guest in guests[1:]), *flags).splitlines()
@@ -147,6 +154,7 @@ def add_an_illegal_move(record):
     record["moves"].insert(0, [0, "stop"])
 
 
+@pytest.mark.slow
 def test_the_random_shell_loop_plays_and_ends_with_the_game(player):
     forest = player()
     game = forest.ok("new", "bot:random").strip()

@@ -6,6 +6,7 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import requests
 from redis import Redis
 
@@ -15,6 +16,7 @@ from tests.support.replying import hand_over
 from tests.support.server import SCRIPTS, Server
 
 
+@pytest.mark.slow
 def test_a_backup_under_load_restores_into_an_emptied_service_and_its_games_play_on(world):
     inbound = free_port()
     settings = {"FOREST_INBOUND_PORT": inbound, "FOREST_MAIL_DELAY": 0, "FOREST_RATE_LIMITS": "off"}

@@ -60,6 +60,7 @@ def test_an_account_made_before_up_works_and_so_do_the_lines_that_up_prints(env,
     assert "winter" in pasted.stdout
 
 
+@pytest.mark.slow
 def test_the_demo_seats_you_against_a_bot_ignores_your_settings_and_keeps_nothing(tmp_path):
     env = clean_env(TMPDIR=tmp_path, REDIS_URL=f"redis://127.0.0.1:{free_port()}", FOREST_DATA=tmp_path / "data")
     typed = "draw\nmoves\nquit\n"
