@@ -1,5 +1,7 @@
 """A little of `make chaos`, and two planted faults that it must find."""
 
+import re
+
 import pytest
 
 from tests.chaos import scenarios
@@ -32,7 +34,7 @@ def test_a_redis_that_returns_to_an_old_snapshot_is_found_to_lose_moves():
         trial.await_moves(5)
         fleet.kill("redis")
     assert trial.history.figures()["moves lost"] > 0
-    assert any("lost" in finding for finding in trial.history.findings())
+    assert re.search(r"lost [1-9]", "\n".join(trial.history.findings()))
 
 
 class Careless(Person):

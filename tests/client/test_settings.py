@@ -32,11 +32,11 @@ def test_flags_beat_variables_which_beat_the_config_file(forest, scripted):
     ]
 
 
-@pytest.mark.parametrize("command", ["status", "logout"])
-def test_a_saved_token_never_goes_to_another_server(forest, scripted, command):
+@pytest.mark.parametrize(("command", "code"), [("status", 4), ("logout", 2)])
+def test_a_saved_token_never_goes_to_another_server(forest, scripted, command, code):
     save(forest, url=f"{scripted.url}/other", token="saved")
     result = forest(command, FOREST_TOKEN="")
-    assert result.code in (2, 4)
+    assert result.code == code
     assert scripted.url in result.err
     assert scripted.requests == []
 

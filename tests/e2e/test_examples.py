@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import re
 import subprocess
 import sys
 import typing
@@ -98,7 +99,9 @@ def test_the_manuals_examples_run_as_shown(forest, client):
 @pytest.mark.parametrize("package", [livingforest_engine, livingforest_client])
 def test_the_manual_names_all_that_is_public(package):
     manual = MANUAL.read_text()
-    assert [name for name in package.__all__ if f"`{name}" not in manual or not hasattr(package, name)] == []
+    assert [
+        name for name in package.__all__ if not re.search(rf"`{name}\b", manual) or not hasattr(package, name)
+    ] == []
 
 
 def assert_has_the_keys_of(shape, answer):

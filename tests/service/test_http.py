@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from livingforest_engine import view as views
+from livingforest_service.api import answers
 from livingforest_service.store.connection import connect
 from tests.service.world import refusal
 from tests.support import free_port, wait_until
@@ -104,3 +106,25 @@ def test_the_quick_way_to_a_view_gives_what_the_route_gives(world):
     (winter,) = world.table("winter", "bot:random")
     quick, routed = (winter.get(f"/v1/games/{winter.game}{query}") for query in ("", "?wait=0"))
     assert (quick.status, quick.data, dict(quick.headers)) == (routed.status, routed.data, dict(routed.headers))
+
+
+@pytest.mark.parametrize(
+    ("schema", "shape"),
+    [
+        (answers.ViewSchema, views.View),
+        (answers.SeatSchema, views.SeatView),
+        (answers.YouSchema, views.You),
+        (answers.SupplySchema, views.Supply),
+        (answers.ActionSchema, views.ActionView),
+        (answers.GameSummarySchema, views.GameSummary),
+    ],
+)
+def test_the_openapi_document_has_the_keys_of_the_engines_types(schema, shape):
+    assert schema().fields.keys() == shape.__annotations__.keys()
+
+
+def test_head_gives_a_views_headers_and_no_body(world):
+    winter, _ = world.table("winter", "spring")
+    whole, head = (winter.request(method, f"/v1/games/{winter.game}") for method in ("GET", "HEAD"))
+    assert (head.data, head.headers) == (b"", whole.headers)
+    assert whole.headers.getlist("Content-Length") == [str(len(whole.data))]

@@ -6,8 +6,6 @@ import threading
 import pytest
 from werkzeug.serving import make_server
 
-from livingforest_engine import view
-from livingforest_service.api import answers
 from livingforest_service.usecases import waiting
 from tests.support.server import SCRIPTS, clean_env
 
@@ -46,18 +44,3 @@ def test_schemathesis_finds_no_server_error_and_no_answer_that_breaks_the_docume
     finally:
         server.shutdown()
     assert result.returncode == 0, result.stdout + result.stderr
-
-
-@pytest.mark.parametrize(
-    ("schema", "shape"),
-    [
-        (answers.ViewSchema, view.View),
-        (answers.SeatSchema, view.SeatView),
-        (answers.YouSchema, view.You),
-        (answers.SupplySchema, view.Supply),
-        (answers.ActionSchema, view.ActionView),
-        (answers.GameSummarySchema, view.GameSummary),
-    ],
-)
-def test_the_document_has_the_keys_of_the_engines_types(schema, shape):
-    assert schema().fields.keys() == shape.__annotations__.keys()

@@ -124,9 +124,10 @@ def test_a_plan_that_arrives_in_your_turn_is_played_unless_it_follows_your_moves
 def test_a_message_with_a_bad_action_changes_nothing(world):
     first, _ = acting(world, wind=1)
     before = first.view(), first.events()
-    for orders in ("say hi\nfragment; move 2; auto draw", "fragment; undo; undo", "fragment; mvoe 1"):
+    refused = {"say hi\nfragment; move 2; auto draw": 422, "fragment; undo; undo": 422, "fragment; mvoe 1": 400}
+    for orders, status in refused.items():
         answer = first.send(orders)
-        assert (answer.status_code in (400, 422), answer.json["played"]) == (True, [])
+        assert (answer.status_code, answer.json["played"]) == (status, [])
         assert (first.view(), first.events()) == before
 
 
@@ -198,7 +199,7 @@ def test_orders_that_are_no_moves(world):
     winter.game = spring.game = winter.post("/v1/games", players=["spring"]).json["id"]
     assert spring.play("say Hi; all\naceptar; auto robar; parar")["played"] == ["draw", "stop"]
     assert [event["text"] for event in winter.events() if event["type"] == "said"] == ["Hi; all"]
-    assert any("draw safe" in note for note in winter.play("help")["notes"])
+    assert "draw safe - while the next card cannot be your third solitary" in winter.play("help")["notes"]
     assert winter.play("idioma es")["view"]["you"]["language"] == "es" == winter.get("/v1/me").json["language"]
     assert refusal(winter.send("say " + "x" * 1001)) == (413, "too_large")
 

@@ -55,8 +55,10 @@ def test_opening_links_changes_nothing_and_does_not_use_them_up(world):
     assert {key: world.redis.dump(key) for key in world.redis.scan_iter()} == stored
 
 
-@pytest.mark.parametrize(("kind", "seconds"), [("seat", SEAT_LINK_SECONDS), ("watch", WATCH_LINK_SECONDS)])
-def test_a_link_and_its_open_page_end_when_it_expires_or_is_revoked(world, kind, seconds):
+@pytest.mark.parametrize(
+    ("kind", "seconds", "refused"), [("seat", SEAT_LINK_SECONDS, 403), ("watch", WATCH_LINK_SECONDS, 404)]
+)
+def test_a_link_and_its_open_page_end_when_it_expires_or_is_revoked(world, kind, seconds, refused):
     first, _ = world.table("winter", "spring")
     assert datetime.fromisoformat(links_of(first)[f"{kind}_expires"]).timestamp() == world.time + seconds
     old = Visitor(first, kind)
@@ -64,11 +66,11 @@ def test_a_link_and_its_open_page_end_when_it_expires_or_is_revoked(world, kind,
     new = Visitor(first, kind)
     assert old.get().status_code == 200
     world.time += 1
-    assert old.get().status_code in (403, 404)
+    assert old.get().status_code == refused
     assert "no longer works" in words(old.client.get(old.link))
     assert new.get().status_code == 200
     first.request("DELETE", "/v1/me/links")
-    assert new.get().status_code in (403, 404)
+    assert new.get().status_code == refused
 
 
 def test_a_watch_link_plays_nothing_and_a_stranger_gets_no_link(world):
