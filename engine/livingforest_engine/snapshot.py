@@ -9,6 +9,7 @@ from livingforest_engine.rules.state import ActionTurn, Opening, Seat, Stage, St
 from livingforest_engine.shuffle import SeededDeal
 
 FORMAT = 1
+_FIELDS, _SEAT_FIELDS = 17, 14
 
 # Positional, with cards joined by spaces: a server reads and writes one of these for every request.
 Snapshot = list[Any]
@@ -35,6 +36,8 @@ def load(snapshot: Snapshot) -> State:
     try:
         if snapshot[0] != FORMAT:
             raise DamagedRecord("unknown_format", found=str(snapshot[0])[:20], known=FORMAT)
+        if len(snapshot) > _FIELDS or len(snapshot[3][0]) > _SEAT_FIELDS:
+            raise DamagedRecord("later_snapshot")
         return _load(*snapshot[1:])
     except DamagedRecord:
         raise

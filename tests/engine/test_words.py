@@ -42,6 +42,19 @@ def test_every_reason_for_a_refusal_has_words():
     assert {"no_wind", "wrong_deal", "not_a_move"} <= raised <= REASONS.keys()
 
 
+def test_every_reason_that_a_reader_is_given_has_words():
+    given = {
+        argument.value
+        for path in Path(livingforest_engine.__file__).with_name("orders").glob("*.py")
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func).endswith((".refusal", ".expect", ".number", ".unexpected"))
+        for argument in call.args[-1:]
+        if isinstance(argument, ast.Constant)
+    }
+    assert {"needs_text", "needs_cell", "needs_percent", "needs_orders"} <= given <= REASONS.keys()
+
+
 def test_every_type_of_event_happens_in_the_seeded_games_and_has_a_sentence():
     happened = [event for rules in TABLES for event in playout(*rules).events]
     assert {event["type"] for event in happened} == shapes(RulesEvent).keys()

@@ -60,6 +60,12 @@ def test_a_position_that_holds_more_than_our_rules_know_is_left_untouched(world,
     assert (refusal(winter.send("draw")), world.redis.get(key)) == ((503, "unavailable"), before)
 
 
+def test_a_damaged_position_is_not_blamed_on_a_later_release(world):
+    winter, _ = world.table("winter", "spring")
+    rewrite(world, keys.TABLE(winter.game), lambda table: table["state"].pop())
+    assert refusal(winter.send("draw")) == (500, "fault")
+
+
 def test_a_reply_and_its_answer_with_new_facts_still_go_through(world):
     def grow(change):
         ((name, data),) = world.redis.hgetall(keys.WORK_DETAILS()).items()

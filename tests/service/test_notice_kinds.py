@@ -15,7 +15,7 @@ BACK = {"type": "back", "round": 2, "seat": 0, "name": "winter", "member": 1}
 
 
 def test_every_kind_of_notice_is_sent_in_the_life_of_a_table(world, mock):  # noqa: F811
-    """For a new kind, add what causes it."""
+    """For a new kind, add what causes it, just before the resignation."""
     world.configure(FOREST_INBOUND_PORT=2525, FOREST_WEBHOOK_PRIVATE="on")
     host, guest = players = world.player("winter"), world.player("spring")
     for player in players:

@@ -1,11 +1,10 @@
-from concurrent.futures import ThreadPoolExecutor
+import select
 
 import pytest
 from redis import ConnectionError as RedisConnectionError
 
 from livingforest_service.errors import SetupError
 from livingforest_service.store.connection import check, connect
-from livingforest_service.store.redis_internals import Pool
 from tests.support import free_port
 from tests.support.redis_server import RedisServer
 from tests.support.tls import HostedRedis
@@ -94,37 +93,22 @@ def test_a_command_whose_answer_is_lost_is_not_repeated(redis_url, monkeypatch):
     assert connect(redis_url).get("moves") == b"1"
 
 
-@pytest.fixture
-def trusting(monkeypatch):
-    """However slow the machine, each connection has only just worked."""
-    monkeypatch.setattr(Pool, "JUST_NOW_SECONDS", 3600)
+@pytest.mark.parametrize("path", ["/healthz", "/v1/me"])
+def test_a_request_outlasts_connections_that_were_cut_and_scripts_that_were_forgotten(redis_url, world, path):
+    winter = world.player("winter")
+    assert winter.get(path).status_code == 200
+    other = connect(redis_url)
+    assert other.client_kill_filter(_type="normal", skipme=True) >= 1
+    other.script_flush()
+    assert winter.get(path).status_code == 200
 
 
-def cut_all(redis_url, redis, count=3):
-    for connection in [redis.connection_pool.get_connection() for _ in range(count)]:
-        redis.connection_pool.release(connection)
-    assert connect(redis_url).client_kill_filter(_type="normal", skipme=True) >= count
-
-
-def test_a_connection_that_was_cut_while_it_lay_idle_is_made_again(redis_url, monkeypatch):
-    monkeypatch.setattr(Pool, "JUST_NOW_SECONDS", 0)
-    cut_all(redis_url, redis := connect(redis_url))
-    assert redis.incr("moves") == 1
-
-
-@pytest.mark.usefixtures("trusting")
-def test_a_view_and_an_order_outlast_connections_that_were_cut_a_moment_ago(redis_url, world):
-    winter, _ = world.table("winter", "spring")
-    cut_all(redis_url, world.redis)
-    assert winter.view()["phase"] == "draw"
-    cut_all(redis_url, world.redis)
-    assert winter.play("draw")["played"] == ["draw"]
-
-
-@pytest.mark.usefixtures("trusting")
-def test_more_callers_than_connections_all_get_their_turn(redis_url):
-    redis = connect(f"{redis_url}?max_connections=2")
-    with ThreadPoolExecutor(12) as threads:
-        counts = list(threads.map(lambda _: redis.incr("moves"), range(600)))
-    assert sorted(counts) == list(range(1, 601))
-    assert len(redis.connection_pool._connections) == 2
+@pytest.mark.parametrize("replies_read", [0, 1])
+def test_a_reply_that_was_left_unread_goes_to_nobody_else(redis_url, replies_read):
+    redis = connect(f"{redis_url}?protocol=2")
+    connection = redis.connection_pool.get_connection()
+    connection.send_packed_command(connection.pack_commands([("ECHO", "stale")] * 2))
+    assert select.select([connection._sock], [], [], 5)[0]
+    assert [connection.read_response() for _ in range(replies_read)] == [b"stale"] * replies_read
+    redis.connection_pool.release(connection)
+    assert redis.echo("fresh") == b"fresh"

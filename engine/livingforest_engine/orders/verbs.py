@@ -40,6 +40,8 @@ class Entry(NamedTuple):
     # Lines of the guide, each an example with its meaning, under the scope's heading or else the one given.
     guide: Mapping[str, str] = {}
     heading: str = ""
+    # For an order that is no move: by each reason for which its words are refused, the sentence.
+    refusals: Mapping[str, str] = {}
     # For Tab in a shell: by a word of this order, the words that may come next.
     after: Mapping[str, tuple[str, ...]] = {}
     # For Tab at the prompt, which knows the legal moves: longer forms, and whether to offer the verb at all.
@@ -176,6 +178,10 @@ ORDERS = {
         "Say something to the table.",
         ('say "Good luck; you will need it."',),
         guide={"say: ...": N_("the rest of the line goes to the table")},
+        refusals={
+            "needs_text": N_("that needs something to say, on the same line."),
+            "say_too_long": N_("that takes at most {limit} characters."),
+        },
     ),
     # The prompt answers these three itself.
     "status": Entry(
@@ -187,7 +193,11 @@ ORDERS = {
     "help": Entry("ayuda", Scope.QUESTION, is_prompted=False),
     "rules": Entry("reglas", Scope.QUESTION, is_prompted=False),
     "language": Entry(
-        "idioma", Scope.ACCOUNT, guide={N_("language es"): N_("play in Spanish")}, after={"language": LANGUAGES}
+        "idioma",
+        Scope.ACCOUNT,
+        guide={N_("language es"): N_("play in Spanish")},
+        after={"language": LANGUAGES},
+        refusals={"needs_language": N_("the languages are `en` and `es`.")},
     ),
     "hint": Entry(
         "pista",
@@ -206,6 +216,7 @@ ORDERS = {
             "away 7d; back": N_("stop your clocks in all your games, and start them again"),
             "away 7d autopilot": N_("have a bot play your turns meanwhile"),
         },
+        refusals={"needs_absence": N_("say for how long, as in `away 7d` or `away until 2027-08-20`.")},
         is_prompted=False,
     ),
     "back": Entry(
@@ -228,6 +239,11 @@ ORDERS = {
         "abandonar",
         Scope.TABLE,
         guide={"resign ID": N_("hand your seat in the game with that id to a bot")},
+        refusals={
+            "needs_game": N_(
+                "to resign, name the game by its id, which is in each mail's subject and in `forest games`."
+            )
+        },
         is_prompted=False,
     ),
     "notify": Entry(
@@ -241,6 +257,7 @@ ORDERS = {
             "notify off; notify turn": N_("no mail, or one for each turn"),
         },
         after={"notify": AFTER_NOTIFY},
+        refusals={"needs_notice": N_("that needs `turn`, `reveal` or `confirm`, with `off` to stop it.")},
         is_prompted=False,
     ),
     "join": Entry("aceptar", Scope.TABLE, guide={"join; decline": N_("answer an invitation")}, is_prompted=False),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from livingforest_engine.language import N_, _
+from livingforest_engine.orders.verbs import ORDERS
 from livingforest_engine.rules.refusals import Refusal, UnreadableOrder
 from livingforest_engine.text import names
 
@@ -69,22 +70,18 @@ REASONS = {
     "needs_verb": N_("each alternative needs its own verb, as in `or {example}`."),
     "needs_orders": N_("that needs draw or action orders after it, or `off`."),
     "action_under_auto": N_("`auto` takes only draw orders. Put actions before it, or after `plan`."),
-    "needs_text": N_("that needs something to say, on the same line."),
-    "needs_notice": N_("that needs `turn`, `reveal` or `confirm`, with `off` to stop it."),
-    "needs_absence": N_("say for how long, as in `away 7d` or `away until 2027-08-20`."),
-    "needs_game": N_("to resign, name the game by its id, which is in each mail's subject and in `forest games`."),
-    "needs_language": N_("the languages are `en` and `es`."),
-    "say_too_long": N_("that takes at most {limit} characters."),
     "too_many_words": N_("an order holds at most {limit} words."),
     "not_a_move": N_('"{text}" is not a move.'),
     "no_orders": N_("there are no orders in that."),
     "too_many_orders": N_("a message holds at most {limit} orders."),
+    **{reason: sentence for entry in ORDERS.values() for reason, sentence in entry.refusals.items()},
     # Records
     "broken_gzip": N_("the gzip data is damaged or cut short."),
     "record_too_large": N_("a record takes at most {megabytes} MB."),
     "not_json": N_("this is not a record: its JSON breaks at line {line}, column {column}."),
     "not_a_record": N_('this is not a record, which is a JSON object with a "format" number.'),
     "not_a_snapshot": N_("this is not a snapshot of a game."),
+    "later_snapshot": N_("this snapshot holds more than this version knows. Upgrade to open it."),
     "unknown_format": N_("this is format {found}, and this version reads format {known}. Upgrade to open it."),
     "bad_key": N_('the record\'s "{key}" is missing or malformed.'),
     "no_deal": N_("the record has no deal. A game's record gains it once the game is over."),

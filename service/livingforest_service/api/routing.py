@@ -125,8 +125,7 @@ def locale_of(current: Request) -> str:
 
 def _json_body(current: Request) -> Any:
     """Whatever the Content-Type says, since `curl -d` calls everything a form."""
-    if current.content_length is None:
-        current.max_content_length = MOST_BODY_BYTES + 1  # Werkzeug cuts a chunked body short at the limit, silently
+    current.max_content_length = MOST_BODY_BYTES + 1  # Werkzeug cuts a chunked body short at the limit, silently
     data = current.get_data()
     if len(data) > MOST_BODY_BYTES:
         raise too_large()

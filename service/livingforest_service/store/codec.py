@@ -87,7 +87,9 @@ def _position_from(stored: snapshot.Snapshot) -> State:
     try:
         return snapshot.load(stored)
     except DamagedRecord as error:
-        raise _from_a_later_release() from error
+        if error.reason in ("later_snapshot", "unknown_format"):
+            raise _from_a_later_release() from None
+        raise
 
 
 def _from_a_later_release() -> Problem:

@@ -1,8 +1,8 @@
 """Every use of redis-py's internals. Check these before raising its bound in pyproject.toml."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from time import monotonic
+from contextlib import contextmanager
+from select import POLLIN, poll  # by name, and so as it is before a web worker has gevent replace it
 from typing import Any, cast
 
 from redis import BlockingConnectionPool, ConnectionPool
@@ -13,36 +13,18 @@ from livingforest_service.store.keys import Key
 
 
 class Pool(BlockingConnectionPool):
-    """It hands a connection that has just worked straight on.
+    def ensure_connection(self, connection: Any) -> None:
+        """Before each command redis-py polls its socket, which through gevent costs as much as the command.
 
-    redis-py's own pool takes several locks and polls the socket each time, which costs as much as a command.
-    """
-
-    JUST_NOW_SECONDS = 0.02  # less than Redis needs to restart
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)  # type: ignore[no-untyped-call]
-        self._just_used: list[tuple[Any, float]] = []
-        self._last_failure = 0.0
-
-    def get_connection(self, *args: Any, **options: Any) -> Any:
-        trusted_since = max(monotonic() - self.JUST_NOW_SECONDS, self._last_failure)
-        with suppress(IndexError):  # none is left
-            while True:
-                connection, released = self._just_used.pop()
-                if connection.is_connected and released > trusted_since:
-                    return connection
-                super().release(connection)  # type: ignore[no-untyped-call]
-        return super().get_connection(*args, **options)  # type: ignore[no-untyped-call]
-
-    def release(self, connection: Any) -> None:
-        is_sound = connection.is_connected and self.owns_connection(connection) and not connection.should_reconnect()
-        if not is_sound:
-            self._last_failure = monotonic()  # the others may have gone the same way
-        if is_sound and self.pool.queue:  # when that is empty, someone may be waiting there
-            self._just_used.append((connection, monotonic()))
-        else:
-            super().release(connection)  # type: ignore[no-untyped-call]
+        So we ask the system itself, and leave to redis-py any connection that is closed or has something to read.
+        """
+        reader = getattr(connection._parser, "_reader", None)  # hiredis's, while connected
+        if connection._sock and reader and not reader.has_data():
+            waiting = poll()
+            waiting.register(connection._sock, POLLIN)
+            if not waiting.poll(0):
+                return
+        super().ensure_connection(connection)
 
 
 def watch_and_read(transaction: Transaction, watched: Sequence[Key]) -> list[bytes | None]:

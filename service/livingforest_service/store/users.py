@@ -1,6 +1,7 @@
 """Accounts and their API tokens in Redis."""
 
 from collections.abc import Callable
+from hashlib import sha1
 from typing import NamedTuple
 
 from redis import exceptions
@@ -23,6 +24,7 @@ local id = redis.call('GET', KEYS[1])
 if not id then return {{}} end
 return {{redis.call('GET', '{keys.USER.prefix}' .. id), KEYS[2] and redis.call('GET', KEYS[2]) or false}}
 """
+_IDENTIFY_SHA = sha1(_IDENTIFY.encode(), usedforsecurity=False).hexdigest()
 
 
 class Token(NamedTuple):
@@ -35,7 +37,6 @@ class Users:
     def __init__(self, redis: Client, now: Callable[[], float]) -> None:
         self._redis = redis
         self._now = now
-        self._identify = redis.register_script(_IDENTIFY)
 
     def get(self, user_id: str | None) -> User | None:
         data = self._redis.get(keys.USER(user_id)) if user_id else None
@@ -50,10 +51,10 @@ class Users:
     def by_token(self, token: str, game_id: str | None = None) -> tuple[User | None, bytes | None]:
         """The token's owner, and the stored table of a game."""
         wanted = [keys.TOKEN(tokens.hashed(token)), *([keys.TABLE(game_id)] if game_id else [])]
-        try:
-            found = self._identify(wanted)
-        except exceptions.ConnectionError:  # the pool does not check a connection that has only just worked
-            found = self._identify(wanted)
+        try:  # by hand, since every request comes here, and a registered script imports two modules at each call
+            found = self._redis.evalsha(_IDENTIFY_SHA, len(wanted), *wanted)
+        except exceptions.NoScriptError:
+            found = self._redis.eval(_IDENTIFY, len(wanted), *wanted)
         user, table = found or (None, None)
         return (codec.unpack_object(User, user) if user else None), table
 

@@ -39,7 +39,7 @@ def check_seat_is_theirs(table: Table, member: Member) -> None:
 
 
 def count_against_limits(table: Table, member: Member, orders: SortedOrders) -> None:
-    """Chat and undos are all that can make a game's history, or its mail, grow without end."""
+    """Each order that logs an event and can be repeated at will, since a game's history must not grow without end."""
     member.says += len(orders.chat)
     if orders.chat and member.says > limits.SAYS_A_GAME:
         detail = _("You can say {most} things in one game, and you have.", most=limits.SAYS_A_GAME)

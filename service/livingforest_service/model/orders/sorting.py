@@ -1,6 +1,7 @@
 """A message's orders, sorted by when each takes effect."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import assert_never
 
 from livingforest_engine.orders.commands import AccountOrder, Back, Command, Question, Say, TableOrder
@@ -11,11 +12,14 @@ from livingforest_engine.text.refusals import explain
 from livingforest_service.errors import Problem
 
 _CODES = {UnreadableOrder: "unreadable", NotYourTurn: "not_your_turn", GameOver: "game_over"}
+# Most messages are one of a few short ones, such as "draw".
+_LONGEST_SHORT = 40
+_parse_short = lru_cache(maxsize=1024)(parse)
 
 
 class SortedOrders:
     def __init__(self, orders: Sequence[Order]) -> None:
-        self.all = orders
+        self.all = list(orders)
         self.moves: list[GameOrder] = []
         self.commands: list[Command] = []
         # First, in the order written. Moves that follow each other are one step.
@@ -64,7 +68,7 @@ class SortedOrders:
 
 def read_orders(text: str) -> SortedOrders:
     try:
-        return SortedOrders(parse(text))
+        return SortedOrders(_parse_short(text) if len(text) <= _LONGEST_SHORT else parse(text))
     except UnreadableOrder as refusal:
         raise as_problem(refusal) from None
 

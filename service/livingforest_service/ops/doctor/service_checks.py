@@ -142,7 +142,8 @@ def _running(service: Service, role: str) -> str:
         return f"{alive[role]} running."
     since = f", and the last heartbeat was {silence:,.0f} s ago" if silence > 1 else ""
     command = f"worker {role}" if role in QUEUES else role
-    finding = f"None is running{since}, so {WITHOUT[role]}. Start `forest-server up` or `forest-server {command}`."
+    outcome = WITHOUT.get(role, "its work waits")  # a notice may bring a queue of its own
+    finding = f"None is running{since}, so {outcome}. Start `forest-server up` or `forest-server {command}`."
     # Before its first start, a host checks the settings alone.
     raise SetupError(finding) if service.store.uptime.last_beats() else Caution(finding)
 
