@@ -10,6 +10,7 @@ from benchmarks.rig import DEALS, Rig, play_through
 from livingforest_service import tokens
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.owed import owed
+from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.tables import Receipt, listings_of
 from livingforest_service.usecases import heartbeat
@@ -31,7 +32,7 @@ def stock(rig: Rig, games: int) -> None:
             for user_id, listing in listings_of(table).items():
                 pipe.zadd(keys.GAMES_OF(user_id), {listing: 0})
             for work, due in owed(table, rig.service.settings.mail_delay).items() if table.ended is None else ():
-                pipe.zadd(keys.OWED(work.queue), {str(work): due})
+                pipe.zadd(keys.OWED(queue_of(work)), {str(work): due})
             if number % 500 == 0:
                 pipe.execute()
         pipe.execute()
@@ -71,7 +72,7 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
     tables, taken = rig.service.store.tables, []
     for table, _ in play_through(deal, bot, rig.service.now()):
         copy = codec.unpack_table(codec.pack_table(table))
-        copy.news, table.new_events = table.new_events, []
+        copy.new_events, table.new_events = table.new_events, []
 
         def become(stored: Table, copy: Table = copy) -> None:
             for name in Table.__slots__:
