@@ -104,6 +104,7 @@ def test_a_whole_game_is_played_by_clicking_and_then_stepped_through(world, phon
     expect(page.locator("h1")).to_have_text("Looking back at round 2.")
 
 
+@pytest.mark.slow
 def test_a_round_is_played_with_javascript_off(world, phone):
     (player,) = dealt_table(world, "winter", "bot:greedy")
     page, used = phone(links_of(player)["seat"], java_script_enabled=False), []
@@ -131,6 +132,7 @@ def test_a_link_clicked_on_another_site_opens_the_seat_and_a_double_click_draws_
     assert len(first.seat()["line"]) == 1
 
 
+@pytest.mark.slow
 def test_a_turn_is_played_by_keyboard_and_a_live_update_keeps_what_is_picked_and_typed(world, phone):
     actor, other, *_ = late_table(world)
     page = phone(links_of(actor)["seat"])
@@ -177,7 +179,8 @@ def test_a_move_whose_answer_is_lost_plays_once_when_it_is_sent_again(world, pho
     assert len(first.seat()["line"]) == 1
 
 
-@pytest.mark.parametrize(("scheme", "language"), [("light", "en"), pytest.param("dark", "es", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("scheme", "language"), [("light", "en"), ("dark", "es")])
+@pytest.mark.slow
 def test_pages_fit_a_phone_and_axe_finds_nothing_serious(world, phone, scheme, language):
     need(AXE.exists(), "axe is not installed. Run: npm install --prefix .tools/axe --no-save axe-core")
     actor, *_ = late_table(world)

@@ -28,6 +28,7 @@ class Keyboard:
         return seen.decode(errors="replace")
 
 
+@pytest.mark.slow
 def test_friends_at_one_keyboard_play_in_their_language_and_see_no_sealed_draws(tmp_path):
     ours, theirs = pty.openpty()
     env = clean_env(

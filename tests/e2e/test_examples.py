@@ -62,6 +62,7 @@ def own_moves(client, game):
     return [move for mover, move in client.record(game)["moves"] if mover == seat]
 
 
+@pytest.mark.slow
 def test_the_python_bot_plays_a_whole_game(forest, client):
     game = client.create_game(["bot:random"])["id"]
     printed = finish(start(forest, sys.executable, "python_bot.py"))
@@ -69,6 +70,7 @@ def test_the_python_bot_plays_a_whole_game(forest, client):
     assert [move for line in printed for move in line.split(": ")[1].split("; ")] == own_moves(client, game)
 
 
+@pytest.mark.slow
 def test_the_shell_bot_takes_its_turns_and_ends_with_the_game(forest, client):
     game = client.create_game(["bot:random"])["id"]
     process = start(forest, "sh", "shell_bot.sh", game)
@@ -82,6 +84,7 @@ def test_the_shell_bot_takes_its_turns_and_ends_with_the_game(forest, client):
         finish(process)
 
 
+@pytest.mark.slow
 def test_the_cron_job_draws_in_every_game_and_then_names_those_that_need_an_action(forest, client):
     games = [client.create_game(["bot:random"])["id"] for _ in range(2)]
     assert finish(start(forest, "sh", "cron_job.sh")) == []

@@ -18,6 +18,8 @@ from tests.support.player import Player
 from tests.support.processes import child_named, descendants, is_gone, running
 from tests.support.server import Server, clean_env, forest_server
 
+pytestmark = pytest.mark.slow
+
 RECOVERY_SECONDS = 15
 
 
@@ -52,7 +54,6 @@ def playing(player):
         games.result()
 
 
-@pytest.mark.slow
 def test_play_goes_on_with_every_move_kept_once_whichever_process_is_killed(server):
     with playing(Player(server.url, server.add_user("winter"))) as play_goes_on:
         child_named(server.process, "web").children()[0].kill()
@@ -63,7 +64,6 @@ def test_play_goes_on_with_every_move_kept_once_whichever_process_is_killed(serv
     assert "Traceback" not in server.output
 
 
-@pytest.mark.slow
 def test_a_job_lost_with_its_worker_is_brought_back_by_a_clock_that_was_killed_too(server):
     player = Player(server.url, server.add_user("winter"))
     game = player.new_game()
@@ -83,7 +83,6 @@ def test_a_job_lost_with_its_worker_is_brought_back_by_a_clock_that_was_killed_t
     wait_until(lambda: "To: spring@example.org" in server.output, RECOVERY_SECONDS)
 
 
-@pytest.mark.slow
 def test_a_killed_up_leaves_nothing_behind_and_loses_nothing(server):
     with playing(Player(server.url, server.add_user("winter"))) as play_goes_on:
         orphans = descendants(server.process)

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from livingforest_service.inbox import imap
 from livingforest_service.inbox.watcher import Watcher
 from tests.service import conftest
@@ -72,6 +74,7 @@ def test_a_whole_game_through_the_listener_takes_one_mail_a_round(world):
         play(world, send, "en", "join", "auto draw safe; stop")
 
 
+@pytest.mark.slow
 def test_a_whole_game_in_spanish_through_a_mailbox_takes_one_mail_a_round(world):
     with Dovecot() as dovecot:
         world.configure(FOREST_IMAP_URL=dovecot.url())

@@ -50,6 +50,7 @@ def test_a_refused_account_gets_one_line(env):
     assert "reserved" in refusal("user", "add", "bot", "bot@example.org", env=env)
 
 
+@pytest.mark.slow
 def test_an_account_made_before_up_works_and_so_do_the_lines_that_up_prints(env, tmp_path):
     added = forest_server("user", "add", "spring", "spring@example.org", env=env)
     with Server(FOREST_DATA=env["FOREST_DATA"]) as server:
