@@ -21,7 +21,10 @@ class Turn(NamedTuple):
 
 def whole_turns(view: View) -> list[Turn]:
     """Different ways to finish the viewer's action turn, the most gainful first. Out of turn, as if it began now."""
-    state, seat = state_seen(view), own_seat(view)
+    return _whole_turns(state_seen(view), own_seat(view))
+
+
+def _whole_turns(state: State, seat: int) -> list[Turn]:
     if seat not in state.waiting_for:
         actions.begin_turn(state, seat)
     if seat not in state.waiting_for:
@@ -37,9 +40,10 @@ def plans_in_time(view: View) -> list[str]:
     """Orders that store a plan, for a viewer who has none and whose action turn is still to come in this round."""
     if view["phase"] != "action" or view["you"]["plan"]["action"]:
         return []
-    seats = state_seen(view).turn_order()
-    acts_later = seats.index(own_seat(view)) > seats.index(view["waiting_for"][0])
-    return ["plan " + _with_fallback(turn) for turn in whole_turns(view)] if acts_later else []
+    state, seat = state_seen(view), own_seat(view)
+    seats = state.turn_order()
+    acts_later = seats.index(seat) > seats.index(view["waiting_for"][0])
+    return ["plan " + _with_fallback(turn) for turn in _whole_turns(state, seat)] if acts_later else []
 
 
 def _with_fallback(turn: Turn) -> str:

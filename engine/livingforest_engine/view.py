@@ -85,9 +85,7 @@ class ActionView(TypedDict):
     steals: list[int]
 
 
-class AnyView(TypedDict):
-    """What every view has."""
-
+class DealtView(TypedDict):
     round: int
     phase: Phase
     first: int | None
@@ -95,9 +93,6 @@ class AnyView(TypedDict):
     winners: list[int]
     seats: list[SeatView]
     action: ActionView | None
-
-
-class DealtView(AnyView):
     rules: str
     sealed: bool
     fires: list[int]

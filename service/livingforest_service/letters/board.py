@@ -50,7 +50,7 @@ def background(view: View) -> list[Part]:
     own, *others = yours_first(view)
     return [
         scores(view),
-        Part(_("Your forest"), [_forest(view, own), _forest_bonuses(view)]),
+        Part(_("Your forest"), [_forest(view, own, facts.of_seat(view, own).forest), _forest_bonuses(view)]),
         *(_seat(view, index) for index in others),
         *map(_listed, [*_any_standing_orders(view), facts.reserve(view), facts.supply(view)]),
     ]
@@ -92,15 +92,15 @@ def _listed(section: Section) -> Part:
 
 def _seat(view: View, index: int) -> Part:
     seat = facts.of_seat(view, index)
-    items: list[Item] = [Facts([seat.line, seat.totals]), str(seat.holdings), _forest(view, index)]
+    items: list[Item] = [Facts([seat.line, seat.totals]), str(seat.holdings), _forest(view, index, seat.forest)]
     return Part(table.seat_title(view, index), items)
 
 
-def _forest(view: View, index: int) -> Forest:
+def _forest(view: View, index: int, in_words: Fact) -> Forest:
     trees = {cell: names.word(tree) for cell, tree in view["seats"][index]["forest"].items()}
     trees[box.START_CELL] = _("start")
     rows = [[(column + row, trees.get(column + row, "")) for column in box.COLUMNS] for row in box.ROWS]
-    return Forest(rows, str(facts.of_seat(view, index).forest))
+    return Forest(rows, str(in_words))
 
 
 def _forest_bonuses(view: View) -> Facts:
