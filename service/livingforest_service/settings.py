@@ -59,6 +59,12 @@ class Settings:
     def maildir(self) -> Path:
         return self.data_dir / "mail"
 
+    @property
+    def mails_can_link(self) -> bool:
+        """Not if links lead to loopback while mail leaves through another machine, and so is read on others."""
+        is_relayed = self.smtp is not None and not is_loopback(self.smtp.host)
+        return not (is_relayed and is_loopback(urlsplit(self.base_url).hostname or ""))
+
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
         # Hosting panels often set a variable to the empty string where they mean to unset it.

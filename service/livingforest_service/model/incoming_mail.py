@@ -50,10 +50,12 @@ class Incoming(NamedTuple):
 
     identity: str  # the same each time that this mail arrives: its Message-ID, else a hash of it
     token: str
-    kind: str  # "reply", from a person; "bounce", a permanent failure of our mail; or "automatic"
+    kind: str  # "reply", from a person; "bounce", a report of a dead address; or "automatic"
     sender: str = ""  # the one address in From, in lower case
     sender_name: str = ""
     orders: str = ""  # the lines that are orders or mistyped orders
+    cause: str = ""  # of a delivery report: an `undelivered.Cause`
+    words: str = ""  # of a delivery report: what the server said
 
     @classmethod
     def from_stored(cls, row: Sequence[str]) -> "Incoming":

@@ -1,13 +1,17 @@
 """A player's mail address: pausing it, changing it, and revoking what was sent to it."""
 
+import logging
+
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User, checked_email
 from livingforest_service.model.work import notices
 from livingforest_service.usecases import accounts, sign_in
 from livingforest_service.usecases.service import Service
 
+log = logging.getLogger(__name__)
 
-def pause(service: Service, user: User) -> None:
+
+def pause(service: Service, user: User, words: str) -> None:
     """After a hard bounce. The tables are told, since they may be waiting for someone who hears nothing."""
 
     def log_bounce(table: Table) -> None:
@@ -16,8 +20,14 @@ def pause(service: Service, user: User) -> None:
         notices.owe_news(table, event)
 
     if not user.bouncing:
+        log.warning("Paused the mail of account %s: %s", user.id, words)
         accounts.at_each_table(service, user, log_bounce)
         accounts.update(service, user, {"bouncing": True})
+
+
+def resume(service: Service, user: User) -> User:
+    """Its owner has been heard from."""
+    return accounts.update(service, user, {"bouncing": False}) if user.bouncing else user
 
 
 def change(service: Service, user: User, address: str, code: str) -> User:

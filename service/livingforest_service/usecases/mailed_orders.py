@@ -15,7 +15,7 @@ from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import GameNotice, Parent
 from livingforest_service.model.work.notices import Answer, WrongSender
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, addresses, play
+from livingforest_service.usecases import accounts, addresses, play, reports
 from livingforest_service.usecases.service import Service
 
 
@@ -31,10 +31,12 @@ def accept(service: Service, incoming: Incoming) -> bool:
     """Store a mail for the workers, once however often it arrives. False if its token is not one of ours."""
     if (owner := _owner(service, incoming)) is None:
         return False
+    game, member = owner.token.game, owner.token.member
+    work = Work(Task.REPLY, game, member, tokens.hashed(f"{game} {member} {incoming.sender} {incoming.identity}")[:24])
     if incoming.kind != "automatic":
-        game, member = owner.token.game, owner.token.member
-        identity = tokens.hashed(f"{game} {member} {incoming.sender} {incoming.identity}")[:24]
-        service.store.queues.add_once(Work(Task.REPLY, game, member, identity), service.now(), list(incoming))
+        service.store.queues.add_once(work, service.now(), list(incoming))
+    elif incoming.cause:
+        reports.accept(service, work, incoming)
     return True
 
 
@@ -46,7 +48,7 @@ def handle(service: Service, work: Work) -> None:
         incoming = Incoming.from_stored(queues.details(work))
         if owner := _owner(service, incoming):
             if incoming.kind == "bounce":
-                addresses.pause(service, owner.user)
+                addresses.pause(service, owner.user, incoming.words)
             elif incoming.sender == owner.user.email:
                 _play(service, work, owner, incoming)
             else:
@@ -65,9 +67,7 @@ def _owner(service: Service, incoming: Incoming) -> _Owner | None:
 
 
 def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> None:
-    user, token = owner.user, owner.token
-    if user.bouncing:
-        user = accounts.update(service, user, {"bouncing": False})
+    user, token = addresses.resume(service, owner.user), owner.token
     message = play.Message(token.game, incoming.orders, key=f"mail:{work.step}", turn=token.turn)
     with speaking(user.speaks):
         try:

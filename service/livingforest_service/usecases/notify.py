@@ -78,7 +78,7 @@ def _mail_player(service: Service, work: Work, notice: GameNotice) -> None:
     if user.bouncing:
         return
     if not _send(service, work, mails.about_game(service, notice, occasion, history)):
-        addresses.pause(service, user)
+        addresses.pause(service, user, "the mail server refused it")
     if notice.shows_turn and table.is_asked(member):
         service.store.queues.finish(table.turn_work(YourTurn.kind, member))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from email.utils import getaddresses
 
-from livingforest_service.inbox.reading import automatic, limits
+from livingforest_service.inbox.reading import automatic, limits, reports
 from livingforest_service.inbox.reading.body import body_lines, printable
 from livingforest_service.inbox.reading.mime import Part, decode_words, read_parts
 from livingforest_service.inbox.reading.order_lines import orders_in
@@ -33,15 +33,15 @@ def read_mail(
         return None
     name, sender = _one_address(mail.headers("From"))
     token = _first_token([*recipients, *(value for header in _TOKEN_HEADERS for value in mail.headers(header))])
-    is_report = automatic.is_delivery_report(mail, sender)
+    is_report = reports.is_report(mail, sender, envelope_sender)
     if not token and not is_report:
         return None
     read_parts(mail)
-    if not (token := token or _first_token(automatic.returned_headers(mail))):
+    if not (token := token or _first_token(reports.returned_headers(mail))):
         return None
     incoming = Incoming(_identity(mail, data), str(token), "automatic", sender, name)
     if is_report:
-        return incoming._replace(kind="bounce") if automatic.address_is_dead(mail) else incoming
+        return reports.with_findings(incoming, mail, own_address)
     if automatic.is_automatic(mail, envelope_sender):
         return incoming
     typed = typed_lines(body_lines(mail), _one_address([own_address])[1])
