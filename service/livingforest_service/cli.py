@@ -190,6 +190,19 @@ def remind() -> None:
     print(f"Reminders queued: {count:,}. The running service sends them.", file=sys.stderr)
 
 
+@app.command()
+def postmaster() -> None:
+    """Print the latest mails that the listener took for the postmaster."""
+    from livingforest_service.model.times import rfc3339
+    from livingforest_service.store.inbox import Inbox
+
+    with wiring.redis_for_a_command(Settings.from_env()) as redis:
+        mails = Inbox(redis).for_postmaster()
+    for came, text in mails:
+        print(f"Received {rfc3339(came)}", *(f"  {line}" for line in text.splitlines()), "", sep="\n")
+    print(f"Mails for the postmaster: {len(mails)}.", file=sys.stderr)
+
+
 @user.command("add")
 def add_user(name: str, email: str) -> None:
     """Make a verified account, and print only its token."""

@@ -85,6 +85,7 @@ def work(settings: Settings, url: str, queues: list[str]) -> None:
     from livingforest_service import jobs
     from livingforest_service.ops.outage import outlast
     from livingforest_service.ops.roles import worker
+    from livingforest_service.usecases import relay
 
     if "notify" in queues and not settings.smtp:
         from livingforest_service.ops.roles.mail_console import MailConsole
@@ -92,6 +93,8 @@ def work(settings: Settings, url: str, queues: list[str]) -> None:
         MailConsole(settings.maildir).start()
     served = outlast(lambda: service(settings, url, queues))
     jobs.bind(served)
+    if "notify" in queues:
+        outlast(lambda: relay.retry_now(served))  # A restart may have brought a corrected setting.
     worker.run(lambda: served.store.queues.worker(queues))
 
 

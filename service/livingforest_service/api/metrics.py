@@ -51,6 +51,7 @@ class _Collector:
         for name, meaning, labels in (
             ("requests", "Requests answered.", ["method", "route", "status"]),
             ("jobs", "Jobs run. Those of the notify queue are mails and webhooks.", ["queue", "kind", "outcome"]),
+            ("reports", "Delivery reports that were no bounce.", ["cause"]),
         ):
             counter = CounterMetricFamily(f"forest_{name}", meaning, labels=labels)
             for series, total in _named(name, totals):

@@ -3,8 +3,8 @@
 import imaplib
 import re
 import socket
-import ssl
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 from typing import Any
@@ -12,9 +12,13 @@ from typing import Any
 from imap_tools import AND, BaseMailBox, MailBox, MailBoxStartTls, MailBoxUnencrypted
 from imap_tools.errors import ImapToolsError, MailboxFolderSelectError, MailboxLoginError
 
+from livingforest_service.channels.mail.tls import context_for
+from livingforest_service.model.undelivered import quoted
 from livingforest_service.settings import MailServer
 
-TIMEOUT_SECONDS = 60
+TIMEOUT_SECONDS = 20
+GLANCE_SECONDS = 0.5
+LOST_CONNECTION = (OSError, imaplib.IMAP4.abort)
 
 
 class MailboxFailure(Exception):
@@ -23,6 +27,10 @@ class MailboxFailure(Exception):
 
 class LoginRefused(MailboxFailure):
     pass
+
+
+class MailWithheld(Exception):
+    """The server will not hand over one mail, and the connection is still good."""
 
 
 class Folder:
@@ -52,7 +60,7 @@ class Folder:
         return self._literal(uid, f"BODY.PEEK[HEADER]<0.{most_bytes}>")
 
     def size(self, uid: int) -> int:
-        found = re.search(r"RFC822\.SIZE (\d+)", str(self._command("FETCH", str(uid), "(RFC822.SIZE)")))
+        found = re.search(r"RFC822\.SIZE (\d+)", str(self._fetch(uid, "RFC822.SIZE")))
         return int(found[1]) if found else 0
 
     def whole(self, uid: int) -> bytes:
@@ -61,10 +69,16 @@ class Folder:
     def mark_seen(self, uid: int) -> None:
         self._client.uid("STORE", str(uid), "+FLAGS.SILENT", r"(\Seen)")  # A refusal loses nothing.
 
-    def idle(self, seconds: float) -> None:
-        """Return when the folder changes, or after that long."""
-        if self._client.response("EXISTS")[1] == [None]:
-            self._box.idle.wait(seconds)
+    def idle(self, seconds: float, may_go_on: Callable[[], bool]) -> None:
+        """Return when the folder changes, after that long, or as soon as it may not go on."""
+        if self._client.response("EXISTS")[1] != [None]:
+            return
+        end = time.monotonic() + seconds
+        with self._box.idle as idle:
+            while (began := time.monotonic()) < end and may_go_on():
+                # A closed connection ends the wait early, and with no answer.
+                if idle.poll(GLANCE_SECONDS) or time.monotonic() - began < GLANCE_SECONDS / 2:
+                    return
 
     def interrupt(self) -> None:
         """End the connection from another thread."""
@@ -76,13 +90,19 @@ class Folder:
 
     def _literal(self, uid: int, section: str) -> bytes:
         """Empty if the mail has been deleted meanwhile."""
-        parts = self._command("FETCH", str(uid), f"({section})")
+        parts = self._fetch(uid, section)
         return next((bytes(part[1]) for part in parts if isinstance(part, tuple)), b"")
 
-    def _command(self, *words: str) -> list[Any]:
-        status, parts = self._client.uid(*words)
+    def _fetch(self, uid: int, item: str) -> list[Any]:
+        try:
+            status, parts = self._client.uid("FETCH", str(uid), f"({item})")
+        except imaplib.IMAP4.abort:
+            raise
+        except imaplib.IMAP4.error as error:  # how imaplib reports BAD
+            raise MailWithheld(quoted(str(error))) from None
         if status != "OK":
-            raise imaplib.IMAP4.error(f"{words[0]} got {status} {parts}")
+            self._client.untagged_responses.pop("FETCH", None)  # A part of it would pass for the next mail.
+            raise MailWithheld(quoted(f"{status} {parts}"))
         return list(parts)
 
 
@@ -93,6 +113,8 @@ def opened(server: MailServer, folder: str) -> Iterator[Folder]:
     try:
         box = _connect(server)
         try:
+            if server.scheme == "imap" and "STARTTLS" in box.client.capabilities:
+                box.client.starttls(context_for(server))
             _log_in(box, server, where)
             yield Folder(box, folder)
         finally:
@@ -102,17 +124,15 @@ def opened(server: MailServer, folder: str) -> Iterator[Folder]:
         raise MailboxFailure(f"{where} has no folder {folder!r}. Make it, or correct FOREST_IMAP_URL.") from None
     except (OSError, UnicodeError, imaplib.IMAP4.error, ImapToolsError) as error:
         raise MailboxFailure(
-            f"{where} failed: {ascii(str(error))[1:-1]}. "
-            "If this lasts, check the scheme, host and port in FOREST_IMAP_URL."
+            f"{where} failed: {quoted(str(error))}. If this lasts, check the scheme, host and port in FOREST_IMAP_URL."
         ) from None
 
 
 def _connect(server: MailServer) -> BaseMailBox:
-    if server.scheme == "imap":
-        return MailBoxUnencrypted(server.host, server.port, TIMEOUT_SECONDS)
-    # Without a context, imaplib would accept any certificate.
-    secure = MailBox if server.scheme == "imaps" else MailBoxStartTls
-    return secure(server.host, server.port, TIMEOUT_SECONDS, ssl_context=ssl.create_default_context())
+    if server.scheme != "imap":
+        secure = MailBox if server.scheme == "imaps" else MailBoxStartTls
+        return secure(server.host, server.port, TIMEOUT_SECONDS, ssl_context=context_for(server))
+    return MailBoxUnencrypted(server.host, server.port, TIMEOUT_SECONDS)
 
 
 def _log_in(box: BaseMailBox, server: MailServer, where: str) -> None:

@@ -11,8 +11,10 @@ from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 from livingforest_service.inbox.aiosmtpd_internals import RawSMTP
 from livingforest_service.inbox.intake import take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
+from livingforest_service.inbox.reading.postmaster import as_text
 from livingforest_service.model.incoming_mail import ReplyToken
 from livingforest_service.settings import domain_of
+from livingforest_service.usecases import mailbox
 from livingforest_service.usecases.service import Service, Unavailable
 
 MOST_CONNECTIONS = 100
@@ -79,7 +81,7 @@ class Listener:
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
         # An address of ours needs no token yet: it may be in In-Reply-To, or in the mail that a bounce returns.
-        if _domain(address) not in self._domains and not ReplyToken.find(address):
+        if not (_domain(address) in self._domains or ReplyToken.find(address) or self._is_postmaster(address)):
             return NO_RELAY
         if len(envelope.rcpt_tos) >= MOST_RECIPIENTS:
             return TOO_MANY_RECIPIENTS
@@ -97,9 +99,18 @@ class Listener:
     def store(self, data: bytes, envelope: Envelope) -> str:
         sender = "" if envelope.mail_from == "<>" else envelope.mail_from
         try:
-            return STORED if take(self._service, data, envelope.rcpt_tos, sender) else NO_TOKEN
+            status = STORED if take(self._service, data, envelope.rcpt_tos, sender) else NO_TOKEN
         except UnreadableMail as error:
-            return f"554 5.6.0 {ascii(str(error))[1:-1]}"
+            status = f"554 5.6.0 {ascii(str(error))[1:-1]}"
+        if status != STORED and any(map(self._is_postmaster, envelope.rcpt_tos)):
+            mailbox.keep_for_postmaster(self._service, as_text(data))
+            return STORED
+        return status
+
+    def _is_postmaster(self, address: str) -> bool:
+        """RFC 5321 4.5.1: in any case, and with no domain or any of ours."""
+        local, at, domain = address.lower().partition("@")
+        return local == "postmaster" and (not at or domain in self._domains)
 
 
 class _Conversation(RawSMTP):

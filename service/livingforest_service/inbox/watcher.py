@@ -2,24 +2,28 @@
 
 import logging
 import threading
+import time
+from contextlib import suppress
 from datetime import date, timedelta
 
 from livingforest_service.inbox import imap
-from livingforest_service.inbox.imap import Folder, LoginRefused, MailboxFailure
+from livingforest_service.inbox.imap import Folder, LoginRefused, MailboxFailure, MailWithheld
 from livingforest_service.inbox.intake import MOST_HEADER_BYTES, may_be_ours, take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
 from livingforest_service.settings import MailServer
 from livingforest_service.usecases import mailbox
-from livingforest_service.usecases.mailbox import Cursor
+from livingforest_service.usecases.mailbox import Cursor, Withheld
 from livingforest_service.usecases.service import Service, Unavailable
 
 FIRST_LOOK_BACK = timedelta(days=3)
 POLL_SECONDS = 15.0
 # IDLE can miss a mail that lands just as it begins. That is likeliest after another mail, so it starts out short.
 IDLE_SECONDS = (1, 2, 5, 15, 60)
-RECONNECT_SECONDS = (0.5, 1, 2, 5, 15, 60)
+RECONNECT_SECONDS = (0.5, 1, 2, 2, 5, 5, 5, 5, 10, 10, 10, 30)
 # Providers lock an account that keeps trying a wrong password.
-LOGIN_AGAIN_SECONDS = (5, 60, 300)
+LOGIN_AGAIN_SECONDS = (5, 15, 30, 60, 120, 300)
+# A server's NO does not show whether it is for good.
+FETCH_AGAIN_SECONDS = (0, 5, 30, 300, 1800, 7200)
 
 log = logging.getLogger(__name__)
 
@@ -49,18 +53,44 @@ class Watcher:
 
     def collect(self, folder: Folder) -> bool:
         """Deal with the mail that has come since the last time, and say whether there was any."""
-        cursor = mailbox.read_so_far(self._service, self._name)
+        began, cursor = self._service.now(), mailbox.read_so_far(self._service, self._name)
+        withheld = mailbox.withheld(self._service, self._numbering(folder))
         if cursor is None or cursor.validity != folder.validity:
             last = folder.last_uid()
             for uid in folder.uids_since(date.today() - FIRST_LOOK_BACK):
-                self._consider(folder, uid)
+                if uid not in withheld:
+                    self._try(folder, uid)
             cursor = Cursor(folder.validity, last)
             mailbox.mark_read(self._service, self._name, cursor)
         new = folder.uids_after(cursor.uid)
         for uid in new:
-            self._consider(folder, uid)
+            if uid not in withheld:
+                self._try(folder, uid)
             mailbox.mark_read(self._service, self._name, cursor._replace(uid=uid))
+        for uid, state in sorted(withheld.items()):
+            if state.next_try <= began:
+                self._try(folder, uid, state.tries)
+        mailbox.note_read(self._service, began)
         return bool(new)
+
+    def _numbering(self, folder: Folder) -> str:
+        return f"{self._name}/{folder.validity}"
+
+    def _try(self, folder: Folder, uid: int, tries: int = 0) -> None:
+        """A mail that cannot be fetched is set aside, also if the server hangs up on it, so that it blocks no other."""
+        try:
+            self._consider(folder, uid)
+        except (MailWithheld, *imap.LOST_CONNECTION) as error:
+            is_last = tries >= len(FETCH_AGAIN_SECONDS)
+            again = None if is_last else Withheld(tries + 1, self._service.now() + FETCH_AGAIN_SECONDS[tries])
+            mailbox.note_withheld(self._service, self._numbering(folder), uid, again)
+            outcome = "for good" if is_last else "for now"
+            log.warning("Left mail %d unread %s, since the server did not hand it over: %s", uid, outcome, error)
+            if not isinstance(error, MailWithheld):
+                raise
+        else:
+            if tries:
+                mailbox.note_withheld(self._service, self._numbering(folder), uid, None)
 
     def _consider(self, folder: Folder, uid: int) -> None:
         if not may_be_ours(folder.headers(uid, MOST_HEADER_BYTES)):
@@ -82,6 +112,7 @@ class Watcher:
         return False
 
     def _run(self) -> None:
+        self._note_trouble("It has yet to answer.")
         while not self._stopping.is_set():
             try:
                 with imap.opened(self._server, self._service.settings.imap_folder) as self._folder:
@@ -103,17 +134,31 @@ class Watcher:
                 log.warning("Reading the mailbox again.")
                 self._complaint = None
             if folder.can_idle:
-                folder.idle(_step(IDLE_SECONDS, quiet))
+                folder.idle(_step(IDLE_SECONDS, quiet), lambda: mailbox.may_rest(self._service))
             else:
-                self._stopping.wait(POLL_SECONDS)
+                self._rest(POLL_SECONDS)
             self._failures = 0
+            mailbox.begin_reading(self._service)
+
+    def _rest(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end and mailbox.may_rest(self._service):
+            if self._stopping.wait(min(imap.GLANCE_SECONDS, seconds)):
+                return
 
     def _back_off(self, complaint: str, pauses: tuple[float, ...]) -> None:
-        if complaint != self._complaint and not self._stopping.is_set():
+        if self._stopping.is_set():
+            return
+        if complaint != self._complaint:
             log.warning("%s", complaint)
         self._complaint = complaint
+        self._note_trouble(complaint)
         self._stopping.wait(_step(pauses, self._failures))
         self._failures += 1
+
+    def _note_trouble(self, trouble: str) -> None:
+        with suppress(Unavailable):
+            mailbox.note_trouble(self._service, trouble)
 
 
 def _step(steps: tuple[float, ...], count: int) -> float:

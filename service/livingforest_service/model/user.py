@@ -47,7 +47,12 @@ class AccountChange(TypedDict, total=False):
     settings_changed: float
     revocations: int
     bouncing: bool
+    bounces: int
+    next_try: float
     confirmed: bool
+
+
+ADDRESS_WORKS = AccountChange(bouncing=False, bounces=0)
 
 
 @dataclass(slots=True)
@@ -65,7 +70,9 @@ class User(Stored):
     absences: list[list[float]] = field(default_factory=list)  # from and to, where the clocks were stopped
     settings_changed: float = 0  # when the player last changed any of the above
     revocations: int = 0  # signed into reply addresses and links, so that counting one more revokes them all
-    bouncing: bool = False  # the address refused our mail, and gets none until we hear from its owner
+    bouncing: bool = False  # the address refused our mail, and gets none until `next_try` or word from its owner
+    bounces: int = 0  # lately, with no word from its owner in between
+    next_try: float = 0
     confirmed: bool = False  # a reply has been confirmed once, so the player knows that replies work
 
     @property
@@ -79,6 +86,9 @@ class User(Stored):
     @property
     def wants_mail(self) -> bool:
         return self.notices.get("mail") != "none"
+
+    def is_paused(self, now: float) -> bool:
+        return self.bouncing and now < self.next_try
 
     def apply(self, change: AccountChange) -> None:
         notices = self.notices | change.get("notices", {})

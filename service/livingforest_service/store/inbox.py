@@ -1,11 +1,13 @@
-"""What the `inbox` process remembers: how far it has read a mailbox, and the doctor's probes."""
+"""What the `inbox` process remembers: how far it has read a mailbox, the doctor's probes, and the postmaster's mail."""
 
 from typing import NamedTuple
 
-from livingforest_service.store import keys
+from livingforest_service.store import codec, keys
 from livingforest_service.store.client import Client
 
 PROBE_SECONDS = 3600
+KEPT_SECONDS = 30 * 86400
+POSTMASTER_MAILS_KEPT = 50
 
 
 class Cursor(NamedTuple):
@@ -13,6 +15,13 @@ class Cursor(NamedTuple):
 
     validity: int
     uid: int
+
+
+class Withheld(NamedTuple):
+    """A mail that the server would not hand over."""
+
+    tries: int
+    next_try: float
 
 
 class Inbox:
@@ -26,6 +35,30 @@ class Inbox:
     def move_cursor(self, mailbox: str, cursor: Cursor) -> None:
         """A slower process may move it back. That only makes a mail arrive again, and it plays once."""
         self._redis.set(keys.MAILBOX(mailbox), f"{cursor.validity} {cursor.uid}")
+
+    def withheld(self, mailbox: str) -> dict[int, Withheld]:
+        stored = self._redis.hgetall(keys.WITHHELD(mailbox))
+        return {int(uid): Withheld(*codec.unpack(state)[:2]) for uid, state in stored.items()}
+
+    def note_withheld(self, mailbox: str, uid: int, state: Withheld | None) -> None:
+        """With None, the mail is not asked for again."""
+        key = keys.WITHHELD(mailbox)
+        with self._redis.pipeline() as pipe:
+            if state:
+                pipe.hset(key, mapping={str(uid): codec.pack(list(state))}).expire(key, KEPT_SECONDS)
+            else:
+                pipe.hdel(key, str(uid))
+            pipe.execute()
+
+    def keep_for_postmaster(self, text: str, now: float) -> None:
+        key = keys.POSTMASTER()
+        with self._redis.pipeline() as pipe:
+            pipe.rpush(key, codec.pack([now, text], deflate=True)).ltrim(key, -POSTMASTER_MAILS_KEPT, -1)
+            pipe.expire(key, KEPT_SECONDS).execute()
+
+    def for_postmaster(self) -> list[tuple[float, str]]:
+        """When each came, and its text, oldest first."""
+        return [(came, text) for came, text, *_ in map(codec.unpack, self._redis.lrange(keys.POSTMASTER(), 0, -1))]
 
     def expect_probe(self, word: str) -> None:
         self._redis.set(keys.PROBE(word), "", ex=PROBE_SECONDS)

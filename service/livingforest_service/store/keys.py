@@ -109,6 +109,8 @@ WORK_FAILURES = _declare("forest:work:failures", "hash", Backup.LEFT_OUT, Export
 CLAIM = _declare("forest:claim:", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
 # By hash of work: a reply or notice that has been owed once, for 90 days.
 SEEN = _declare("forest:seen:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.EXPIRES)
+# By game and member: their replies and answers that are still owed, with since when.
+IN_HAND = _declare("forest:in-hand:", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
 # RQ's own. A job holds only the name of its work, and the clock queues a lost one again.
 RQ = _declare("rq:", "any", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
 
@@ -126,6 +128,20 @@ BEATS = _declare("forest:beats", "hash", Backup.IN_STEP, Export.LEFT_OUT, Erasur
 OUTAGES = _declare("forest:outages", "list", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
 # By IMAP mailbox: how far it has been read.
 MAILBOX = _declare("forest:mailbox:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# By IMAP mailbox: the mails that its server would not hand over, and when to ask again.
+WITHHELD = _declare("forest:withheld:", "hash", Backup.COPIED, Export.LEFT_OUT, Erasure.EXPIRES)
+# Up to when the mailbox has been read, and by when it must be again.
+MAILBOX_WATCH = _declare("forest:watch", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# The spans in which it could not be read.
+MAILBOX_GAPS = _declare("forest:watch:gaps", "list", Backup.COPIED, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# The latest mails to the postmaster.
+POSTMASTER = _declare("forest:postmaster", "list", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
+# Why the relay last took no mail.
+RELAY_REFUSAL = _declare("forest:relay:refusal", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
+# By keyed hash of a refused SMTP login: when it may be tried again.
+REFUSED_LOGIN = _declare("forest:relay:login:", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
+# By cause: how many delivery reports were no bounce, and the words of the latest, without addresses.
+REPORTS = _declare("forest:reports:", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
 # By word: whether the doctor's test mail has arrived.
 PROBE = _declare("forest:probe:", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
 # Counts of requests and jobs, for /metrics.

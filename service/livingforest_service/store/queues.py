@@ -4,7 +4,7 @@ A score is when the clock next looks at the work: its due time at first, then th
 """
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
@@ -25,6 +25,8 @@ JOB_FUNCTION = "livingforest_service.jobs.run"
 LEASE_SECONDS = 5
 JOB_KEEP_SECONDS = 3600
 SEEN_SECONDS = 90 * 86400
+IN_HAND_SECONDS = 8 * 86400  # longer than any work is retried
+PROMPT_SECONDS = 0.5  # within which a free worker takes up a job
 LOOKED_AT_A_TICK = 500
 SCANNED_A_JOB = 200
 FIRST_RETRY_SECONDS = 2
@@ -65,6 +67,8 @@ class Queues:
                 pipe.multi()
                 pipe.set(seen, 1, ex=SEEN_SECONDS)
                 self.owe(pipe, work, now, now, details)
+                in_hand = _in_hand_key(work.subject, work.member)
+                pipe.hset(in_hand, mapping={str(work): now}).expire(in_hand, IN_HAND_SECONDS)
                 pipe.execute()
 
         transact(self._redis, (seen,), attempt)
@@ -72,7 +76,26 @@ class Queues:
     def finish(self, work: Work) -> None:
         with self._redis.pipeline() as pipe:
             self.drop(pipe, work)
+            pipe.hdel(_in_hand_key(work.subject, work.member), str(work))
             pipe.hdel(keys.WORK_DETAILS(), str(work)).execute()
+
+    def is_owed(self, work: Work) -> bool:
+        return self._score(work) is not None
+
+    def in_hand(self, game: str, member: int) -> dict[Work, float]:
+        """What `add_once` has owed for a member and is not done yet, with since when."""
+        stored = self._redis.hgetall(_in_hand_key(game, member))
+        added = {Work.named(name.decode()): float(since) for name, since in stored.items()}
+        return {work: since for work, since in added.items() if self.is_owed(work)}
+
+    def queued_at(self, work: Work, now: float) -> float:
+        """When the work's latest job was queued."""
+        return min((self._score(work) or now + LEASE_SECONDS) - LEASE_SECONDS, now)
+
+    def is_held_up(self, work: Work, now: float) -> bool:
+        """Of work that is due: whether it has failed, is being tried, or is waiting for a worker."""
+        is_claimed = self._redis.exists(keys.CLAIM(str(work)))
+        return bool(is_claimed) or self.has_failed(work) or now - self.queued_at(work, now) > PROMPT_SECONDS
 
     def details(self, work: Work) -> Any:
         data = self._redis.hget(keys.WORK_DETAILS(), str(work))
@@ -84,6 +107,13 @@ class Queues:
         pause = min(FIRST_RETRY_SECONDS * RETRY_GROWTH ** min(failures - 1, 50), LONGEST_RETRY_SECONDS)
         self.put_off(work, now + pause)
         return failures
+
+    def retry_now(self, kinds: Container[str], now: float) -> None:
+        """End the pause of all failed work of these kinds."""
+        for name, _failures in self._redis.hscan_iter(keys.WORK_FAILURES(), count=SCANNED_A_JOB):
+            work = Work.named(name.decode())
+            if work.kind in kinds and (self._score(work) or 0) > now + LEASE_SECONDS:
+                self.put_off(work, now)
 
     def has_failed(self, work: Work) -> bool:
         return bool(self._redis.hexists(keys.WORK_FAILURES(), str(work)))
@@ -134,11 +164,14 @@ class Queues:
         renewer = threading.Thread(target=renew, daemon=True)
         renewer.start()
         try:
-            yield self._redis.zscore(keys.OWED(queue_of(work)), str(work)) is not None
+            yield self.is_owed(work)
         finally:
             over.set()
             renewer.join()
             self._redis.delete(key)
+
+    def _score(self, work: Work) -> float | None:
+        return self._redis.zscore(keys.OWED(queue_of(work)), str(work))
 
     def _enqueue(self, pipe: Pipeline, queue: str, work: str, score: float) -> None:
         self._queues[queue].enqueue_call(
@@ -151,6 +184,10 @@ class Queues:
             failure_ttl=JOB_KEEP_SECONDS,
             pipeline=cast(RedisPipeline, pipe),
         )
+
+
+def _in_hand_key(subject: str, member: int) -> keys.Key:
+    return keys.IN_HAND(f"{subject}/{member}")
 
 
 def _job_id(work: str, score: float) -> str:

@@ -9,7 +9,9 @@ from livingforest_service.store import keys
 from livingforest_service.store.client import Client
 from livingforest_service.store.inbox import Inbox
 from livingforest_service.store.logins import Logins
+from livingforest_service.store.mailbox_watch import MailboxWatch
 from livingforest_service.store.queues import Queues
+from livingforest_service.store.relay import Relay
 from livingforest_service.store.stats import Stats
 from livingforest_service.store.tables import Tables
 from livingforest_service.store.uptime import Uptime
@@ -27,6 +29,8 @@ class Store:
         self.users = Users(redis, now)
         self.logins = Logins(redis, self.queues, now)
         self.inbox = Inbox(redis)
+        self.mailbox_watch = MailboxWatch(redis)
+        self.relay = Relay(redis)
         self.stats = Stats(redis, now)
         self.uptime = Uptime(redis)
         self.wakeups = Wakeups(redis)

@@ -40,7 +40,8 @@ class Uptime:
         """By their start, with any that is still going on."""
         # In this order, an outage that ends between the two reads is listed twice and not missed.
         going_on = [(last, now) for last in self.last_beats().values() if now - last > LONGEST_GAP_SECONDS]
-        past = [
-            (float(start), float(end)) for start, end in map(bytes.split, self._redis.lrange(keys.OUTAGES(), 0, -1))
-        ]
-        return sorted(past + going_on)
+        return sorted(spans_in(self._redis, keys.OUTAGES()) + going_on)
+
+
+def spans_in(redis: Client, key: keys.Key) -> list[tuple[float, float]]:
+    return [(float(start), float(end)) for start, end in map(bytes.split, redis.lrange(key, 0, -1))]

@@ -1,7 +1,8 @@
 """Accounts and their API tokens in Redis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from hashlib import sha1
+from itertools import islice
 from typing import NamedTuple
 
 from redis import exceptions
@@ -17,6 +18,7 @@ from livingforest_service.store.transactions import Values, transact, write
 from livingforest_service.translation import _
 
 TOKEN_ID_LENGTH = 12
+READ_AT_ONCE = 1000
 
 # The account behind a token and, if asked for, one more key, in a single round trip.
 _IDENTIFY = f"""
@@ -41,6 +43,12 @@ class Users:
     def get(self, user_id: str | None) -> User | None:
         data = self._redis.get(keys.USER(user_id)) if user_id else None
         return codec.unpack_object(User, data) if data else None
+
+    def every(self) -> Iterator[User]:
+        """For a host's command: it reads the whole store."""
+        found = iter({Key(key.decode()) for key in self._redis.scan_iter(keys.USER("*"), READ_AT_ONCE)})
+        while step := list(islice(found, READ_AT_ONCE)):
+            yield from (codec.unpack_object(User, data) for data in self._redis.mget(step) if data)
 
     def by_email(self, email: str) -> User | None:
         return self._found_at(keys.EMAIL(email))

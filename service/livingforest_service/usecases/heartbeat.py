@@ -6,9 +6,13 @@ from livingforest_service.usecases.service import Service
 
 def beat(service: Service, role: str) -> None:
     """Show that the web or the clock is up. After an outage, every running deadline is moved."""
+    if service.store.uptime.beat(role, service.now()):
+        end_outage(service, role)
+
+
+def end_outage(service: Service, role: str) -> None:
     now = service.now()
-    if service.store.uptime.beat(role, now):
-        service.store.queues.add_once(Work(Task.GIVE_BACK, f"{role}{now}", step="0"), now)
+    service.store.queues.add_once(Work(Task.GIVE_BACK, f"{role}{now}", step="0"), now)
 
 
 def tick(service: Service) -> int:

@@ -1,29 +1,32 @@
 """Sending an owed notice, at least once: claim it, send it, and only then mark it done."""
 
 import logging
-from email.message import EmailMessage
+from functools import partial
 
 from livingforest_engine.events import Event
 from livingforest_engine.language import speaking
 from livingforest_service import tokens
 from livingforest_service.channels import webhooks
-from livingforest_service.channels.mail.send import AddressRefused, NotSent, send
+from livingforest_service.channels.mail.send import AddressRefused, NotSent
 from livingforest_service.errors import Problem
 from livingforest_service.model import times
 from livingforest_service.model.limits import Limit
+from livingforest_service.model.tables.attendance import awaited_at
 from livingforest_service.model.tables.views import summary_for
 from livingforest_service.model.user import User
 from livingforest_service.model.work import notices
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion
 from livingforest_service.model.work.notices import Code, SignIn, Webhook, YourTurn
-from livingforest_service.usecases import addresses, links, mails
+from livingforest_service.usecases import addresses, clocks, links, mails, relay
 from livingforest_service.usecases.service import Service
 
 log = logging.getLogger(__name__)
 
 
-class _QuietHours(Exception):
+class _NotNow(Exception):
+    """It is quiet hours, or the address is paused."""
+
     def __init__(self, until: float) -> None:
         self.until = until
 
@@ -36,10 +39,10 @@ def deliver(service: Service, work: Work) -> None:
         notice = notices.read(work, queues.details(work))
         try:
             _deliver(service, work, notice)
-        except _QuietHours as quiet:
-            queues.put_off(work, quiet.until)
+        except _NotNow as wait:
+            queues.put_off(work, wait.until)
             return
-        except webhooks.Refused as refusal:
+        except (webhooks.Refused, AddressRefused) as refusal:
             log.warning("Gave up on %s: %s", work, refusal)
         except (NotSent, webhooks.NotPosted) as failure:
             failures = queues.retry_later(work, service.now())
@@ -64,7 +67,7 @@ def _deliver(service: Service, work: Work, notice: Notice) -> None:
 def _mail_player(service: Service, work: Work, notice: GameNotice) -> None:
     if not (found := _if_it_still_matters(service, work, notice)):
         return
-    occasion, history = found
+    occasion, _history = found
     table, member, user = occasion.table, occasion.member, occasion.user
     if not notice.is_answer:
         _keep_quiet_hours(service, user)
@@ -75,12 +78,40 @@ def _mail_player(service: Service, work: Work, notice: GameNotice) -> None:
             service.store.queues.add_once(hook, service.now(), Webhook(str(work), notice.stored()).stored())
         if not user.wants_mail:
             return
-    if user.bouncing:
-        return
-    if not _send(service, work, mails.about_game(service, notice, occasion, history)):
-        addresses.pause(service, user, "the mail server refused it")
-    if notice.shows_turn and table.is_asked(member):
-        service.store.queues.finish(table.turn_work(YourTurn.kind, member))
+    if not user.is_paused(service.now()):
+        try:
+            _send_about_game(service, notice, *found)
+        except AddressRefused as refusal:
+            user = addresses.pause(service, user, str(refusal))
+        else:
+            addresses.note_taken(service, user)
+            if notice.shows_turn and table.is_asked(member):
+                service.store.queues.finish(table.turn_work(YourTurn.kind, member))
+            return
+    if notice.stops_clock and occasion.is_still_derived:
+        raise _NotNow(user.next_try)
+
+
+def _send_about_game(service: Service, notice: GameNotice, occasion: Occasion, history: list[Event]) -> None:
+    work, table, member, user = occasion.work, occasion.table, occasion.member, occasion.user
+    queues, is_awaited = service.store.queues, member in awaited_at(table) and not user.bouncing
+    stops_clock, since = is_awaited and notice.stops_clock, queues.queued_at(work, service.now())
+    wait_for_mail = partial(clocks.wait_for_mail, service, table, member, user, since)
+    # Any mail that shows the turn ends a stop, and must show the deadline that follows from it.
+    ends_stop = stops_clock or (is_awaited and notice.shows_turn and bool(member.unsent_since))
+    if ends_stop and clocks.is_mail_late(service, member, since):
+        wait_for_mail(is_out=False)
+        if not (found := _if_it_still_matters(service, work, notice)):
+            return
+        occasion, history = found
+    try:
+        relay.send(service, mails.about_game(service, notice, occasion, history), is_retry=queues.has_failed(work))
+    except NotSent as failure:
+        if stops_clock and not (occasion.member.unsent_since or isinstance(failure, AddressRefused)):
+            wait_for_mail(is_out=False)
+        raise
+    if ends_stop and clocks.is_mail_late(service, member, since):
+        wait_for_mail(is_out=True)
 
 
 def _post(service: Service, post: Webhook) -> None:
@@ -110,7 +141,7 @@ def _mail_code(service: Service, work: Work, code: Code) -> None:
         is_signup_open=service.settings.open_signup,
     )
     if code.still_matters(sign_in) and _is_within(service, work, code.limit(sign_in)):
-        _send(service, work, mails.with_code(service, work, code))
+        relay.send(service, mails.with_code(service, work, code), is_retry=service.store.queues.has_failed(work))
 
 
 def _if_it_still_matters(service: Service, work: Work, notice: GameNotice) -> tuple[Occasion, list[Event]] | None:
@@ -130,19 +161,9 @@ def _if_it_still_matters(service: Service, work: Work, notice: GameNotice) -> tu
 
 def _keep_quiet_hours(service: Service, user: User) -> None:
     if until := times.quiet_until(user.notices.get("quiet"), user.time_zone, service.now()):
-        raise _QuietHours(until)
+        raise _NotNow(until)
 
 
 def _is_within(service: Service, work: Work, limit: Limit | None) -> bool:
     """A notice is counted on its first try alone."""
     return limit is None or service.store.queues.has_failed(work) or service.has_room(limit)
-
-
-def _send(service: Service, work: Work, message: EmailMessage) -> bool:
-    """False if the mail server says that the address does not exist."""
-    try:
-        send(service.settings, message)
-    except AddressRefused as refusal:
-        log.warning("The mail server refused the recipient of %s: %s", work, refusal)
-        return False
-    return True

@@ -11,7 +11,7 @@ from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.times import rfc3339
-from livingforest_service.model.user import User, checked_email, checked_name
+from livingforest_service.model.user import ADDRESS_WORKS, User, checked_email, checked_name
 from livingforest_service.model.work.notices import Code
 from livingforest_service.store.tables import table_from
 from livingforest_service.store.users import token_id
@@ -76,7 +76,7 @@ def trade_code(service: Service, address: str, code: str, name: str | None) -> I
     user = accounts.with_name(service, store.users.at_address(email, current_language()), name)
     if not store.logins.use_up(email):
         raise _wrong_code()
-    user = accounts.update(service, user, {"locale": current_language(), "bouncing": False})
+    user = accounts.update(service, user, ADDRESS_WORKS | {"locale": current_language()})
     token = store.users.add_token(user)
     return {"token": token, "id": token_id(token), "name": user.name}
 

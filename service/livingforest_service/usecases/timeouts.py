@@ -1,12 +1,20 @@
-"""Deadlines: reminding, timing out, expiring a lobby, and giving downtime back."""
+"""Deadlines: reminding, timing out, expiring a lobby, and giving stopped time back."""
 
 from collections.abc import Callable
 
 from livingforest_service.model.tables import deadlines
+from livingforest_service.model.tables.attendance import awaited_at
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.names import Task, Work
+from livingforest_service.usecases import clocks
 from livingforest_service.usecases.service import Service
+
+LOOK_AGAIN_SECONDS = 0.5
+
+
+class _ReplyMayBeWaiting(Exception):
+    pass
 
 
 def remind(service: Service, work: Work) -> None:
@@ -14,11 +22,22 @@ def remind(service: Service, work: Work) -> None:
 
 
 def time_out(service: Service, work: Work) -> None:
-    _after_giving_back(service, work, deadlines.time_out)
+    def once_replies_are_played(table: Table, member: Member, now: float) -> None:
+        _let_replies_play(service, table, member, now)
+        deadlines.time_out(table, member, now)
+
+    _after_giving_back(service, work, once_replies_are_played)
 
 
 def expire_lobby(service: Service, work: Work) -> None:
-    service.store.tables.perform(work, deadlines.expire_lobby)
+    def change(table: Table, now: float) -> None:
+        for member in awaited_at(table):
+            clocks.give_back(service, table, member, now)
+        for member in awaited_at(table):
+            _let_replies_play(service, table, member, now)
+        deadlines.expire_lobby(table, now)
+
+    _perform(service, work, change)
 
 
 def give_back(service: Service, work: Work) -> None:
@@ -32,12 +51,22 @@ def give_back(service: Service, work: Work) -> None:
 
 
 def _after_giving_back(service: Service, work: Work, act: Callable[[Table, Member, float], None]) -> None:
-    now = service.now()
-    outages = service.store.uptime.outages(now)
-
-    def change(table: Table) -> None:
+    def change(table: Table, now: float) -> None:
         member = table.numbered(work.member)
-        deadlines.give_back(member, outages)
+        clocks.give_back(service, table, member, now)
         act(table, member, now)
 
-    service.store.tables.perform(work, change)
+    _perform(service, work, change)
+
+
+def _let_replies_play(service: Service, table: Table, member: Member, now: float) -> None:
+    if now >= (deadlines.end_of(table, member) or now) and clocks.reply_may_be_waiting(service, table, member, now):
+        raise _ReplyMayBeWaiting
+
+
+def _perform(service: Service, work: Work, change: Callable[[Table, float], None]) -> None:
+    now = service.now()
+    try:
+        service.store.tables.perform(work, lambda table: change(table, now))
+    except _ReplyMayBeWaiting:
+        service.store.queues.put_off(work, now + LOOK_AGAIN_SECONDS)

@@ -70,5 +70,6 @@ def _verbatim(headers: Headers, domain: str) -> dict[str, str | None]:
         "X-Living-Forest": "1",
         "List-Id": headers.game and f"Living Forest <{headers.game}.living-forest.{domain}>",
         "List-Unsubscribe": url and f"<{url}>",
-        "List-Unsubscribe-Post": url and "List-Unsubscribe=One-Click",
+        # RFC 8058 allows one click only over https.
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" if url and url.lower().startswith("https:") else None,
     }

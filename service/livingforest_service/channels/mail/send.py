@@ -2,60 +2,117 @@
 
 import mailbox
 import smtplib
-import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from email.message import EmailMessage
+from email.utils import parseaddr
 from pathlib import Path
 
-from livingforest_service.settings import MailServer, Settings
+from livingforest_service.channels.mail.tls import context_for
+from livingforest_service.model.undelivered import Cause, cause_of, quoted
+from livingforest_service.settings import MailServer, Settings, domain_of
 
 TIMEOUT_SECONDS = 30
 
 
 class NotSent(Exception):
-    """The message did not go, and may on a later try."""
+    """The message did not go, and may on a later try. The text is one short line, fit for a log."""
+
+    def __init__(self, words: str, cause: Cause | None = None) -> None:
+        super().__init__(quoted(words))
+        self.cause = cause  # if the server let us in, and then refused the mail
 
 
 class AddressRefused(NotSent):
     """The server says that this recipient does not exist."""
 
 
+class PasswordRefused(NotSent):
+    pass
+
+
 def send(settings: Settings, message: EmailMessage) -> None:
-    try:
-        if settings.smtp:
-            _send_by_smtp(settings.smtp, message)
-        else:
+    with _as_not_sent(settings):
+        if not settings.smtp:
             _file_away(settings.maildir, message)
-    except smtplib.SMTPRecipientsRefused as error:
-        code, reply = next(iter(error.recipients.values()))
-        # Any other refusal, such as "relaying denied", is about our set-up and not about the address.
-        unknown = code in (550, 551, 553) and not (b"5.7." in reply or b"relay" in reply.lower())
-        raise (AddressRefused if unknown else NotSent)(f"{code} {reply.decode(errors='replace')}") from None
-    except OSError as error:
-        raise NotSent(f"{type(error).__name__}: {error}") from None
+            return
+        with _logged_in(settings.smtp, settings.mail_from) as smtp:
+            smtp.send_message(message)
+
+
+def rehearse(settings: Settings, server: MailServer) -> None:
+    """All but the mail itself, to our own address. Many servers refuse a sender only once a recipient is named."""
+    own = parseaddr(settings.mail_from)[1]
+    with _as_not_sent(settings), _logged_in(server, settings.mail_from) as smtp:
+        code, reply = smtp.mail(own)
+        if code != 250:
+            raise smtplib.SMTPSenderRefused(code, reply, own)
+        code, reply = smtp.rcpt(own)
+        if code not in (250, 251):
+            raise smtplib.SMTPRecipientsRefused({own: (code, reply)})
 
 
 @contextmanager
-def logged_in(server: MailServer) -> Iterator[smtplib.SMTP]:
-    if server.scheme == "smtps":
-        context = ssl.create_default_context()
-        smtp: smtplib.SMTP = smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT_SECONDS, context=context)
-    else:
-        smtp = smtplib.SMTP(server.host, server.port, timeout=TIMEOUT_SECONDS)
-    with closing(smtp):
-        if server.scheme == "smtp+starttls":
-            smtp.starttls(context=ssl.create_default_context())
+def _as_not_sent(settings: Settings) -> Iterator[None]:
+    own = parseaddr(settings.mail_from)[1]
+    try:
+        yield
+    except smtplib.SMTPRecipientsRefused as error:
+        recipient, answer = next(iter(error.recipients.items()))
+        cause = cause_of(words := _words(*answer), own, recipient)
+        raise (AddressRefused if cause is Cause.DEAD else NotSent)(words, cause) from None
+    except smtplib.SMTPAuthenticationError as error:
+        raise PasswordRefused(f"The password was refused: {_words(error.smtp_code, error.smtp_error)}") from None
+    except (smtplib.SMTPSenderRefused, smtplib.SMTPDataError) as error:
+        raise NotSent(_words(error.smtp_code, error.smtp_error), Cause.HOST) from None
+    except (OSError, UnicodeError) as error:
+        raise NotSent(f"{type(error).__name__}: {error}") from None
+
+
+def _words(code: int, reply: bytes | str) -> str:
+    return f"{code} {reply.decode(errors='replace') if isinstance(reply, bytes) else reply}"
+
+
+@contextmanager
+def _logged_in(server: MailServer, sender: str) -> Iterator[smtplib.SMTP]:
+    with closing(_secured(server, domain_of(sender).encode("idna").decode())) as smtp:
         if server.user:
-            smtp.login(server.user, server.password or "")
+            _log_in(smtp, server.user, server.password or "")
         yield smtp
-
-
-def _send_by_smtp(server: MailServer, message: EmailMessage) -> None:
-    with logged_in(server) as smtp:
-        smtp.send_message(message)
         with suppress(OSError):  # the message is accepted, so a failed goodbye must not send it again
             smtp.quit()
+
+
+def _secured(server: MailServer, domain: str) -> smtplib.SMTP:
+    """A connection that has been greeted, with TLS if the scheme demands it or the server offers it."""
+    where = server.host, server.port, domain
+    if server.scheme == "smtps":
+        smtp: smtplib.SMTP = smtplib.SMTP_SSL(*where, timeout=TIMEOUT_SECONDS, context=context_for(server))
+    else:
+        smtp = smtplib.SMTP(*where, timeout=TIMEOUT_SECONDS)
+    is_offered = False
+    try:
+        smtp.ehlo_or_helo_if_needed()
+        is_offered = server.scheme == "smtp" and smtp.has_extn("starttls")
+        if is_offered or server.scheme == "smtp+starttls":
+            smtp.starttls(context=context_for(server))
+            smtp.ehlo_or_helo_if_needed()
+    except OSError:
+        smtp.close()
+        if server.user or not is_offered:
+            raise
+        # Its TLS is broken, and there is no password to protect.
+        smtp = smtplib.SMTP(*where, timeout=TIMEOUT_SECONDS)
+        smtp.ehlo_or_helo_if_needed()
+    return smtp
+
+
+def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
+    """By one mechanism: smtplib would try a refused password again with each that the server has."""
+    offered = smtp.esmtp_features.get("auth", "").upper().split()
+    if chosen := next((mechanism for mechanism in ("PLAIN", "LOGIN") if mechanism in offered), None):
+        smtp.esmtp_features["auth"] = chosen
+    smtp.login(user, password)
 
 
 def _file_away(maildir: Path, message: EmailMessage) -> None:

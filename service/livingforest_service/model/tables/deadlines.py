@@ -1,6 +1,7 @@
 """Turn clocks: what stops them, and what happens when one runs out."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from livingforest_engine.events import WentAway
 from livingforest_service.model.tables import attendance, lobby
@@ -13,8 +14,29 @@ from livingforest_service.model.work import notices
 TIMEOUTS_TO_REPLACE = 3
 LOBBY_SECONDS = 14 * 86400
 LONGEST_WARNING_SECONDS = 86400
+LONGEST_STOP_FOR_MAIL = 7 * 86400  # in one turn, or one lobby
 
-Span = tuple[float, float]
+
+class Stop(NamedTuple):
+    """A span of time that no player pays for."""
+
+    start: float
+    end: float
+    is_of_mail: bool = False  # and not downtime
+
+    @classmethod
+    def going_on(cls, start: float, now: float) -> "Stop":
+        """Of mail. It reaches a little ahead, or a clock that was about to run out would fall due at every tick."""
+        return cls(start, now + min(max((now - start) / 10, 1), 60), is_of_mail=True)
+
+
+def lobby_end(table: Table) -> float:
+    return table.created + LOBBY_SECONDS + max(member.stopped for member in table.members)
+
+
+def end_of(table: Table, member: Member) -> float | None:
+    """Of the time that a member has for their turn, or to join."""
+    return member.deadline if table.state else lobby_end(table)
 
 
 def reminder_time(table: Table, member: Member) -> float | None:
@@ -23,13 +45,16 @@ def reminder_time(table: Table, member: Member) -> float | None:
     return member.deadline - min(limit / 4, LONGEST_WARNING_SECONDS) if limit and member.deadline else None
 
 
-def give_back(member: Member, outages: Iterable[Span]) -> None:
-    """Move the deadline by the downtime that has not been counted yet. Outages come by their start, and may overlap."""
-    for start, end in outages:
-        start = max(start, member.counted)
-        if member.deadline and start < end and start < member.deadline:
-            member.deadline += end - start
+def give_back(table: Table, member: Member, stops: Iterable[Stop]) -> None:
+    """Move the end of a member's time by the stops that have not been counted yet. They may overlap."""
+    for start, end, is_of_mail in sorted(stops):
+        start, is_limited = max(start, member.counted, table.created), is_of_mail or table.state is None
+        if is_limited:
+            end = min(end, start + LONGEST_STOP_FOR_MAIL - member.stopped)
+        if start < min(end, end_of(table, member) or 0):
             member.counted = end
+            member.stopped += end - start if is_limited else 0
+            member.deadline = member.deadline and member.deadline + end - start
 
 
 def remind(table: Table, member: Member, now: float) -> None:
@@ -55,9 +80,10 @@ def time_out(table: Table, member: Member, now: float) -> None:
         member.piloted = True
 
 
-def expire_lobby(table: Table) -> None:
-    table.log({"type": "expired", "round": table.round, "seat": None})
-    lobby.call_off(table)
+def expire_lobby(table: Table, now: float) -> None:
+    if now >= lobby_end(table):
+        table.log({"type": "expired", "round": table.round, "seat": None})
+        lobby.call_off(table)
 
 
 def follow_absence(table: Table, member: Member, user: User, now: float) -> None:

@@ -51,6 +51,11 @@ class Member(Stored):
     last_turn: str | None = None  # the latest in which the person sent moves themselves
     says: int = 0
     opened_at_step: int = 0  # tells a turn from the same one opened again after another's `undo`
+    # The mail that the open turn, or the invitation, waits for.
+    unsent_since: float = 0  # it cannot leave, and the clock is stopped
+    stopped: float = 0  # the seconds given back for mail, which have a limit
+    resend_at: float = 0  # it did not arrive, and goes again
+    returns: int = 0  # how often it has come back in a report
 
     def pause_left(self, now: float) -> float:
         return 0 if self.away_autopilot else max(self.away_until - now, 0)

@@ -173,6 +173,7 @@ class Table(Stored):
     def _open_turn(self, member: Member, now: float) -> None:
         member.steps = member.opened_at_step = member.steps + 1
         member.since, member.counted, member.reminded = now, now + member.pause_left(now), False
+        member.unsent_since = member.stopped = member.resend_at = member.returns = 0
         limit = self.options.seconds_a_turn
         member.deadline = limit and member.counted + limit
         if not member.bot:

@@ -12,6 +12,7 @@ class Task(StrEnum):
     RESOLVE = "resolve"
     STANDING = "standing"
     REPLY = "reply"
+    REPORT = "report"
     REMIND = "remind"
     TIMEOUT = "timeout"
     EXPIRE = "expire"

@@ -56,6 +56,8 @@ class GameNotice(Notice):
     is_answer: ClassVar[bool] = False
     # Whether its letter shows an open turn, so that the turn needs no mail of its own.
     shows_turn: ClassVar[bool] = False
+    # Whether a player needs it to go on, so that their clock stops while it cannot leave.
+    stops_clock: ClassVar[bool] = False
 
     @abstractmethod
     def still_matters(self, occasion: Occasion) -> bool: ...

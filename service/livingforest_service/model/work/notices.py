@@ -50,6 +50,7 @@ class _Derived(GameNotice):
 
 class Invitation(_Derived):
     kind = "invitation"
+    stops_clock = True
 
     def limit(self, user: User, member: Member) -> Limit:
         rates = limits.INVITATIONS_TO_A_PLAYER if user.name else limits.INVITATIONS_TO_A_STRANGER
@@ -61,6 +62,7 @@ class Invitation(_Derived):
 
 class YourTurn(_Derived):
     kind = "turn"
+    stops_clock = True
     shows_turn = True
 
     def letter(self, reader: Reader) -> Letter:
@@ -143,6 +145,7 @@ class Answer(GameNotice):
     """What came of a reply."""
 
     kind = "answer"
+    stops_clock = True
     is_answer = True
     shows_turn = True
     outcome: ReplyOutcome

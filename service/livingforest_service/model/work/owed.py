@@ -19,8 +19,8 @@ def owed(table: Table, mail_delay: float) -> dict[Work, float]:
     if table.ended is not None:
         return {Work(Ending.kind, game, m.number): AT_ONCE for m in table.members if m.joined and not m.bot}
     if state is None:
-        invitations = {Work(Invitation.kind, game, m.number): AT_ONCE for m in table.members if not m.joined}
-        return invitations | {Work(Task.EXPIRE, game): table.created + deadlines.LOBBY_SECONDS}
+        invitations = {Work(Invitation.kind, game, m.number): m.resend_at for m in table.members if not m.joined}
+        return invitations | {Work(Task.EXPIRE, game): deadlines.lobby_end(table)}
     if state.resolving:
         return {Work(Task.RESOLVE, game, step=f"{state.round}{state.stage.value}"): AT_ONCE}
     work: dict[Work, float] = {}
@@ -40,7 +40,7 @@ def _for_open_turn(table: Table, member: Member, mail_delay: float) -> Iterator[
         yield Task.BOT, AT_ONCE
     else:
         if member.told != member.turn:
-            yield YourTurn.kind, member.since + mail_delay
+            yield YourTurn.kind, max(member.since + mail_delay, member.resend_at)
         if member.deadline:
             yield Task.TIMEOUT, member.deadline
         # A reminder that came before the turn's own mail would remind of nothing.

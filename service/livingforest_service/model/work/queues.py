@@ -9,7 +9,7 @@ from livingforest_service.model.work.notice_bases import Notice
 
 def _queue_for(task: Task) -> str:
     match task:
-        case Task.RESOLVE | Task.STANDING | Task.REPLY | Task.REMIND | Task.TIMEOUT | Task.EXPIRE:
+        case Task.RESOLVE | Task.STANDING | Task.REPLY | Task.REPORT | Task.REMIND | Task.TIMEOUT | Task.EXPIRE:
             return "resolve"
         case Task.BOT | Task.GIVE_BACK:
             return "bots"

@@ -7,12 +7,13 @@ from contextlib import closing
 
 from livingforest_service import tokens
 from livingforest_service.channels.mail.compose import Headers, compose
-from livingforest_service.channels.mail.send import AddressRefused, NotSent, logged_in, send
+from livingforest_service.channels.mail.send import AddressRefused, NotSent, PasswordRefused, rehearse, send
 from livingforest_service.errors import SetupError
 from livingforest_service.inbox import imap
 from livingforest_service.inbox.intake import new_probe_word
 from livingforest_service.letters import write
-from livingforest_service.ops.doctor.report import Check, NotSetUp
+from livingforest_service.model.undelivered import Cause
+from livingforest_service.ops.doctor.report import Caution, Check, NotSetUp
 from livingforest_service.settings import DEFAULT_SENDER, MailServer, Settings, domain_of, reachable_host
 from livingforest_service.usecases.service import Service
 
@@ -23,6 +24,8 @@ NO_REPLIES = "Neither FOREST_IMAP_URL nor FOREST_INBOUND_PORT is set, so nobody 
 def setting_checks(settings: Settings) -> list[Check]:
     """These send nothing."""
     checks = [Check("Mail out", lambda: _smtp_lets_us_in(settings)), Check("Replies", lambda: _reply_address(settings))]
+    if not settings.mails_can_link:
+        checks.append(Check("Links", lambda: _no_links(settings)))
     if server := settings.imap:
         checks.append(Check("Mailbox", lambda: _mailbox_opens(server, settings.imap_folder)))
     if port := settings.inbound_port:
@@ -42,21 +45,33 @@ def _smtp_lets_us_in(settings: Settings) -> str:
         raise NotSetUp(f"FOREST_SMTP_URL is not set, so mail stays in {settings.maildir}.")
     where = f"{server.host}:{server.port}"
     try:
-        with logged_in(server):
-            pass
-    except smtplib.SMTPAuthenticationError:
+        rehearse(settings, server)
+    except PasswordRefused:
         raise SetupError(
             f"{where} refused the password of {server.user!r}. Correct it in FOREST_SMTP_URL. "
             "Most providers want an app password."
         ) from None
-    except (OSError, UnicodeError) as error:
-        raise SetupError(
-            f"{where} failed: {str(error).rstrip('.')}. Check FOREST_SMTP_URL: "
-            "port 465 goes with smtps://, and 587 with smtp+starttls://."
-        ) from None
+    except NotSent as failure:
+        if failure.cause is None:
+            raise SetupError(
+                f"{where} failed: {str(failure).rstrip('.')}. Check FOREST_SMTP_URL: "
+                "port 465 goes with smtps://, and 587 with smtp+starttls://."
+            ) from None
+        if failure.cause is Cause.HOST:  # Any other is about our own address as a recipient.
+            raise SetupError(
+                f"{where} refuses mail from {settings.mail_from}: {str(failure).rstrip('.')}. "
+                "Set FOREST_MAIL_FROM to an address that it takes, or see to that server's rules and quota."
+            ) from None
     if settings.mail_from == DEFAULT_SENDER:
         raise SetupError(f"Mail would come from {DEFAULT_SENDER}, which few servers take. Set FOREST_MAIL_FROM.")
     return f"{where} {'accepts the password' if server.user else 'answers'}. Mail comes from {settings.mail_from}."
+
+
+def _no_links(settings: Settings) -> str:
+    raise Caution(
+        f"Mails have no links, since {settings.base_url} is loopback and would not open on a player's machine. "
+        "Set FOREST_BASE_URL to an address that players reach. Playing by reply works without it."
+    )
 
 
 def _reply_address(settings: Settings) -> str:

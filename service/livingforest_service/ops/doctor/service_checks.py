@@ -12,6 +12,7 @@ from livingforest_service.errors import SetupError
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import Webhook
 from livingforest_service.model.work.queues import QUEUES
+from livingforest_service.ops.doctor import traffic_checks
 from livingforest_service.ops.doctor.report import Caution, Check
 from livingforest_service.settings import Settings
 from livingforest_service.store import formats, keys
@@ -63,6 +64,7 @@ def checks(settings: Settings, opened: Callable[[], AbstractContextManager[Clien
             yield Check(f"Worker {role}" if role in QUEUES else role.title(), partial(_running, service, role))
         yield Check("Backlog", partial(_backlog, service))
         yield Check("Failing work", partial(_failing, service))
+        yield from traffic_checks.checks(service)
 
 
 def _persistence(redis: Client) -> str:
@@ -167,7 +169,9 @@ def _failing(service: Service) -> str:
     found = f"{service.store.stats.failing():,} waiting for another try ({', '.join(sorted(kinds))})"
     if set(kinds) == {Webhook.kind}:
         raise Caution(f"{found}. Those are players' own servers, and are given up after about two hours.")
+    refusal = service.store.relay.refusal().rstrip(".")
+    cause = f"The last try of a mail ended in: {refusal}. See `Mail out` below, and" if refusal else "See"
     raise SetupError(
-        f"{found}, after up to {max(failing.values())} failures. The workers' log has the cause, and for mail so may "
-        "`Mail out` below. Once that is mended, the work is done without more ado."
+        f"{found}, after up to {max(failing.values())} failures. {cause} the workers' log. Once the cause is mended, "
+        "the work is done without more ado. A turn's clock stops while its mail waits, for a week at most."
     )
