@@ -25,7 +25,5 @@ def redis_url(redis_server):
 def mailbox():
     from tests.support.mailbox import Mailbox
 
-    mailbox = Mailbox()
-    mailbox.start()
-    yield mailbox
-    mailbox.stop()
+    with Mailbox() as mailbox:
+        yield mailbox

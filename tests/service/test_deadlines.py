@@ -215,6 +215,7 @@ def test_a_player_can_be_nudged_once_a_day(world):
 def test_a_lobby_expires(world):
     winter = world.player("winter")
     winter.game = winter.post("/v1/games", players=["spring@example.org"], options={"turn_limit": "none"}).json["id"]
+    world.work()
     world.later(14 * DAY - 1)
     assert winter.view()["phase"] == "lobby"
     world.later(1)

@@ -7,6 +7,7 @@ import pytest
 
 from livingforest_service.inbox import listener
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES
+from tests.service.test_inbox_doctor import invoke
 from tests.support import wait_until
 from tests.support.replying import bounce_of, connected, hand_over, listening, reply_to
 
@@ -137,3 +138,12 @@ def test_connections_past_the_limit_are_asked_to_come_back(port, monkeypatch):
     with connected(port), connected(port), pytest.raises(smtplib.SMTPConnectError, match="421"):
         connected(port)
     wait_until(lets_us_in)
+
+
+@pytest.mark.parametrize("address", ["Postmaster", "POSTMASTER@Example.net"])
+def test_mail_for_the_postmaster_is_kept_for_the_host(world, port, address):
+    data = b"From: admin@example.com\r\nSubject: Your DNS\r\n\r\nIt is \x1b[2Jbroken.\r\n"
+    assert [hand_over(port, to, data) for to in (address, "postmaster@example.com")] == [250, 550]
+    shown = invoke("postmaster", env=world.env).stdout
+    assert ("Subject: Your DNS" in shown, "It is [2Jbroken." in shown) == (True, True)
+    assert "warn   Postmaster: 1 kept" in invoke("doctor", env=world.env).stdout

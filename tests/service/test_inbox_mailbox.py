@@ -1,6 +1,7 @@
 """Replies from an ordinary mailbox, on a real Dovecot."""
 
 import re
+from contextlib import suppress
 
 import pytest
 
@@ -8,6 +9,7 @@ from livingforest_service.inbox import imap, watcher
 from livingforest_service.inbox.watcher import Watcher
 from livingforest_service.settings import Settings
 from livingforest_service.store.client import Unavailable
+from tests.service.test_deadlines import happened
 from tests.support import wait_until
 from tests.support.dovecot import Dovecot
 from tests.support.replying import bounce_of, reply_to
@@ -157,3 +159,43 @@ def test_tls_needs_a_certificate_that_is_trusted(tmp_path, monkeypatch):
         for server in servers:
             with imap.opened(server, "INBOX") as folder:
                 assert folder.can_idle
+
+
+def test_plain_imap_takes_up_an_offer_of_starttls_whatever_the_certificate(tmp_path):
+    with Dovecot(tls=self_signed(tmp_path)) as dovecot:
+        with imap.opened(Settings.from_env({"FOREST_IMAP_URL": dovecot.url()}).imap, "INBOX"):
+            pass
+        assert ", TLS" in wait_until(lambda: re.findall("Login: .*", dovecot.log))[0]
+
+
+@pytest.mark.parametrize("refusal", ["no-after", "disconnect-immediately"])
+@pytest.mark.parametrize(("lasts", "cards"), [(2, 2), (9, 1)])
+def test_a_mail_that_is_withheld_blocks_no_other_and_is_asked_for_a_few_times(world, refusal, lasts, cards):
+    with Dovecot(extra=f"imap_fetch_failure = {refusal}") as dovecot:
+        winter, mail = mailed_player(world, dovecot.url())
+        collect(world)
+        dovecot.file_away(reply_to(mail, "draw"), mode=0)
+        dovecot.deliver(reply_to(mail, "draw"))
+        for _ in range(lasts):
+            with suppress(imap.MailboxFailure):
+                collect(world)
+            world.time += 7200
+        assert cards_drawn(winter) == 1
+        dovecot.make_readable()
+        collect(world)
+        assert cards_drawn(winter) == cards
+
+
+def test_a_deadline_has_a_healthy_mailbox_read_at_once(world, dovecot, monkeypatch):
+    monkeypatch.setattr(watcher, "IDLE_SECONDS", (600,))
+    world.configure(FOREST_IMAP_URL=dovecot.url())
+    with watching(world):
+        wait_until(
+            lambda: world.redis.keys("forest:mailbox:*") and not world.service.store.mailbox_watch.reading().trouble
+        )
+        (winter,) = world.table("winter", "bot:random", turn_limit="2s")
+        world.later(2)
+        assert not happened(winter, "timed_out")
+        wait_until(lambda: world.service.store.mailbox_watch.reading().read == world.time, timeout=3)
+        world.later(1)
+    assert happened(winter, "timed_out")

@@ -24,6 +24,8 @@ WORDINGS = {
         "550 Unrouteable address",
         "Host or domain name not found. Name service error for name=example.com type=A",
         "550 ana@example.com is no longer in use",
+        "550 There is nobody here by that name",
+        "550 5.1.1 User ana not listed in the directory",
         "550 El buzón no existe",
     ],
     "host": [
@@ -37,6 +39,7 @@ WORDINGS = {
         "550 5.4.5 Daily user sending quota exceeded",
         "550 5.1.1 Hourly cap reached for 192.0.2.7",
         "550 SMTP AUTH is required for message submission on port 587",
+        "550 5.1.1 [192.0.2.7] is not welcome here",
         "550 Please log in first",
         "550 5.4.1 Relay Access Denied",
         "554 5.7.1 <ana@example.com>: Recipient address rejected: Access denied",

@@ -86,3 +86,17 @@ def test_names_stay_text_in_slack_and_discord():
 )
 def test_a_bad_url_is_refused(world, url):
     assert refusal(world.player("winter").patch(notices={"webhook": {"url": url}})) == (422, "invalid")
+
+
+@pytest.mark.parametrize(
+    ("host", "kind"),
+    [
+        ("hooks.slack.com", "slack"),
+        ("discord.com", "discord"),
+        ("ptb.discordapp.com", "discord"),
+        ("xslack.com", "json"),
+    ],
+)
+def test_without_a_format_the_host_decides(world, host, kind):
+    account = world.player("winter").patch(notices={"webhook": {"url": f"https://{host}/hook"}}).json
+    assert account["notices"]["webhook"]["format"] == kind

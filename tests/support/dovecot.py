@@ -5,6 +5,7 @@ import imaplib
 import os
 import pwd
 import shutil
+import signal
 import socket
 import tempfile
 import time
@@ -12,10 +13,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-import pytest
-
 from livingforest_service.ops.launch.child import Child
 from tests.support import free_port, wait_until
+from tests.support.programs import installed
 
 CONFIG = """
 base_dir = {folder}/run
@@ -59,20 +59,13 @@ service imap-login {{
 """
 
 
-def _program():
-    if not (found := shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin:/usr/local/sbin")):
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("Dovecot is not installed, so IMAP cannot be tested. On Debian: apt-get install dovecot-imapd")
-    return found
-
-
 class Dovecot:
     """`with Dovecot() as dovecot`. `tls` is a certificate and its key, and `extra` joins the configuration."""
 
     password = "hunter2-secret"
 
     def __init__(self, tls=None, extra=""):
-        self._program = _program()
+        self._program = installed("dovecot", package="dovecot-imapd")
         self.port, self.tls_port = free_port(), free_port() if tls else 0
         self._folder = Path(tempfile.mkdtemp(prefix="forest-", dir="/tmp"))
         self._folder.chmod(0o755)
@@ -104,13 +97,39 @@ class Dovecot:
         wait_until(self._listens)
 
     def _listens(self):
-        assert self._process.poll() is None, (self._folder / "log").read_text()
+        assert self._process.poll() is None, self.log
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def stop(self):
         self._process.wait(timeout=0)
         (self._folder / "run" / "master.pid").unlink(missing_ok=True)
+
+    @contextmanager
+    def frozen(self):
+        """Connections are accepted and stay open, and nothing is said on them."""
+        group = os.getpgid(self._process.pid)
+        os.killpg(group, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.killpg(group, signal.SIGCONT)
+
+    def file_away(self, data, mode=0o644):
+        """Deliver without the server, to a mailbox that has been opened."""
+        mail = self._folder / "home" / "mail"
+        draft = mail / "tmp" / f"{time.time_ns()}.test"
+        draft.write_bytes(data)
+        draft.chmod(mode)
+        draft.rename(mail / "new" / draft.name)
+
+    def make_readable(self):
+        for path in (self._folder / "home" / "mail").glob("*/*.test*"):
+            path.chmod(0o644)
+
+    @property
+    def log(self):
+        return (self._folder / "log").read_text()
 
     @contextmanager
     def owner(self):
@@ -135,5 +154,5 @@ class Dovecot:
 
     def __exit__(self, *_):
         self.stop()
-        print((self._folder / "log").read_text())
+        print(self.log)
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -9,9 +9,15 @@ from tests.support import free_port
 
 
 class Mailbox:
-    """Listens at `.url` while started. `.messages` holds each mail, parsed, in order of arrival."""
+    """Listens at `.url` while started. `.messages` holds each mail, parsed, in order of arrival.
 
-    def __init__(self):
+    While `.refusal` is set, it is the answer to each recipient. Keywords are aiosmtpd's.
+    """
+
+    def __init__(self, **options):
+        self.refusal = None
+        self.sessions = []  # of each mail
+        self._options = {"hostname": "127.0.0.1", "server_hostname": "localhost", **options}
         self.port = free_port()
         self.url = f"smtp://127.0.0.1:{self.port}"
         self._deliveries = []
@@ -27,7 +33,7 @@ class Mailbox:
 
     def start(self):
         if self._controller is None:
-            self._controller = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
+            self._controller = Controller(self, port=self.port, **self._options)
             self._controller.start()
 
     def stop(self):
@@ -35,7 +41,20 @@ class Mailbox:
             self._controller.stop()
             self._controller = None
 
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802 (aiosmtpd's name)
+        if not self.refusal:
+            envelope.rcpt_tos.append(address)
+        return self.refusal or "250 OK"
+
     async def handle_DATA(self, server, session, envelope):  # noqa: N802 (aiosmtpd's name)
         message = email.message_from_bytes(envelope.content.replace(b"\r\n", b"\n"), policy=email.policy.default)
         self._deliveries.append(([address.lower() for address in envelope.rcpt_tos], message))
+        self.sessions.append(session)
         return "250 OK"

@@ -28,12 +28,12 @@ def reply_to(mail, typed, **headers):
     return reply.as_bytes()
 
 
-def bounce_of(mail):
+def bounce_of(mail, words="550 5.1.1 No such user"):
     """As a mail server returns it: to the sender's plain address, with our token only in the returned mail."""
     text = f"""Return-Path: <>
 From: MAILER-DAEMON@example.org
 To: {mail["From"]}
-Message-ID: <bounce@example.org>
+Message-ID: <{uuid.uuid4().hex}@example.org>
 Content-Type: multipart/report; report-type=delivery-status; boundary="b"
 
 --b
@@ -43,7 +43,8 @@ Reporting-MTA: dns; example.org
 
 Final-Recipient: rfc822; {mail["To"]}
 Action: failed
-Status: 5.1.1
+Status: 5.0.0
+Diagnostic-Code: smtp; {words}
 
 --b
 Content-Type: text/rfc822-headers

@@ -15,6 +15,7 @@ from livingforest_service.model.tables import options
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS
 
 WEBHOOK_FORMATS = ("json", "slack", "discord")
+_FORMAT_BY_DOMAIN = {"slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord"}
 
 _time_zones = cache(zoneinfo.available_timezones)
 
@@ -69,8 +70,8 @@ class Webhook(Schema):
 
     @post_load
     def _with_format(self, hook: dict[str, str], **_: Any) -> dict[str, str]:
-        host = f".{urlsplit(hook['url']).hostname}"
-        return {"format": next((name for name in WEBHOOK_FORMATS[1:] if host.endswith(f".{name}.com")), "json")} | hook
+        domain = ".".join((urlsplit(hook["url"]).hostname or "").split(".")[-2:])
+        return {"format": _FORMAT_BY_DOMAIN.get(domain, "json")} | hook
 
 
 class Notices(Schema):

@@ -99,10 +99,10 @@ class Folder:
         except imaplib.IMAP4.abort:
             raise
         except imaplib.IMAP4.error as error:  # how imaplib reports BAD
-            raise MailWithheld(quoted(str(error))) from None
+            raise MailWithheld(error) from None
         if status != "OK":
             self._client.untagged_responses.pop("FETCH", None)  # A part of it would pass for the next mail.
-            raise MailWithheld(quoted(f"{status} {parts}"))
+            raise MailWithheld(f"{status} {parts}")
         return list(parts)
 
 

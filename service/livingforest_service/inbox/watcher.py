@@ -10,6 +10,7 @@ from livingforest_service.inbox import imap
 from livingforest_service.inbox.imap import Folder, LoginRefused, MailboxFailure, MailWithheld
 from livingforest_service.inbox.intake import MOST_HEADER_BYTES, may_be_ours, take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
+from livingforest_service.model.undelivered import quoted
 from livingforest_service.settings import MailServer
 from livingforest_service.usecases import mailbox
 from livingforest_service.usecases.mailbox import Cursor, Withheld
@@ -84,8 +85,8 @@ class Watcher:
             is_last = tries >= len(FETCH_AGAIN_SECONDS)
             again = None if is_last else Withheld(tries + 1, self._service.now() + FETCH_AGAIN_SECONDS[tries])
             mailbox.note_withheld(self._service, self._numbering(folder), uid, again)
-            outcome = "for good" if is_last else "for now"
-            log.warning("Left mail %d unread %s, since the server did not hand it over: %s", uid, outcome, error)
+            outcome, words = "for good" if is_last else "for now", quoted(str(error))
+            log.warning("Left mail %d unread %s, since the server did not hand it over: %s", uid, outcome, words)
             if not isinstance(error, MailWithheld):
                 raise
         else:

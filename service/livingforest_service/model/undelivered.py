@@ -45,6 +45,8 @@ _HOST = _any_of(
     r"relaying|relay (?:access|not|denied)|(?:to|no|not|cannot|open) relay|not (?:verified|owned)|unverified|sandbox",
     r"too many|throttl\w+|(?:rate.?)?limit(?:s|ed|ing)?|rate|hourly|daily|(?:per|last|this|an|a) (?:minute|hour|day)",
     r"exceed\w*|excessive|allowance|volume|frequen\w+|slow down|has (?:sent|mailed)",
+    r"ip|(?:\d{1,3}\.){3}\d{1,3}\W{1,3}(?:has|is|was|may|sent)|(?<!not )listed|outbound|outgoing",
+    r"(?:allowed|permitted|permission) to send|(?:may not|cannot) send (?:as|from|more)",
 )
 _FULL = _any_of(r"(?:over.?)?quota|full|storage|(?:disk|out of|no) space|too (?:quickly|fast|often|much)|cuota|lleno")
 _PASSING = _any_of(r"temporar\w+|later|for now|right now|at (?:this|the) (?:time|moment)|busy|timed out")
@@ -55,6 +57,8 @@ _DEAD = _any_of(
     rf"not an? (?:valid|known|active) {_WHO}|no (?:mailbox|account|user|one)\b.{{0,30}}(?:here|name|address|found)",
     rf"{_WHO}\b.{{0,50}}\b(?:unknown|invalid|disabled|deactivated|discontinued|deleted|inactive|terminated)",
     rf"{_WHO}\b.{{0,50}}\b(?:not|no longer) (?:be |been )?(?:exists?|found|known|valid|active|in use|recogni[sz]ed)",
+    rf"{_WHO}\b.{{0,30}}\bnot (?:listed|registered|here)|unrecogni[sz]ed {_WHO}|(?:nobody|no one) .{{0,20}}name",
+    r"no longer (?:works|employed|with (?:us|the))|has left the",
     r"(?:not|no longer) ha(?:ve|s) an? .{0,20}(?:account|mailbox)|has no (?:account|mailbox)|not exist",
     r"mailbox (?:is )?unavailable|(?:account|mailbox) (?:is |was |has been )?(?:closed|removed)",
     r"(?:not|cannot|unable to) (?:find|locate) (?:\S+ ){0,2}" + _WHO,

@@ -18,7 +18,7 @@ if not wanted or ARGV[3] - wanted > 0 then redis.call('HSET', KEYS[1], 'wanted',
 """
 _REST = """
 local read, due, wanted = unpack(redis.call('HMGET', KEYS[1], 'read', 'due', 'wanted'))
-if not read or ARGV[1] - due > 0 or (wanted or 0) - read > 0 then return 0 end
+if not read or ARGV[1] - due > 0 or (wanted and wanted - read > 0 and wanted - ARGV[1] <= 0) then return 0 end
 redis.call('HSET', KEYS[1], 'due', ARGV[2])
 return 1
 """

@@ -33,7 +33,7 @@ def _reading(service: Service) -> str:
     if service.now() <= reading.due:
         return f"The mailbox was read {max(service.now() - reading.read, 0):,.0f} s ago."
     raise SetupError(
-        f"The mailbox has not been read since {rfc3339(reading.read)}, so clocks are stopped, for a week a turn at most. "
+        f"The mailbox has not been read since {rfc3339(reading.read)}, so clocks stop, for a week at most. "
         f"{reading.trouble or 'Its IMAP server is silent, or no inbox is running.'} See `Inbox` and `Mailbox`."
     )
 
