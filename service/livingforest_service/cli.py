@@ -194,10 +194,12 @@ def remind() -> None:
 def postmaster() -> None:
     """Print the latest mails that the listener took for the postmaster."""
     from livingforest_service.model.times import rfc3339
-    from livingforest_service.store.inbox import Inbox
+    from livingforest_service.usecases import mailbox
+    from livingforest_service.usecases.service import Service
 
-    with wiring.redis_for_a_command(Settings.from_env()) as redis:
-        mails = Inbox(redis).for_postmaster()
+    settings = Settings.from_env()
+    with wiring.redis_for_a_command(settings) as redis:
+        mails = mailbox.for_postmaster(Service(settings, redis))
     for came, text in mails:
         print(f"Received {rfc3339(came)}", *(f"  {line}" for line in text.splitlines()), "", sep="\n")
     print(f"Mails for the postmaster: {len(mails)}.", file=sys.stderr)

@@ -59,3 +59,7 @@ def is_expected_probe(service: Service, word: str) -> bool:
 def keep_for_postmaster(service: Service, text: str) -> None:
     service.store.inbox.keep_for_postmaster(text, service.now())
     log.warning("A mail for the postmaster has come. Read it with `forest-server postmaster`.")
+
+
+def for_postmaster(service: Service) -> list[tuple[float, str]]:
+    return service.store.inbox.for_postmaster()
