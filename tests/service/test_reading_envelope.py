@@ -1,6 +1,7 @@
 """Whose mail it is, whether a person wrote it, and how much of it is read."""
 
 import base64
+import json
 import random
 
 import pytest
@@ -165,5 +166,5 @@ def test_damaged_mail_is_read_without_a_fault():
     chance = random.Random(1)
     for path in sorted(SAMPLES.glob("*.eml")) * 12:
         incoming = read_mail(damaged(sample(path.name, "a@example.org", "b@example.com"), chance), [TOKEN])
-        assert b"\0" not in "".join(incoming).encode()
+        assert "\\u0000" not in json.dumps(incoming, ensure_ascii=False).encode().decode()
         assert incoming.kind == "reply" or not incoming.orders

@@ -1,7 +1,7 @@
 """The orders that are no moves. Each reads the words after its verb, and `str()` spells it in English again."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import ClassVar, Self, get_args
 
@@ -32,8 +32,10 @@ class Undo(_Command):
     verb = "undo"
 
 
+@dataclass(frozen=True)
 class Join(_Command):
     verb = "join"
+    is_mere_yes: bool = field(default=False, compare=False)  # which means `join` only from someone who is invited
 
 
 class Decline(_Command):

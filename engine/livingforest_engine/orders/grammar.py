@@ -67,8 +67,9 @@ def _once(reader: Reader, earlier: object, value: T) -> T:
 def _dismiss(reader: Reader) -> Dismiss:
     if reader.peek() in AFTER_DISMISS:
         raise reader.refusal("dismiss_needs_draw")
+    card = reader.take(*box.CARDS)
     reader.finish(AFTER_DISMISS)
-    return Dismiss()
+    return Dismiss(card or "")
 
 
 def _stop(reader: Reader) -> Stop:
@@ -157,7 +158,7 @@ def _plant(reader: Reader) -> Move:
         tree = reader.next() + reader.next()
     elif element in box.ELEMENTS and len(sizes := [name for name in box.TREES if name.startswith(element)]) > 1:
         place = cell or next((reader.peek(ahead) for ahead in (1, 2) if reader.peek(ahead) in box.CELLS), "")
-        raise reader.refusal("ambiguous", readings=[f"plant {size} {place}".strip() for size in sizes])
+        raise reader.refusal("ambiguous", word=element, readings=[f"plant {size} {place}".strip() for size in sizes])
     else:
         tree = reader.expect(box.TREES, "needs_tree")
     if not cell:

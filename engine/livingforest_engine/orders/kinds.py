@@ -35,8 +35,10 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True)
 class Dismiss:
+    card: str = ""  # only if this is the card just drawn
+
     def __str__(self) -> str:
-        return "dismiss"
+        return f"dismiss {self.card}".strip()
 
 
 class Stop(NamedTuple):

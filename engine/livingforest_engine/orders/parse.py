@@ -1,69 +1,89 @@
 """A whole message, read before anything is played."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import assert_never
 
-from livingforest_engine.orders import commands
-from livingforest_engine.orders.grammar import game_order
-from livingforest_engine.orders.kinds import Action, Auto, Order, Plan, Standing
-from livingforest_engine.orders.reader import Reader
-from livingforest_engine.orders.statements import statements
-from livingforest_engine.orders.verbs import GAME_VERBS, ORDERS, VERBS, Scope
+from livingforest_engine.orders.commands import Decline, Join
+from livingforest_engine.orders.everyday.reading import everyday_refusal, everyday_steps
+from livingforest_engine.orders.kinds import Action, Auto, GameOrder, Order, Plan, Standing
+from livingforest_engine.orders.statements import Statement, statements
+from livingforest_engine.orders.steps import Opening, Step, exact_steps
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 MOST_ORDERS = 200
 MOST_WORDS = 200
 LIMIT_REASONS = frozenset(("too_many_orders", "too_many_words", "say_too_long"))
-_EMPTY: dict[str, Standing] = {"auto": Auto(), "plan": Plan()}
 
 
 def parse(message: str) -> list[Order]:
     """Raises UnreadableOrder, and nothing else."""
-    found = list(islice(statements(message), MOST_ORDERS + 1))
-    if not found:
-        raise UnreadableOrder("no_orders")
-    if len(found) > MOST_ORDERS:
-        raise UnreadableOrder("too_many_orders", limit=MOST_ORDERS)
     orders: list[Order] = []
     collector: _Collector | None = None
-    for reader in map(Reader, found):
-        if len(reader.statement.words) > MOST_WORDS:
-            raise reader.refusal("too_many_words", limit=MOST_WORDS)
-        if reader.peek() not in ORDERS:
-            raise reader.unexpected(VERBS, "no_such_order")
-        match ORDERS[reader.peek()].scope:
-            case Scope.DRAW | Scope.ACTION if collector:
-                collector.add(reader)
-            case Scope.DRAW | Scope.ACTION:
-                orders.append(game_order(reader))
-            case Scope.STANDING:
-                if collector:
-                    collector.close()
-                collector = _open_standing(orders, reader)
-            case Scope.TABLE | Scope.ACCOUNT | Scope.QUESTION:
-                orders.append(commands.BY_VERB[reader.next()].read(reader))
-                reader.finish()
-            case scope:
-                assert_never(scope)
+    for statement, step in _steps(message):
+        if collector and isinstance(step, GameOrder):
+            collector.add(step, statement)
+            continue
+        if collector and isinstance(step, Opening | Standing):
+            collector.close()
+            collector = None
+        orders.append(step.standing if isinstance(step, Opening) else step)
+        if isinstance(step, Opening):
+            collector = _Collector(orders, step.standing, statement)
     if collector:
         collector.close()
-    return orders
+    if not orders:
+        raise UnreadableOrder("no_orders")
+    return _without_idle_yes(orders)
+
+
+def steps_of(statement: Statement) -> list[Step] | None:
+    """None if it is not understood. What reads exactly means just that, whatever the everyday grammar might say."""
+    try:
+        return exact_steps(statement) if len(statement.words) <= MOST_WORDS else None
+    except UnreadableOrder:
+        return everyday_steps(statement) if statement.said is None else None
+
+
+def why_unreadable(statement: Statement) -> UnreadableOrder:
+    if len(statement.words) > MOST_WORDS:
+        return statement.refusal("too_many_words", limit=MOST_WORDS)
+    try:
+        exact_steps(statement)
+    except UnreadableOrder as refusal:
+        return everyday_refusal(statement) if statement.said is None else refusal
+    raise AssertionError(f"{statement.text} is readable")
+
+
+def _steps(message: str) -> Iterator[tuple[Statement, Step]]:
+    found = list(islice(statements(message), MOST_ORDERS + 1))
+    count = len(found)
+    for statement in found:
+        if (steps := steps_of(statement) if count <= MOST_ORDERS else []) is None:
+            raise why_unreadable(statement)
+        count += max(sum(not isinstance(step, Opening) for step in steps) - 1, 0)
+        if count > MOST_ORDERS:
+            raise UnreadableOrder("too_many_orders", limit=MOST_ORDERS)
+        yield from ((statement, step) for step in steps)
+
+
+def _without_idle_yes(orders: list[Order]) -> list[Order]:
+    """Beside a move or a plainer answer, "yes" is only a manner of speaking."""
+    others = [order for order in orders if not (isinstance(order, Join) and order.is_mere_yes)]
+    return others if any(isinstance(order, GameOrder | Join | Decline) for order in others) else orders
 
 
 class _Collector:
     """An `auto` or `plan`, the last of `orders` so far, that takes the draw and action orders after it."""
 
-    def __init__(self, orders: list[Order], standing: Standing, opener: Reader) -> None:
+    def __init__(self, orders: list[Order], standing: Standing, opener: Statement) -> None:
         self._orders, self._place, self._standing, self._opener = orders, len(orders) - 1, standing, opener
 
-    def add(self, reader: Reader) -> None:
-        if reader.peek() not in GAME_VERBS:
-            raise reader.unexpected((*GAME_VERBS, "off"), "needs_orders")
-        order = game_order(reader)
+    def add(self, order: GameOrder, statement: Statement) -> None:
         match self._standing:
             case Auto(earlier):
                 if isinstance(order, Action):
-                    raise reader.refusal("action_under_auto")
+                    raise statement.refusal("action_under_auto")
                 self._standing = Auto((*earlier, order))
             case Plan(planned):
                 self._standing = Plan((*planned, order))
@@ -74,16 +94,3 @@ class _Collector:
         if not self._standing.orders:
             raise self._opener.refusal("needs_orders")
         self._orders[self._place] = self._standing
-
-
-def _open_standing(orders: list[Order], reader: Reader) -> _Collector | None:
-    """None after `off`, which takes no orders."""
-    standing = _EMPTY[reader.next()]
-    orders.append(standing)
-    if reader.take("off"):
-        reader.finish()
-        return None
-    collector = _Collector(orders, standing, reader)
-    if reader.peek():
-        collector.add(reader)
-    return collector

@@ -54,9 +54,7 @@ class Reader:
         return self.refusal(reason, word=self._spelt(), guesses=guesses)
 
     def refusal(self, reason: str, **facts: object) -> UnreadableOrder:
-        refusal = UnreadableOrder(reason, **facts)
-        refusal.order = self.statement.text
-        return refusal
+        return self.statement.refusal(reason, **facts)
 
     def _spelt(self) -> str:
         return self.statement.words[self._place].spelt[:40] if self.peek() else ""

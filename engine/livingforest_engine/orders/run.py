@@ -43,7 +43,7 @@ class Run:
                 case Draw():
                     self._draw(order)
                 case Dismiss():
-                    self._move(DISMISS)
+                    self._dismiss(order)
                 case Stop():
                     self._stop(order)
                 case Action():
@@ -90,6 +90,11 @@ class Run:
         if name == "covered":
             return not round_end.is_exposed(elements[box.WATER], self.state.fires)
         return elements[box.ELEMENTS.index(name)] >= amount
+
+    def _dismiss(self, order: Dismiss) -> None:
+        if order.card and self.state.seats[self.seat].line[-1:] != [order.card]:
+            raise IllegalMove("nothing_to_dismiss")
+        self._move(DISMISS)
 
     def _dismiss_as_ordered(self, order: Draw) -> None:
         seat = self.state.seats[self.seat]

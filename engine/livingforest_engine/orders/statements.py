@@ -7,12 +7,14 @@ from typing import NamedTuple
 from livingforest_engine import components as box
 from livingforest_engine.orders.verbs import AFTER_DISMISS, STANDING_VERBS, VERBS
 from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, MEANINGS, fold
+from livingforest_engine.rules.refusals import UnreadableOrder
 
 _LIST_MARK = re.compile(r"^\s*(?:[-*•·–—]|\d{1,3}[.)])\s+(?=\S)")
 _QUOTES = "\"'`´“”„«»‘’‹›"
 _NOISE = str.maketrans(dict.fromkeys(_QUOTES + ",%\0\x1a", " "))
 # A statement's first word, which may be `say`, and what separates it from the rest.
 _FIRST_WORD = re.compile(rf"[\s{_QUOTES}]*([^\s:;,#{_QUOTES}]+)\s*[:,]?\s*")
+_BEFORE_SAY = re.compile(r"(?:[.,!]|\b(?:and|y)\s)(?=\s{0,9}(?:say|decir) ?:)", re.IGNORECASE)
 _HORNED_OWL = re.compile(r"horned\sowl", re.IGNORECASE)
 _NEVER_LAST = ("or", "and")
 
@@ -26,7 +28,13 @@ class Word(NamedTuple):
 class Statement(NamedTuple):
     text: str  # as typed, for quoting back
     words: list[Word]
+    lines: list[str]  # whole, with their marks
     said: str | None = None  # the text of a `say`
+
+    def refusal(self, reason: str, **facts: object) -> UnreadableOrder:
+        refusal = UnreadableOrder(reason, **facts)
+        refusal.order = self.text
+        return refusal
 
 
 def statements(message: str) -> Iterator[Statement]:
@@ -34,8 +42,9 @@ def statements(message: str) -> Iterator[Statement]:
     for line in message.splitlines():
         for place, statement in enumerate(_in_line(_LIST_MARK.sub("", line.lstrip("\ufeff")))):
             if last and _continues(last, statement, new_line=place == 0):
-                last = Statement(f"{last.text} {statement.text}"[:200], last.words)
+                last = last._replace(text=f"{last.text} {statement.text}"[:200])
                 last.words.extend(statement.words)
+                last.lines.extend(statement.lines)
                 continue
             if last:
                 yield last
@@ -60,17 +69,27 @@ def is_order_word(word: Word) -> bool:
     return word.typed in MEANINGS or word.typed in LANGUAGE_NAMES or word.typed.lstrip("-").isdecimal()
 
 
+def completes(above: str, line: str) -> bool:
+    """Whether a line only goes on with the one above it."""
+    earlier, first = list(statements(above)), next(statements(line), None)
+    return bool(earlier and first and _continues(earlier[-1], first, new_line=True))
+
+
 def _in_line(line: str) -> Iterator[Statement]:
     start = 0
     for part in line.split(";"):
         first = _FIRST_WORD.match(part)
         if first and MEANINGS.get(fold(first[1])) == "say":
-            yield Statement(first[1], [Word(fold(first[1]), "say")], line[start + first.end() :].strip())
+            yield Statement(first[1], [Word(fold(first[1]), "say")], [], line[start + first.end() :].strip())
             return
         text, comment, _ = part.partition("#")
+        saying = _BEFORE_SAY.search(text)
+        text = text[: saying.start()] if saying else text
         if words := words_of(text):
-            yield Statement(" ".join(text.split())[:200], words)
-        if comment:
+            yield Statement(" ".join(text.split())[:200], words, [text])
+        if saying:
+            yield from _in_line(line[start + saying.end() :])
+        if saying or comment:
             return
         start += len(part) + 1
 

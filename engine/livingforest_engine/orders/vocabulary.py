@@ -1,6 +1,7 @@
 """The words of the order language. Orders are read in both languages at once, and held in English."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from livingforest_engine import components as box
 from livingforest_engine.orders.verbs import ORDERS
@@ -52,6 +53,19 @@ def fold(text: str) -> str:
 MEANINGS = {fold(spanish): english for english, spanish in SPANISH.items()} | {
     word: word for word in (*SPANISH, *box.CELLS)
 }
+
+
+def one_slip_from(typed: str, words: Iterable[str]) -> str | None:
+    """The first word that a folded one is with a letter added, dropped, changed or swapped."""
+    return next((word for word in words if min(len(typed), len(word)) > 3 and _is_one_slip(typed, word)), None)
+
+
+def _is_one_slip(typed: str, word: str) -> bool:
+    if abs(len(typed) - len(word)) > 1:
+        return False
+    while typed and typed[0] == word[:1]:
+        typed, word = typed[1:], word[1:]
+    return typed[1:] in (word, word[1:]) or typed == word[1:] or typed == word[1::-1] + word[2:]
 
 
 def near_misses(typed: str, wanted: "tuple[str, ...] | list[str]") -> list[str]:

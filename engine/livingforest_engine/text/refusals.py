@@ -50,6 +50,17 @@ REASONS = {
     "opponent_at_twelve": N_("{player} has 12 in a score, so this may be your last turn."),
     # Reading
     "no_such_order": N_("no such order."),
+    "question": N_('"{word}" makes it a question, and a question plays nothing.'),
+    "denial": N_('"{word}" denies something, and a denial plays nothing. Say what you do want.'),
+    "maybe": N_('"{word}" leaves it in doubt, and only what is certain plays.'),
+    "condition": N_('"{word}" sets a condition, and only what is certain plays. For a second choice, use `or`.'),
+    "not_now": N_('"{word}" puts it off. To leave orders for your next turn, put `plan` before them.'),
+    "past_tense": N_('"{word}" is in the past, and the past plays nothing.'),
+    "not_steps": N_('"{word}" names a place, and `move` takes the number of steps to go, as in `move 2`.'),
+    "fires_counted": N_('a number before "{word}" may be a count. Name their values, as in `extinguish 2 3`.'),
+    "second_thought": N_('"{word}" may change or take back the orders beside it.'),
+    "under_prose": N_("this may be an order, or the end of the sentence above it. Leave a blank line above orders."),
+    "say_needs_colon": N_('by mail, "{word}" needs a colon after it.'),
     "no_such_action": N_('"{word}" is not an action.'),
     "unexpected_word": N_('"{word}" does not belong there.'),
     "needs_separator": N_('put ; or a new line before "{word}", since it starts another order.'),
@@ -104,10 +115,10 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
         sentence += " " + (_("Within reach: {list}.", list=within) if within else _("Nothing is within reach."))
     if facts.get("most"):
         sentence += " " + _("Within reach: {list}.", list=" ".join(map(str, facts["most"])))
-    if facts.get("guesses"):
-        sentence += " " + _(
-            "Did you mean {guesses}?", guesses=names.either([f'"{guess}"' for guess in facts["guesses"]])
-        )
+    if "unknown" in facts and not facts.get("guesses") and f'"{facts["unknown"]}"' not in sentence:
+        sentence += " " + _('The word "{word}" is not understood.', word=names.plain(facts["unknown"]))
+    if guesses := facts.get("guesses") or [names.order(reading) for reading in facts.get("likely", ())]:
+        sentence += " " + _("Did you mean {guesses}?", guesses=names.either([f'"{guess}"' for guess in guesses]))
     elif refusal.reason == "no_such_order":
         sentence += " " + _("`help` lists the orders.")
     if facts.get("see_plan"):

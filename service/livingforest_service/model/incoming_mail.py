@@ -5,7 +5,7 @@ import hmac
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from livingforest_service import tokens
 from livingforest_service.model.tables.turn_ids import NO_TURN, TURN_PATTERN
@@ -45,6 +45,15 @@ class ReplyToken(NamedTuple):
         )
 
 
+class Unclear(TypedDict):
+    """A line that may be about a move and was not understood, for which a reply plays nothing."""
+
+    refusal: dict[str, Any]  # from `Refusal.as_data`
+    word: str  # to blame
+    likely: list[str]  # readings of the whole reply, in English
+    rest: str  # if there is none, the orders of its other lines
+
+
 class Incoming(NamedTuple):
     """All that is kept of a mail. Its attachments, quotations and prose are not."""
 
@@ -53,12 +62,14 @@ class Incoming(NamedTuple):
     kind: str  # "reply", from a person; "bounce", a report of a dead address; or "automatic"
     sender: str = ""  # the one address in From, in lower case
     sender_name: str = ""
-    orders: str = ""  # the lines that are orders or mistyped orders
+    orders: str = ""  # the lines that are orders, unless one is unclear
     cause: str = ""  # of a delivery report: an `undelivered.Cause`
     words: str = ""  # of a delivery report: what the server said
+    unclear: Unclear | None = None
+    language: str = ""  # of a reply, if its words show it
 
     @classmethod
-    def from_stored(cls, row: Sequence[str]) -> "Incoming":
+    def from_stored(cls, row: Sequence[Any]) -> "Incoming":
         """Fields that a later release added are passed over, and stay in the store."""
         return cls(*row[: len(cls._fields)])
 

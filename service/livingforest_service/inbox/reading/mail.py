@@ -8,7 +8,7 @@ from email.utils import getaddresses
 from livingforest_service.inbox.reading import automatic, limits, reports
 from livingforest_service.inbox.reading.body import body_lines, printable
 from livingforest_service.inbox.reading.mime import Part, decode_words, read_parts
-from livingforest_service.inbox.reading.order_lines import orders_in
+from livingforest_service.inbox.reading.order_lines import read_typed
 from livingforest_service.inbox.reading.quoting import typed_lines
 from livingforest_service.model.incoming_mail import Incoming, ReplyToken
 
@@ -25,7 +25,7 @@ def read_mail(
     """What is kept of a mail, or None if it has no token or is one of ours. Raises only UnreadableMail.
 
     `recipients` and `envelope_sender` are those of the SMTP envelope, where known; an empty sender marks automatic
-    mail. `own_address` is the address that our mails come from. The token's signature is not checked here.
+    mail. `own_address` is the From of our mails. The token's signature is not checked here.
     """
     limits.check(len(data), limits.MOST_MAIL_BYTES, "bytes")
     mail = Part(memoryview(data))
@@ -44,8 +44,8 @@ def read_mail(
         return reports.with_findings(incoming, mail, own_address)
     if automatic.is_automatic(mail, envelope_sender):
         return incoming
-    typed = typed_lines(body_lines(mail), _one_address([own_address])[1])
-    return incoming._replace(kind="reply", orders=orders_in(typed, name, sender))
+    typed = read_typed(typed_lines(body_lines(mail), *_one_address([own_address])), name, sender)
+    return incoming._replace(kind="reply", orders=typed.orders, unclear=typed.unclear, language=typed.language)
 
 
 def _first_token(texts: Iterable[str]) -> ReplyToken | None:

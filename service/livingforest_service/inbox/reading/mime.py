@@ -19,8 +19,22 @@ _PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))')
 _EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
 _LONGEST_BOUNDARY = 200
 _LONGEST_DECODED_HEADER = 600  # `decode_header` takes quadratic time
-# Python knows these names, but they are no charsets: some are slow, and some make broken characters.
-_NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
+_LABEL_NOISE = re.compile(r"^x-|(?<=8859-[68])-[ie]$")  # the suffix only tells the direction of writing
+_PYTHONS_LABELS = {"windows-31j": "cp932", "ks_c_5601-1989": "cp949", "gb_2312-80": "gbk", "macintosh": "mac-roman"}
+_MEANT = {
+    # Mail programs give the name of a standard to its Windows superset, as the WHATWG's Encoding Standard records.
+    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+    **dict.fromkeys(("tis-620", "iso8859-11"), "cp874"),
+    "euc_kr": "cp949",
+    "shift_jis": "cp932",
+    "big5": "cp950",
+    "iso8859-9": "cp1254",
+    "iso2022_jp": "iso2022_jp_ext",
+    # Western text that is valid UTF-8 is UTF-8, whatever its label says.
+    **dict.fromkeys(("ascii", "iso8859-1", "iso8859-15", "cp1252"), "utf-8"),
+    # Python knows these names, but they are no charsets: some are slow, and some make broken characters.
+    **dict.fromkeys(("idna", "punycode", "unicode-escape", "raw-unicode-escape"), "utf-8"),
+}
 
 
 class Part:
@@ -104,19 +118,23 @@ def read_parts(mail: Part) -> None:
 
 def decode(data: bytes, charset: str) -> str:
     """Text, whether its charset is named rightly, wrongly or not at all."""
-    try:
-        name = codecs.lookup(charset).name
-    except (LookupError, ValueError):
-        name = "utf-8"
-    # Western text that is valid UTF-8 is UTF-8, whatever its label says.
-    if name in ("iso8859-1", "iso8859-15", "cp1252", *_NOT_CHARSETS):
-        name = "utf-8"
-    for attempt in (name, "utf-8"):
+    name = _codec_for(charset)
+    last_resort = "cp1252" if name == "utf-8" else name
+    for attempt, errors in ((name, "strict"), ("utf-8", "strict"), (last_resort, "replace")):
         try:
-            return data.decode(attempt).encode(errors="replace").decode()
+            return data.decode(attempt, errors).encode(errors="replace").decode()
         except (LookupError, ValueError):
             continue
     return data.decode("cp1252", errors="replace")
+
+
+def _codec_for(label: str) -> str:
+    label = _PYTHONS_LABELS.get(label.lower()) or _LABEL_NOISE.sub("", label.lower()).replace("windows-", "cp")
+    try:
+        name = codecs.lookup(label).name
+    except (LookupError, ValueError):
+        return "utf-8"
+    return _MEANT.get(name, name)
 
 
 def decode_words(header: str) -> str:

@@ -1,152 +1,152 @@
-"""The orders among the lines that a person typed.
-
-Leaving a line out must never make the others mean something else. Where it might, the line is kept in a form that
-the parser refuses, so that nothing plays and the answer quotes it.
-"""
+"""The orders among the lines that a person typed: all of them, or if any line is in doubt, none."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from livingforest_engine.orders.everyday.tokens import language_in, tokens_of
+from livingforest_engine.orders.parse import steps_of
+from livingforest_engine.orders.statements import completes, statements
+from livingforest_engine.orders.steps import Step
 from livingforest_engine.orders.vocabulary import fold
-from livingforest_service.inbox.reading.line_kinds import Kind, Wording, is_readable
+from livingforest_service.inbox.reading import cues, doubt
 from livingforest_service.inbox.reading.quoting import Line
+from livingforest_service.inbox.reading.unclear import Doubted, lacks_colon, what_to_ask
+from livingforest_service.inbox.reading.wrapping import unwrapped
+from livingforest_service.model.incoming_mail import Unclear
 
-_WRAP_WIDTHS = range(60, 101)  # wide enough for every mail program's habit
-_USUAL_WRAP_WIDTHS = range(72, 79)
-_SENTENCE_ENDS = tuple(".!?:…")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_UNCLEAR = "[...]"  # no order starts with this
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?…])\s+(?![:;=]-?[DP()])")
+_NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
+_LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
+_MOST_LINES_AN_ORDER = 20
 
 
-def orders_in(lines: list[Line], sender_name: str, sender: str) -> str:
-    picker = _Picker(sender_name, sender)
-    for line in lines:
-        picker.read(line)
-    return "\n".join(picker.kept)
+class Typed(NamedTuple):
+    orders: str
+    unclear: Unclear | None
+    language: str  # if it shows
 
 
-class _Picker:
+def read_typed(lines: list[Line], sender_name: str, sender: str) -> Typed:
+    reply = _Reply(sender_name, sender)
+    for passage in reply.passages(lines):
+        reply.read(passage)
+    orders = "\n".join(piece for piece in reply.pieces if isinstance(piece, str))
+    language = language_in(tokens_of(orders)) or language_in(tokens_of("\n".join(line.text for line in lines)))
+    unclear = what_to_ask(reply.pieces)
+    return Typed("" if unclear else orders, unclear, language)
+
+
+class _Passage(NamedTuple):
+    text: str
+    touches_above: bool
+    tail: str = ""  # its last line, if that may only look wrapped
+
+
+class _Reply:
     def __init__(self, sender_name: str, sender: str) -> None:
-        self.kept: list[str] = []
-        self._names = _LETTERS.findall(fold(sender_name))
-        self._mailbox_names = _LETTERS.findall(fold(sender.partition("@")[0]))
-        self._before = ""  # the last line read
-        self._order = ""  # that line and those it continues, if it was kept
-        self._saying: str | None = None  # the text of a `say` that ends it
-        self._doubt = ""  # a line left out, which refuses the message if an order to play comes after it
-        self._doubt_of_paragraph = ""  # the same, until the next blank line
+        self.pieces: list[str | Doubted] = []
+        self._names = set(_LETTERS.findall(fold(sender_name)))
+        self._mailbox_names = set(_LETTERS.findall(fold(sender.partition("@")[0])))
+        self._is_signature = False  # below the orders and a name or a closing word
+        self._is_small_print = False  # until the next blank line
+        self._tail = ""
 
-    def read(self, line: Line) -> None:
-        wording = Wording(line.text)
-        kind = wording.kind()
-        order, saying = self._order, self._saying
-        self._order, self._saying = "", None
-        if not line.above:
-            self._doubt_of_paragraph = ""
-        if saying is not None and line.above == self._before and self._continues_say(line, kind, saying):
-            self.kept[-1] += f" {line.text}"
-            self._saying = line.text
-            self._doubt_tail(line, wording, kind)
-        elif order and saying is None and self._completes(order, line, wording, kind):
-            self._keep(wording, order)
-        elif self._is_name(line, kind):
-            pass
-        elif not (order and line.above == self._before) and _is_wrapped_tail(line):
-            self._doubt_tail(line, wording, kind)
-        elif kind is Kind.ORDERS:
-            self._keep(wording)
-        elif order and saying is None and _is_garbled_end(order, line, wording, kind):
-            self.kept.append(_refused(wording))
-        elif kind is Kind.DOUBTFUL or (kind is Kind.FRAGMENT and wording.plays):
-            self._doubt = self._doubt or _refused(wording)
-        self._before = line.text
+    def passages(self, lines: list[Line]) -> Iterator[_Passage]:
+        """Each line as it was typed, with those that only complete its order."""
+        whole = list(map(_passage, unwrapped(lines)))
+        while whole:
+            length = 1
+            while length < min(len(whole), _MOST_LINES_AN_ORDER) and self._completes(*whole[length - 1 : length + 1]):
+                length += 1
+            while length > 1 and not _steps("\n".join(passage.text for passage in whole[:length])):
+                length -= 1
+            yield whole[0]._replace(text="\n".join(passage.text for passage in whole[:length]))
+            del whole[:length]
 
-    def _keep(self, wording: Wording, continued: str = "") -> None:
-        if wording.plays:
-            self._raise_doubt(self._doubt or self._doubt_of_paragraph)
-        self.kept.append(wording.text)
-        self._order = f"{continued}\n{wording.text}".strip()
-        self._saying = wording.said
+    def read(self, passage: _Passage) -> None:
+        text = passage.text
+        self._is_small_print = (self._is_small_print and passage.touches_above) or cues.is_small_print(text)
+        if self._is_senders_name(text):
+            self._is_signature = bool(self.pieces)
+        elif self._keep(text):
+            if self._tail and passage.touches_above:
+                # A wrapped sentence would have ended its paragraph, so this may be a list of orders.
+                self.pieces.insert(-1, Doubted(self._tail, self._tail, "under_prose"))
+        elif not self._is_small_print and not (self._is_signature and _is_like_a_name(text)):
+            self._read_sentences(text)
+        self._tail = passage.tail
 
-    def _raise_doubt(self, doubt: str) -> None:
-        if doubt:
-            self.kept.append(doubt)
-            self._doubt = self._doubt_of_paragraph = ""
+    def _read_sentences(self, text: str) -> None:
+        sentences = _BETWEEN_SENTENCES.split(text)
+        orders = [sentence for sentence in sentences if len(sentences) > 1 and _steps(sentence)]
+        prose = [sentence for sentence in sentences if _steps(sentence) is None and not self._is_senders_name(sentence)]
+        # What shares a line with an order is likelier to be about it: "Stop! You are too good."
+        is_one_word = len(orders) == 1 and len(orders[0].split()) == 1 and sentences[-1] in prose
+        if orders and (is_one_word or any(map(doubt.has_hedge, prose))):
+            sentences = [text]
+        count = len(self.pieces)
+        for sentence in sentences:
+            if not (self._is_senders_name(sentence) or self._keep(sentence) or self._adds_nothing(sentence)):
+                if word := doubt.move_word_in(sentence, is_signature=self._is_signature):
+                    self.pieces.append(Doubted(sentence, word))
+                elif word := cues.second_thought_in(sentence):
+                    self.pieces.append(Doubted(sentence, word, "second_thought"))
+        self._is_signature |= 0 < count == len(self.pieces) and _is_like_a_name(text)
 
-    def _doubt_tail(self, line: Line, wording: Wording, kind: Kind) -> None:
-        """What looks like the end of a wrapped sentence may have been typed as an order."""
-        if kind is not Kind.PROSE and wording.plays:
-            self._raise_doubt(self._doubt)
-            self._doubt_of_paragraph = " ".join([_UNCLEAR, *line.above.split()[-3:], line.text])
-            if wording.stores:
-                self._doubt = self._doubt_of_paragraph
+    def _keep(self, text: str) -> bool:
+        """Whether it is understood, if need be without the name that ends it."""
+        if (steps := _steps(text)) is None:
+            *before, last = text.rsplit(maxsplit=1)
+            return bool(before) and self._is_senders_name(last) and self._keep(before[0].rstrip(",-–— ") or "#")
+        if steps:
+            self.pieces.append(text)
+        self._is_signature = bool(self.pieces) and not steps
+        return True
 
-    def _continues_say(self, line: Line, kind: Kind, said: str) -> bool:
-        if kind is Kind.ORDERS:
-            return _is_wrapped_tail(line)
-        widths = _USUAL_WRAP_WIDTHS if _is_capitalised(line.text) else _WRAP_WIDTHS
-        return not said or _overflows(line, widths)
+    def _adds_nothing(self, sentence: str) -> bool:
+        """As "that's all" does under `stop`."""
+        above = self.pieces[-1] if self.pieces else None
+        last = (_steps(above) or [])[-1:] if isinstance(above, str) else []
+        return bool(last) and _steps(f"{last[0]}. {sentence}") == last
 
-    def _completes(self, order: str, line: Line, wording: Wording, kind: Kind) -> bool:
-        is_name, is_capitalised = self._is_name(line, kind), _is_capitalised(line.text)
-        if is_name and is_capitalised:
+    def _completes(self, above: _Passage, line: _Passage) -> bool:
+        if self._is_senders_name(line.text) and (line.text[0].isupper() or _steps(above.text)):
             return False
-        joined = f"{order}\n{line.text}"
-        if not is_readable(order) and not wording.lacks_colon and is_readable(joined):
-            return True
-        if kind is not Kind.FRAGMENT:
+        return completes(above.text, line.text) and not _LONG_NUMBER.match(line.text)
+
+    def _is_senders_name(self, text: str) -> bool:
+        words = set(_LETTERS.findall(fold(text)))
+        if not words or any(map(str.isdigit, text)) or not words <= self._names | self._mailbox_names:
             return False
-        if is_name:
-            return _overflows(line, _WRAP_WIDTHS)
-        if wording.plays or (len(wording.words) > 1 and wording.words[0].meaning == "or"):
-            return True
-        is_exact = wording.share_of_order_words == 1 and line.text.islower()
-        if is_exact or (not is_capitalised and (line.above or not is_readable(order))):
-            return True
-        return is_readable(f"{order} {wording.corrected()}") or ";" in line.text
-
-    def _is_name(self, line: Line, kind: Kind) -> bool:
-        words = _LETTERS.findall(fold(line.text))
-        if not words or any(map(str.isdigit, line.text)):
-            return False
-        if kind is Kind.ORDERS and is_readable(line.text):
-            return _is_capitalised(line.text) and words in (self._names, self._names[:1])
-        if kind is Kind.ORDERS and len(words) == 1 and not Wording(line.text).share_of_order_words:
-            # "Love," and the "John" under it are a letter away from verbs.
-            is_nickname = any(name.startswith(words[0]) for name in self._names)
-            if is_nickname or line.text.endswith(",") or (self._before.endswith(",") and self._follows_orders()):
-                return True
-        return set(words) <= {*self._names, *self._mailbox_names}
-
-    def _follows_orders(self) -> bool:
-        return bool(self.kept) and self.kept[-1] != self._before
+        return not _steps(text) or (text.istitle() and words <= self._names)
 
 
-def _is_garbled_end(order: str, line: Line, wording: Wording, kind: Kind) -> bool:
-    """Whether a line right under an order goes on with it, but has other words too."""
-    if not line.above or wording.share_of_order_words < 0.5:
-        return False
-    first = wording.words[0].typed
-    is_mostly_orders = wording.share_of_order_words > 0.5
-    if line.text[0].islower() and Wording(first).kind() is Kind.FRAGMENT:
-        return is_mostly_orders or is_readable(f"{order} {first}")
-    return is_mostly_orders and kind is Kind.DOUBTFUL
+def _passage(lines: list[Line]) -> _Passage:
+    texts = [line.text for line in lines]
+    joined, apart, touches_above = " ".join(texts), "\n".join(texts), bool(lines[0].above)
+    if len(texts) == 1:
+        return _Passage(joined, touches_above)
+    if _steps(joined) is None and _steps(apart):
+        return _Passage(apart, touches_above)
+    is_dropped = _steps(texts[-1]) and (_steps(joined) is None or any(each.said for each in statements(joined)))
+    return _Passage(joined, touches_above, texts[-1] if is_dropped else "")
 
 
-def _refused(wording: Wording) -> str:
-    return f"{_UNCLEAR} {wording.text}" if is_readable(wording.text) else wording.text
+def _steps(text: str) -> list[Step] | None:
+    """None unless it is all understood. Mere courtesies have no steps."""
+    if lacks_colon(text):
+        return None
+    steps: list[Step] = []
+    for statement in statements(_NUMBER_SIGN.sub("=", text)):
+        if (found := steps_of(statement)) is None:
+            return None
+        steps += found
+    return steps
 
 
-def _is_wrapped_tail(line: Line) -> bool:
-    starts_afresh = line.above.endswith(_SENTENCE_ENDS) or _is_capitalised(line.text)
-    return not starts_afresh and _overflows(line, _WRAP_WIDTHS)
-
-
-def _overflows(line: Line, widths: range) -> bool:
-    """Whether the first word of a line would not have fitted on the one above, at one of these widths."""
-    first_word = line.text.partition(" ")[0]
-    return 0 < len(line.above) <= widths[-1] and len(line.above) + 1 + len(first_word) > widths[0]
-
-
-def _is_capitalised(text: str) -> bool:
-    first = _LETTERS.search(text)
-    return first is not None and first[0].istitle()
+def _is_like_a_name(text: str) -> bool:
+    words = _LETTERS.findall(text)
+    is_capitalised = all(word[0].isupper() or len(word) < 4 for word in words) and any(map(str.istitle, words))
+    return is_capitalised and not text[0].islower() and not doubt.has_hedge(text) and not cues.second_thought_in(text)

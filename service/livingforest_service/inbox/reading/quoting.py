@@ -1,4 +1,4 @@
-"""Which lines of a reply its sender typed. Quotations are known by their shape, never by their words."""
+"""Which lines of a reply its sender typed. Quotations are known by their shape."""
 
 import re
 from collections.abc import Iterator
@@ -7,17 +7,16 @@ from typing import NamedTuple
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading import limits
+from livingforest_service.inbox.reading.headings import ADDRESS, COLONS, ends_heading, is_heading
 from livingforest_service.model.incoming_mail import ReplyToken
 
-_QUOTE_MARKS = (">", "|")
-_COLONS = (":", "\uff1a")
+QUOTE_MARKS = (">", "|")
 _SIGNATURE_MARKS = ("--", "—", "__")
 _RULE = re.compile(r"^[-_=*~—─━]{3}|[-_]{5}|^(?:[-_*] ){3}")
 _FIELD = re.compile(r"\*?[^\W\d_][\w.*-]{0,20}(?: [\w.*-]{1,20}){0,2} ?[:\uff1a](?!//) ?\S")
-_ADDRESS = re.compile(r"\w@[\w-]{1,63}\.\w")
-_TIME = re.compile(r"\d[:.h]\d\d")
-_DATE = re.compile(r"\d{4}|\d[/.-]\d{1,2}[/.-]\d")
-_LONGEST_HEADING = 12  # lines
+_ADDRESS_OR_YEAR = re.compile(rf"{ADDRESS.pattern}|\d{{4}}")
+_LONGEST_HEADING = 12  # lines, with its rule and fields
+_MOST_WRAPS = 4  # of one "... wrote:"
 
 
 class Line(NamedTuple):
@@ -25,11 +24,11 @@ class Line(NamedTuple):
     above: str  # the line directly above, quoted or not; empty if that is blank
 
 
-def typed_lines(body: list[str], own_address: str) -> list[Line]:
+def typed_lines(body: list[str], own_name: str, own_address: str) -> list[Line]:
     lines = [Line(text, above) for above, text in zip(["", *body], body, strict=False) if text]
     typed: list[Line] = []
     size = 0
-    for line in _Reply(lines, own_address).unquoted():
+    for line in _Reply(lines, own_name, own_address).unquoted():
         typed.append(line)
         size += len(line.text)
         limits.check(len(typed), limits.MOST_TYPED_LINES, "lines of your own")
@@ -38,8 +37,9 @@ def typed_lines(body: list[str], own_address: str) -> list[Line]:
 
 
 class _Reply:
-    def __init__(self, lines: list[Line], own_address: str) -> None:
+    def __init__(self, lines: list[Line], own_name: str, own_address: str) -> None:
         self._lines = lines
+        self._own_name = own_name
         self._own_address = own_address
 
     def unquoted(self) -> Iterator[Line]:
@@ -63,7 +63,7 @@ class _Reply:
         return self._lines[place].text if 0 <= place < len(self._lines) else ""
 
     def _is_quoted(self, place: int) -> bool:
-        return self._text(place).startswith(_QUOTE_MARKS)
+        return self._text(place).startswith(QUOTE_MARKS)
 
     def _touches_above(self, place: int) -> bool:
         return place < len(self._lines) and bool(self._lines[place].above)
@@ -73,10 +73,10 @@ class _Reply:
 
     def _is_lone_attribution(self, place: int) -> bool:
         """Whether only the "... wrote:" is marked as quoted, and the mail that it announces is not."""
-        if self._is_quoted(place - 1) or not _is_attribution(self._text(place)):
+        if self._is_quoted(place - 1) or not is_heading(self._text(place), self._own_name):
             return False
         place += 1
-        while self._text(place) in _QUOTE_MARKS:
+        while self._text(place) in QUOTE_MARKS:
             place += 1
         return not self._is_quoted(place)
 
@@ -84,33 +84,41 @@ class _Reply:
         text = self._text(place)
         if self._is_field(place) and self._is_field(place + 1):
             return self._touches_above(place + 1) or self._is_field(place + 2) or self._is_marker(text)
-        if self._touches_above(place + 1) and _ADDRESS.search(text) and self._text(place + 1).endswith(_COLONS):
-            return not _starts_with_verb(text)
-        return self._is_marker(text)
+        return self._is_marker(text) or bool(self._wrapped_heading(place))
+
+    def _wrapped_heading(self, start: int) -> int:
+        """How many lines it takes, if one begins here. Lines that it is whole without are no part of it."""
+        texts = [self._text(start)]
+        for place in range(start + 1, start + _MOST_WRAPS):
+            is_in_address = texts[-1].count("<") > texts[-1].count(">")
+            if not self._touches_above(place) or (self._is_quoted(place) and not is_in_address):
+                break
+            texts.append(self._text(place))
+            if is_heading(" ".join(texts), self._own_name):
+                is_needed = not is_heading(" ".join(texts[1:]), self._own_name) or _ADDRESS_OR_YEAR.search(texts[0])
+                return len(texts) if is_needed and not any(map(_starts_with_verb, texts)) else 0
+        return 0
 
     def _is_marker(self, text: str) -> bool:
         is_ours = (self._own_address and self._own_address in text.lower()) or ReplyToken.find(text)
-        return bool(_RULE.search(text) or is_ours or _is_attribution(text)) and not _has_say(text)
+        is_heading_alone = is_heading(text, self._own_name) and not _starts_with_verb(text)
+        return bool(_RULE.search(text) or is_ours or is_heading_alone) and not _has_say(text)
 
     def _after_heading(self, start: int) -> int:
         """Past the rule, the fields and the "... wrote:" that may all stand above one quotation."""
-        for place in range(start + 1, start + _LONGEST_HEADING):
+        for place in range(start + (self._wrapped_heading(start) or 1), start + _LONGEST_HEADING):
             text, before = self._text(place), self._text(place - 1)
-            if before.count("<") > before.count(">") and text.endswith(_COLONS):
+            if before.count("<") > before.count(">") and text.endswith(COLONS):
                 continue  # wrapped inside the address, so that it may even start with ">"
             ends_attribution = (
                 self._touches_above(place)
-                and text.endswith(_COLONS)
-                and not (before.endswith(_COLONS) or _RULE.search(before) or self._is_field(place - 1))
+                and ends_heading(text)
+                and not (before.endswith(COLONS) or _RULE.search(before) or self._is_field(place - 1))
             )
             in_block = self._is_field(place) and (self._touches_above(place) or self._is_field(place + 1))
             if self._is_quoted(place) or not (ends_attribution or in_block or self._is_marker(text)):
                 return place
         return len(self._lines)
-
-
-def _is_attribution(text: str) -> bool:
-    return text.endswith(_COLONS) and bool(_ADDRESS.search(text) or (_TIME.search(text) and _DATE.search(text)))
 
 
 def _starts_with_verb(text: str) -> bool:

@@ -1,0 +1,96 @@
+"""A statement cut into clauses, one for each order, with its courtesies taken out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from livingforest_engine.orders.everyday.rules import rewritten
+from livingforest_engine.orders.everyday.tokens import Token
+from livingforest_engine.orders.verbs import STANDING_VERBS, VERBS
+
+ANY_VERB = frozenset((*VERBS, "ROB", "STAY", "TAKE", "DEAL", "PUT", "GO", "END", "USE", "PLAY", "FORGO"))
+_JOINTS = ("PAUSE", "PERIOD", "THEN", "and", "or")
+UNSAID = frozenset(("FILLER", "THANKS", "PLEASE"))
+_OPENERS = ("LEAD", "IS")  # the last as in "I'm stopping"
+_LONGEST_NAME = 2  # words
+
+
+def orders_in(tokens: Sequence[Token]) -> list[str]:
+    """In the words of the order language, as far as the rules can put them so. A mere assent is "YES"."""
+    orders = [order for clause in clauses(tokens) for order in orders_of(clause)]
+    # Beside `stop` or `pass`, "that's all" can add nothing.
+    return [order for order in orders if order != "DONE" or not {"stop", "pass"} & {*orders}]
+
+
+def clauses(tokens: Sequence[Token]) -> list[list[str]]:
+    """The meanings of each. A clause that begins with "or" is an alternative to the one before."""
+    found: list[list[str]] = []
+    joints: set[str] = set()
+    if any(token.meaning == "PLEASE" for token in tokens):  # which makes a request of what might be a question
+        tokens = [token._replace(meaning="LEAD") if token.meaning == "CAN_YOU" else token for token in tokens]
+    if sum(token.meaning not in ("LAUGH", *_JOINTS, *UNSAID) for token in tokens) != 1:  # "Haha stop" is no order
+        tokens = [token for token in tokens if token.meaning != "LAUGH"]
+    for is_joint, group in groupby(_without_names(tokens), key=lambda token: token.meaning in _JOINTS):
+        if is_joint:
+            joints |= {token.meaning for token in group}
+        elif words := _without_courtesies(list(group), is_first=not found):
+            goes_on = (
+                found
+                and not joints & {"PERIOD", "THEN"}
+                and ANY_VERB.isdisjoint(words)
+                and words not in (["DONE"], ["YES"])
+            )
+            if goes_on and found[-1] not in (["YES"], ["SI"]):
+                found[-1] += [*sorted(joints & {"and", "or"}), *words]
+            else:
+                found.append([*joints & {"or"}, *words])
+            joints = set()
+    if left_open := (joints & {"or"} if "THEN" in joints else joints & {"and", "or"}):
+        found.append(sorted(left_open))  # the rest has been lost
+    return found
+
+
+def orders_of(clause: list[str]) -> list[str]:
+    before = clause[:1] if clause[0] == "or" else []
+    words = clause[len(before) :]
+    if len(words) > 1 and words[0] in STANDING_VERBS and words[1] not in ("off", "NO"):
+        before.append(words.pop(0))
+    first, *others = rewritten(_without_openers(words))
+    return [" ".join([*before, first]), *others]
+
+
+def _without_names(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Whoever is greeted or thanked, or signs after that."""
+    room = 0
+    for token in tokens:
+        is_name = not token.is_known and token.spelt.istitle() and token.spelt.isalpha()
+        if room and (is_name or token.meaning in ("EVERYONE", "ALL", "HERE")):
+            room -= 1
+            continue
+        if token.meaning != "PAUSE":
+            room = _LONGEST_NAME if token.meaning in ("GREETING", "THANKS") else 0
+        yield token
+
+
+def _without_courtesies(tokens: list[Token], *, is_first: bool) -> list[str]:
+    names_no_animal = all(token.meaning in ("attract", "TAKE", "THE", "A", "AN", "PICTURE") for token in tokens[-3:])
+    is_attracting = any(token.meaning in ("attract", "TAKE") for token in tokens)
+    words = [
+        token.spelt if token.meaning == "PICTURE" and names_no_animal else token.meaning
+        for token in tokens
+        if token.meaning not in UNSAID and (token.meaning != "PICTURE" or is_attracting or names_no_animal)
+    ]
+    if "THIS_TURN" in words and not {"skip", "END", "FORGO"} & {*words}:
+        words.remove("THIS_TURN")
+    if is_first and "FIRST" in words:  # anywhere else it would change the order of the orders
+        words.remove("FIRST")
+    if "YES" in words and {*words} - {"YES", "GREETING", "SI"}:
+        words = [word for word in words if word != "YES"]
+    while words[:1] == ["GREETING"]:
+        words.pop(0)
+    return [] if words == ["LEAD"] and not tokens[0].spelt.lower().startswith("i") else words
+
+
+def _without_openers(words: list[str]) -> list[str]:
+    while len(words) > 1 and (words[0] in _OPENERS or (words[0] == "TAKE" and words[1] in ANY_VERB - {"fragment"})):
+        words = words[1:]
+    return words

@@ -1,0 +1,77 @@
+"""What a refused statement most likely meant. A guess is only ever offered, and never played."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from livingforest_engine import components as box
+from livingforest_engine.orders.everyday.clauses import ANY_VERB, clauses, orders_of
+from livingforest_engine.orders.everyday.tokens import Token
+from livingforest_engine.orders.kinds import Action, DrawOrder
+from livingforest_engine.orders.steps import Step
+from livingforest_engine.orders.verbs import VERBS
+from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from
+
+_LONGEST = 30  # tokens; each guess at a clause runs all the rules
+_HEDGES = frozenset(("QUESTION", "CAN_YOU", "MAYBE", "IF", "SI", "LATER", "PAST"))
+# The verb that goes with a piece, for a clause that has no verb of ours.
+_VERB_FOR = {
+    **dict.fromkeys(box.CARDS, "attract"),
+    **dict.fromkeys((*box.TREES, *box.CELLS), "plant"),
+    **dict.fromkeys(("fire", "FIRES"), "extinguish"),
+    **dict.fromkeys(("CARD", "CARDS", "safe"), "draw"),
+    "STEP": "move",
+}
+_SPELLINGS_OF_VERBS = [spelling for spelling, meaning in MEANINGS.items() if meaning in VERBS]
+_ALONE = {"extinguish": "extinguish max", "draw": "draw", "ROB": "draw"}
+
+Read = Callable[[list[str]], list[Step] | None]  # None for orders that it cannot read
+
+
+def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
+    """In English: with slips mended, and without the words that nothing explains."""
+    if len(tokens) > _LONGEST:
+        return []
+    known = [token for token in _mended(_after_denials(tokens)) if token.meaning not in _HEDGES]
+    orders: list[str] = []
+    for clause in clauses(known):
+        if clause != ["DONE"]:
+            orders += next((guess for guess in _guesses(clause) if read(orders + guess)), [])
+    steps = read(orders) or []
+    endings = [""]
+    if any(token.meaning == "DONE" for token in tokens) and not {"stop", "pass"} & {*orders}:
+        is_drawing, is_acting = (any(isinstance(step, kind) for step in steps) for kind in (DrawOrder, Action))
+        endings = ["stop"] * (not is_acting) + ["pass"] * (not is_drawing)
+    readings = ("; ".join(filter(None, [*map(str, steps), ending])) for ending in endings)
+    return [reading.replace("auto;", "auto").replace("plan;", "plan") for reading in readings if reading]
+
+
+def _after_denials(tokens: Sequence[Token]) -> Sequence[Token]:
+    """A denial may be about all that stands before it, and about the rest of its own clause."""
+    start, is_denying = 0, False
+    for place, token in enumerate(tokens):
+        is_denying = token.meaning in ("NO", "NOT") or (is_denying and token.meaning not in ("PAUSE", "PERIOD"))
+        start = place + 1 if is_denying else start
+    return tokens[start:]
+
+
+def _mended(tokens: Sequence[Token]) -> Iterator[Token]:
+    for place, token in enumerate(tokens):
+        if token.is_known:
+            yield token
+        elif meant := one_slip_from(token.meaning, MEANINGS if place else _SPELLINGS_OF_VERBS):
+            yield token._replace(meaning=MEANINGS[meant], is_known=True)
+
+
+def _guesses(clause: list[str]) -> Iterator[list[str]]:
+    """From its verb on, and ever shorter."""
+    joint, words = (clause[:1], clause[1:]) if clause[0] == "or" else ([], clause)
+    verb = next((place for place, word in enumerate(words) if word in ANY_VERB), None)
+    piece = next((place for place, word in enumerate(words) if word in _VERB_FOR), None)
+    starts = [words[verb:]] if verb is not None else []
+    if piece is not None:
+        has_count = piece > 0 and words[piece - 1].isdecimal()
+        starts.append([_VERB_FOR[words[piece]], *words[piece - has_count :]])
+    for start in starts:
+        for end in range(len(start), 1, -1):
+            yield orders_of([*joint, *start[:end]])
+    for start in starts:
+        yield orders_of([*joint, *_ALONE.get(start[0], start[0]).split()])

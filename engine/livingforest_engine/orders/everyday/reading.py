@@ -1,0 +1,89 @@
+"""A statement read as people write, or refused with the word to blame and what it most likely meant."""
+
+import re
+
+from livingforest_engine.orders.commands import Join, Question
+from livingforest_engine.orders.everyday.clauses import orders_in
+from livingforest_engine.orders.everyday.guessing import likely_readings
+from livingforest_engine.orders.everyday.rules import trap_in
+from livingforest_engine.orders.everyday.tokens import Token, tokens_of
+from livingforest_engine.orders.statements import Statement, statements
+from livingforest_engine.orders.steps import Step, exact_steps
+from livingforest_engine.orders.vocabulary import MEANINGS, fold
+from livingforest_engine.rules.refusals import UnreadableOrder
+
+# By the meaning that shows each, and the first that applies is given.
+_NEVER_PLAYS = {
+    "NOT": "denial",
+    "NO": "denial",
+    "QUESTION": "question",
+    "CAN_YOU": "question",
+    "MAYBE": "maybe",
+    "IF": "condition",
+    "SI": "condition",
+    "LATER": "not_now",
+    "PAST": "past_tense",
+}
+_LONGEST_WORD = 40  # that is quoted back
+_MOST_TOKENS = 400
+
+
+def everyday_steps(statement: Statement) -> list[Step] | None:
+    tokens = _tokens(statement)
+    told = [token for token in tokens if token.meaning != "QUESTION"]
+    steps = _steps_if_readable(orders_in(told))
+    if len(told) < len(tokens) and not (steps and all(isinstance(step, Question) for step in steps)):
+        return None  # of all orders, only one such as `help` may be asked for
+    return steps
+
+
+def everyday_refusal(statement: Statement) -> UnreadableOrder:
+    """For a statement that has no steps. Its facts have the `word` to blame, if one is, and the `likely` readings."""
+    tokens = _tokens(statement)
+    orders = orders_in(tokens)
+    left = {word for order in orders for word in order.split()}
+
+    def spelt(meaning: str) -> str:
+        found = (token.spelt for token in tokens if fold(token.meaning) == fold(meaning))
+        return next(found, meaning)[:_LONGEST_WORD]
+
+    if hedge := next((meaning for meaning in _NEVER_PLAYS if meaning in left), None):
+        likely = likely_readings(tokens, _steps_if_readable)
+        return statement.refusal(_NEVER_PLAYS[hedge], word=spelt(hedge), likely=likely)
+    if trap := next(filter(None, map(trap_in, orders)), None):
+        return statement.refusal(trap.reason, word=spelt(trap.word), likely=list(trap.readings))
+    try:
+        _steps(orders)
+    except UnreadableOrder as refusal:
+        reason, facts = refusal.reason, refusal.facts
+    if facts.get("word"):
+        facts["word"] = spelt(facts["word"])
+    if stranger := next((token for token in tokens if not token.is_known and token.meaning in left), None):
+        facts["unknown"] = stranger.spelt[:_LONGEST_WORD]
+    if "readings" not in facts:
+        facts["likely"] = likely_readings(tokens, _steps_if_readable)
+    return statement.refusal(reason, **facts)
+
+
+def _tokens(statement: Statement) -> list[Token]:
+    tokens = tokens_of("\n".join(statement.lines))
+    return tokens if len(tokens) <= _MOST_TOKENS else [Token("...", statement.text, is_known=False)]
+
+
+def _steps(orders: list[str]) -> list[Step]:
+    yes: list[Step] = [Join(is_mere_yes=True)] if "YES" in orders else []
+    # A new line lets an alternative or a steal go on with the order before it, and a `;` lets nothing.
+    exact = "".join(
+        ("\n" if order.startswith(("or ", "steal ")) else "; ") + order for order in orders if order != "YES"
+    )
+    # The exact reader passes over case, so it could take an unused meaning for a word of its own.
+    if left := next((word for word in re.findall(r"\w+", exact) if word.isupper() and word.lower() in MEANINGS), None):
+        raise UnreadableOrder("unexpected_word", word=left)
+    return yes + [step for statement in statements(exact) for step in exact_steps(statement)]
+
+
+def _steps_if_readable(orders: list[str]) -> list[Step] | None:
+    try:
+        return _steps(orders)
+    except UnreadableOrder:
+        return None

@@ -1,0 +1,110 @@
+"""A text cut into phrases and marks, each with its meaning."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from livingforest_engine import components as box
+from livingforest_engine.orders.everyday.phrases import PHRASES
+from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, fold
+
+_PIECE = re.compile(
+    r"""(?<!\w)(?:[:;=]-?[DP()]+|xD+)(?!\w)  # a smile
+      | (?<=[^\W\d])-(?=\w)  # a hyphen
+      | (?P<word>(?:(?<![\w-])-)?\d+(?:[-./]\d+)*(?!\w)|\w[\w\u0300-\u036f]*(?:['’´`](?:ll|d|m|s|t|ve|re)\b)?)
+      | (?P<mark>\.\.+|\S)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_APOSTROPHES = str.maketrans("", "", "'’´`")
+_MARKS = {
+    mark: meaning
+    for marks, meaning in {
+        ",:()-–—\n": "PAUSE",
+        ".!¡…;": "PERIOD",
+        "?¿❓❔⁉‽": "QUESTION",
+        "&+": "and",
+        "%": "PERCENT",
+        "🤔🤷": "MAYBE",
+        "❌❎🚫⛔👎🙅": "NOT",
+    }.items()
+    for mark in marks
+}
+_UNSPOKEN = "\"'`´“”„«»‘’‹›*\0\x1a"
+_PICTURES = ("So", "Sk", "Mn", "Me", "Cf", "Cn")  # emoji and their parts, those newer than this Python included
+_LONGEST_PHRASE = max(map(len, PHRASES))
+_LANGUAGE_OF = {fold(spanish): "es" for spanish in SPANISH.values()} | dict.fromkeys(SPANISH, "en")
+_IN_BOTH = {english for english, spanish in SPANISH.items() if english == fold(spanish)}
+
+
+class Token(NamedTuple):
+    meaning: str  # for a word outside the vocabulary, the word itself, folded
+    spelt: str
+    is_known: bool = True
+    language: str = ""
+
+
+def tokens_of(text: str) -> list[Token]:
+    found: list[Token] = []
+    words: list[str] = []
+    for line in text.splitlines():
+        for piece in _PIECE.finditer(line):
+            if piece["word"]:
+                words.append(piece[0])
+            elif piece["mark"] and (mark := _mark(piece[0])):
+                found += [*_phrases(words), mark]
+                words = []
+        found += [*_phrases(words), Token("PAUSE", "")]
+        words = []
+    return _with_pictures(found[:-1])
+
+
+def language_in(tokens: Sequence[Token]) -> str:
+    """The language of most of these, or nothing for a tie."""
+    counts = Counter(token.language for token in tokens)
+    return "" if counts["en"] == counts["es"] else max("en", "es", key=counts.__getitem__)
+
+
+def _mark(mark: str) -> Token | None:
+    if mark[0] in _MARKS:
+        return Token(_MARKS[mark[0]], mark)
+    if mark in _UNSPOKEN:
+        return None
+    if unicodedata.category(mark) not in _PICTURES:
+        return Token(mark, mark, is_known=False)
+    animal = unicodedata.name(mark, "").lower().removesuffix(" face")
+    return Token("PICTURE", animal) if animal in box.CARDS and animal != "owl" else None  # there are two owls
+
+
+def _with_pictures(tokens: list[Token]) -> list[Token]:
+    """An animal's picture only adorns a text that names it."""
+    named = {token.meaning for token in tokens}
+    return [token for token in tokens if not (token.meaning == "PICTURE" and token.spelt in named)]
+
+
+def _phrases(words: list[str]) -> Iterator[Token]:
+    folded = [fold(word.translate(_APOSTROPHES)) for word in words]
+    place = 0
+    while place < len(words):
+        lengths = range(min(_LONGEST_PHRASE, len(words) - place), 1, -1)
+        length = next((n for n in lengths if tuple(folded[place : place + n]) in PHRASES), 1)
+        yield from _meaning_of(tuple(folded[place : place + length]), " ".join(words[place : place + length]))
+        place += length
+
+
+def _meaning_of(phrase: tuple[str, ...], spelt: str) -> list[Token]:
+    if phrase not in PHRASES:
+        word = phrase[0]
+        is_known = word in MEANINGS or (word.isdecimal() and len(word) < 3)
+        return [
+            Token(MEANINGS.get(word, word), spelt, is_known, "" if word in _IN_BOTH else _LANGUAGE_OF.get(word, ""))
+        ]
+    meaning, language = PHRASES[phrase]
+    # The accents that matter: "pasó" is not "paso", nor "sí" "si".
+    accented = unicodedata.normalize("NFC", spelt).lower().split()
+    if any(word.endswith(("ó", "ò")) for word in accented):
+        meaning = f"PAST {meaning.removeprefix('PAST ')}"
+    elif accented == ["sí"]:
+        meaning = "YES"
+    return [Token(word, spelt, language=language) for word in meaning.split()]

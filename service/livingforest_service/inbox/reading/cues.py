@@ -1,0 +1,111 @@
+"""Turns of phrase that say what a sentence of prose is about, in English and Spanish."""
+
+import re
+
+from livingforest_engine.orders.vocabulary import fold
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    """Whole words, in a text as `_plain` leaves it. Spaces around a `|` are only layout."""
+    joined = re.sub(r"\s*\|\s*", "|", " ".join("|".join(patterns).split()))
+    return re.compile(rf"(?<!\w)(?:{joined})(?!\w)")
+
+
+# A move's word in another sense.
+_IDIOMS = _any_of(
+    # as a noun
+    r"""(?:nice | good | great | bad | smart | clever | bold | lucky | unlucky | wrong | a | your | my | his | her
+        | last | first | best | that | every | the | bus) (?:move | draw | pass | stop | steal | plant)(?! \w*\d)""",
+    r"(?:el | un | mi | tu | que | buen | mal | menudo | vaya | cada | de | primer) (?:paso | paro | robo)(?! \d)",
+    r"(?:la | una | mi | tu) planta | planta \d{1,2}(?! ?(?:sol | agua | brote | viento | flor | en))",
+    # `stop`, `pass` and `skip` take no object
+    r"stop (?:by | in | off | round | it | me | that | your | #\w+ | (?!drawing | during)\w{2,}ing)",
+    r"""(?:pass | skip) (?:on )?(?:by | me | my | your | our | the | it | this)(?= \w)(?! (?:\w+ )?(?:turn | go | round
+        | time | bonus | action | rest | one))""",
+    r"(?:te | os | le | les | lo | la | me | se | que | nos) pas(?:o | a | amos | ar | are)",
+    r"""pas(?:o | a | ar | amos | are) (?:por | a | un | una | unas | unos | el | la)(?= \w)(?! (?:turno | ronda | ahora
+        | hoy | esta))""",
+    r"para(?= (?!(?:ya | aqui | ahi | ahora | cuando | si | de | por | antes | en | porque | y)\b)\w)",
+    # with a particle, or in a set phrase
+    r"""mov(?:e | ing) (?:over | on | along | it | in | out | house | home | aside)(?! (?:by )?(?:\d | one | two | three
+        | four | five))""",
+    r"draw your own | in advance | (?:birthday | christmas | credit) cards?",
+    # times and ordinals
+    r"(?:at | by | on | round | day | a las | a la | ronda | dia) \d{1,2}(?! ?%)",
+)
+_REMARK = _any_of(
+    r"is | are | was | were | has | had | been | what | nice | great | good | bad | terrible | awful | damn | sorry",
+    r"drew | got | took | stole | did | yesterday | ago | last (?:round | turn | time | game) | hope | enjoy\w*",
+    r"es | son | esta\w{0,3} | era\w? | fue\w{0,3} | hay | ^que | buen[oa]?s? | mal[oa]?s? | maldit\w+ | vaya",
+    r"menud\w+ | ayer | salio | espero | siento",
+)
+_CLAIM = _any_of(
+    r"mine | choice | pick | want | like | need | please | for me | my (?:move | turn) | ill | will | going | time to",
+    r"mi[oa]s? | quiero | elijo | eleccion | para mi | mi jugada | por favor | voy | va | toca",
+)
+_TAKING_BACK = _any_of(
+    r"scratch | never ?mind | ignore | disregard | forget (?:it | that | this | what | the) | cancel | kidding",
+    r"joking | joke | jk | second thoughts? | changed? (?:my mind | that | it) | hold (?:on | off) | hang on",
+    r"instead | i meant? | make (?:it | that) | correction | mistake | typo | wrong | unsure | or not",
+    r"not (?:sure | yet | now | certain) | let me (?:think | check | see) | need to think | think about",
+    r"let you know | get back to you | (?:id | would) (?:do | play) | was going to | dont (?:do | play | send)",
+    r"olvid\w+ | ignor\w+ | ni caso | cancel\w+ | anul\w+ | broma | pensandolo | pensarlo | lo pienso | mas bien",
+    r"mejor no | en (?:vez | lugar) | (?:queria | quise) decir | me equivoque | equivocado | me arrepenti | corrijo",
+    r"rectifico | cambi\w+ de (?:idea | opinion) | aguant\w+ | no (?:lo tengo claro | estoy segur\w | hagas | juegues)",
+    r"(?:todavia | aun | ahora | o) no | te (?:digo | confirmo) | iba a | yo que tu",
+)
+# At its start, these hang a sentence on the one before.
+_HANGING = _any_of(
+    r"actually | wait | but | rather | or | if | only | unless | provided | providing | assuming | as long as",
+    r"though | although | otherwise | except | until | no(?=,) | not(?! bad) | thats(?! all | it)",
+    r"(?:that | this) one | and(?= (?:the | a | one | another | also)\b)",
+    r"espera | mejor | digo | pero | o | si(?![,.!] | \s*$) | solo | a menos | salvo | siempre (?:que | y cuando)",
+    r"aunque | excepto | cuando | bueno no | es[t]?o(?! es todo)",
+    r"y(?= (?:el | la | los | las | un | una | otr\w | tambien)\b)",
+)
+_OPENING_NOISE = re.compile(r"(?:\W|(?:p\.?[sd]|oh|ah|hm+|mm+|um+|ok|oops|uy|ay|sorry|perdon|well)\b)*")
+_POINTING = _any_of(
+    r"that | this | thats | the above | allowed | legal | possible | ok | okay | right | idea | think | better | wise",
+    r"eso | esto | se puede | puedo | vale | posible | crees | parece | verdad | mejor | esta bien",
+)
+# Before a colon, or as its last word, these make the next line other than an order for now.
+_REPORTING = _any_of(
+    r"said | says? | suggest\w* | reckons? | told | did | played | sent | typed | example | options? | choices",
+    r"either | between | should | could | would | might | if | dont | next (?:round | turn | time) | last \w+",
+    r"(?:not | later)(?=.*:) | dijo | dice | sugier\w+ | aconsej\w+ | recomiend\w+ | hizo | hice | jugo | jugue",
+    r"ejemplo | opciones | entre | deberia | podria | (?:no | luego)(?=.*:) | que viene | proxim\w | siguiente",
+)
+_SMALL_PRINT = _any_of(
+    r"confiden[tc]ial\w* | intended (?:recipient | only | solely) | in error | addressee | before printing",
+    r"save (?:a tree | trees) | destinatario | por error | aviso legal | antes de imprimir | proteccion de datos",
+)
+
+
+def without_idioms(sentence: str) -> str:
+    return _IDIOMS.sub("something", _plain(sentence))
+
+
+def is_remark(sentence: str) -> bool:
+    """It says how things are, as "your wolf is a menace" does, and asks for nothing."""
+    return bool(_REMARK.search(text := _plain(sentence).lstrip("¡"))) and not _CLAIM.search(text)
+
+
+def is_small_print(text: str) -> bool:
+    return bool(_SMALL_PRINT.search(_plain(text)))
+
+
+def second_thought_in(sentence: str) -> str | None:
+    """The words by which a sentence takes back the orders near it, asks about them, or makes them another's."""
+    text = _plain(sentence)
+    opening = _OPENING_NOISE.match(text)
+    found = _TAKING_BACK.search(text) or _HANGING.match(text, opening.end() if opening else 0)
+    if not found and "?" in text:
+        found = _POINTING.search(text)
+    if not found and text[-1:] not in ".!?":
+        last_words = text if text.endswith(":") else text.rpartition(" ")[2]
+        found = _REPORTING.search(last_words)
+    return found[0] if found else None
+
+
+def _plain(text: str) -> str:
+    return re.sub("['’´`]", "", fold(text))

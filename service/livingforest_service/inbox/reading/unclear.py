@@ -1,0 +1,74 @@
+"""What to ask about a reply with a line in doubt: the line, the word, and the whole reply as likely meant."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from livingforest_engine.orders.commands import Say
+from livingforest_engine.orders.parse import parse, steps_of, why_unreadable
+from livingforest_engine.orders.statements import statements
+from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_service.model.incoming_mail import Unclear
+
+_LONGEST_LINE = 160  # characters that are quoted back
+_MOST_GUESSED = 4  # lines; guessing is slow, and past this it would be no use
+
+
+class Doubted(NamedTuple):
+    text: str
+    word: str  # for which it is no prose
+    reason: str = ""  # if the parser's own will not do
+
+
+def lacks_colon(text: str) -> bool:
+    """By mail `say` needs one, since "Say hi to Ana" is prose."""
+    return any(
+        each.said is not None and not line[: len(line) - len(each.said)].rstrip().endswith(":")
+        for line in text.splitlines()
+        for each in statements(line)
+    )
+
+
+def what_to_ask(pieces: Sequence[str | Doubted]) -> Unclear | None:
+    """`pieces` are the lines that were understood and those in doubt, in their order."""
+    doubted = [piece for piece in pieces if isinstance(piece, Doubted)]
+    understood = [piece for piece in pieces if isinstance(piece, str)]
+    if not doubted or (not understood and all(piece.reason == "second_thought" for piece in doubted)):
+        return None
+    found = {piece: _refusal_and_readings(piece) for piece in doubted[:_MOST_GUESSED]}
+    first, (refusal, readings) = next(iter(found.items()))
+    best = {piece: guesses[0] for piece, (_, guesses) in found.items() if guesses}
+    likely = [
+        _spelt([piece if isinstance(piece, str) else (best | {first: reading}).get(piece, "") for piece in pieces])
+        for reading in readings
+    ]
+    refusal.order = " ".join(first.text.split())[:_LONGEST_LINE]
+    word = refusal.facts.get("unknown") or refusal.facts.get("word") or first.word
+    refusal.facts.pop("likely", None)  # of the one line, which sent alone would be half of the message
+    rest = "" if any(likely) else _spelt(understood)
+    return Unclear(refusal=refusal.as_data(), word=word, likely=[each for each in likely if each], rest=rest)
+
+
+def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
+    if piece.reason:
+        return UnreadableOrder(piece.reason, word=piece.word), [piece.text] if piece.reason == "under_prose" else []
+    parts = list(statements(piece.text.replace("#", "=")))
+    spelt = [part.text if part.said is None else str(Say(part.said)) for part in parts]
+    place = next((place for place, part in enumerate(parts) if steps_of(part) is None), None)
+    if place is None:
+        return UnreadableOrder("say_needs_colon", word=parts[-1].text), ["\n".join(spelt)]
+    refusal = why_unreadable(parts[place])
+    readings = refusal.facts.get("readings") or refusal.facts.get("likely", [])
+    kept = [text if steps_of(part) is not None else "" for text, part in zip(spelt, parts, strict=True)]
+    return refusal, ["\n".join([*kept[:place], reading, *kept[place + 1 :]]) for reading in readings]
+
+
+def _spelt(lines: Sequence[str]) -> str:
+    """In English and on one line, so with all its chat last. Nothing if it is no message."""
+    try:
+        orders = parse("\n".join(lines))
+    except UnreadableOrder:
+        return ""
+    said = " ".join(order.text for order in orders if isinstance(order, Say))
+    return "; ".join(
+        [*(str(order) for order in orders if not isinstance(order, Say)), *([str(Say(said))] if said else [])]
+    )
