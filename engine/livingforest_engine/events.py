@@ -23,6 +23,7 @@ class CardEvent(_Event):
     type: Literal["drew", "dismissed"]
     seat: int
     card: str
+    bust: NotRequired[bool]  # on a draw of the third solitary
 
 
 class CardsEvent(_Event):

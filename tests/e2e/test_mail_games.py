@@ -60,7 +60,7 @@ def play(world, send, language, join, auto):
         assert [mail for _, mail in mails if "\n!! " in text_of(mail)] == [], "an offered reply was refused"
         assert "forest verify" in text_of(mails[-1][1])
         # The one confirmation of a round 1 action can leave once round 2 has begun. The closing mail is in no round.
-        count = sum(number >= 2 and "-1a-" not in mail["Reply-To"] for number, mail in mails[:-1])
+        count = sum(number >= 2 and "-2x-" not in mail["Reply-To"] for number, mail in mails[:-1])
         print(f"{address}: {count} mails in {view['round'] - 1} rounds")
         assert count <= MOST_MAILS_A_ROUND * (view["round"] - 1)
 

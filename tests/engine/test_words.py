@@ -5,8 +5,9 @@ from typing import get_args
 import pytest
 
 import livingforest_engine
-from livingforest_engine import Refusal
+from livingforest_engine import Refusal, rules
 from livingforest_engine.events import Event, RulesEvent
+from livingforest_engine.rules.moves import DRAW
 from livingforest_engine.text import events, facts, names, table
 from livingforest_engine.text.refusals import REASONS, explain
 from livingforest_engine.viewing import view_of
@@ -59,10 +60,19 @@ def test_every_type_of_event_happens_in_the_seeded_games_and_has_a_sentence():
     happened = [event for rules in TABLES for event in playout(*rules).events]
     assert {event["type"] for event in happened} == shapes(RulesEvent).keys()
     for event in happened:
-        assert event.keys() == shapes(RulesEvent)[event["type"]].__required_keys__
+        assert event.keys() - {"bust"} == shapes(RulesEvent)[event["type"]].__required_keys__
         sentence = events.sentence(event, NAMES)
         assert sentence.endswith("."), event
         assert event["seat"] is None or NAMES[event["seat"]] in sentence
+
+
+def test_a_story_tells_of_a_bust_unless_its_card_was_dismissed():
+    state = drawing("owl fox bear")
+    drawn = [event for _ in range(3) for event in rules.play(state, 0, DRAW)]
+    assert [event.get("bust") for event in drawn if event["type"] == "drew"] == [None, None, True]
+    assert "That is a bust" in events.story(drawn, NAMES)[0]
+    dismissal = {"type": "dismissed", "round": 1, "seat": 0, "card": "bear"}
+    assert "bust" not in " ".join(events.story([*drawn, dismissal], NAMES))
 
 
 def test_the_manual_lists_every_type_of_event():

@@ -9,9 +9,9 @@ from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.orders.kinds import Standing
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.run import Run
-from livingforest_engine.rules import actions
+from livingforest_engine.rules import actions, reach
 from livingforest_engine.rules.state import Stage
-from livingforest_engine.text import table
+from livingforest_engine.text import names, table
 from livingforest_engine.text.events import story
 from livingforest_service.channels.mail.compose import compose
 from livingforest_service.inbox.reading.html_lines import html_lines
@@ -132,7 +132,11 @@ def test_an_answer_says_first_that_it_is_still_your_turn_and_then_what_was_refus
 
 
 def test_a_newcomer_joins_by_reply_and_gets_the_rules_in_a_short_mail():
-    assert [reply.orders for reply in items(write.invitation(reader_of(None, 1)), Reply)] == ["join", "decline"]
+    assert [reply.orders for reply in items(write.invitation(reader_of(None, 1)), Reply)] == [
+        "join",
+        "decline",
+        "aceptar; idioma es",
+    ]
     text = text_of(samples("en")["joined"])
     assert "The aim" in text
     assert len(text.split()) < 400
@@ -167,17 +171,30 @@ def test_a_service_that_takes_no_replies_gives_shell_commands():
         assert "reply" not in text_of(mail).lower()
 
 
-def test_a_game_is_one_thread_in_every_language():
+def test_a_game_is_one_thread_in_every_language_and_each_subject_says_what_is_wanted():
     mails = [
         mail for language in LANGUAGES for kind, mail in samples(language).items() if kind not in ("code", "probe")
     ]
-    assert {(mail["Subject"], mail["References"], mail["List-Id"]) for mail in mails} == {
-        (
-            "Living Forest k3f9xq2w (winter)",
-            "<game.k3f9xq2w@example.net>",
-            "Living Forest <k3f9xq2w.living-forest.example.net>",
-        )
+    assert {(mail["Subject"].partition(":")[0], mail["References"], mail["List-Id"]) for mail in mails} == {
+        ("Living Forest k3f9xq2w", "<game.k3f9xq2w@example.net>", "Living Forest <k3f9xq2w.living-forest.example.net>")
     }
+    wanted = {kind: mail["Subject"].partition(": ")[2] for kind, mail in samples("en").items()}
+    assert wanted["first"] == "Your turn to draw, round 1"
+    assert wanted["refused"] == f"Nothing was played. {wanted['act']}"
+    assert wanted["invitation"] == "winter invites you to play"
+
+
+def test_a_turn_mail_shows_where_each_move_ends_and_what_the_readers_cards_give():
+    state = acting(wind=9)
+    text = words_of(write.turn(reader_of(state, 0), first=False))
+    assert "Jump spring on rock 6, and steal a tile. move 6: rock 7, with the bonus 1 Fragment" in text
+    for steps, rock in re.findall(r"move (\d): rock (\d+)", text):
+        assert reach.journey(state, int(steps)).rock == int(rock)
+    assert all(f"{card}: {names.card_effect(card)}" in text for card in state.seats[0].deck)
+
+
+def test_the_ending_offers_the_rematch():
+    assert [reply.orders for reply in items(write.ending(reader_of(GAME.end, 0)), Reply)] == ["rematch"]
 
 
 def test_mail_is_marked_as_ours_and_as_automatic():
@@ -235,4 +252,6 @@ def test_names_and_what_is_said_stay_text(name):
 def test_our_reader_finds_where_an_unmarked_quotation_of_either_part_begins(language):
     for mail in samples(language).values():
         for quoted in (text_of(mail).splitlines(), html_lines(html_of(mail))):
-            assert [line.text for line in typed_lines(["stop", "", *quoted], "forest@example.net")] == ["stop"]
+            assert [
+                line.text for line in typed_lines(["stop", "", *quoted], "Living Forest", "forest@example.net")
+            ] == ["stop"]

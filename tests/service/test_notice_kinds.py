@@ -30,9 +30,16 @@ def test_every_kind_of_notice_is_sent_in_the_life_of_a_table(world, mock):  # no
     world.work()
     world.to_actions(players)
     world.later(61)
+    acting = next(player for player in players if player.view()["your_turn"])
+    acting.play("pass")
+    world.later(61)
+    acting.play("undo")
+    world.work()
     guest.play(f"resign {guest.game}")
     host.post(f"/v1/games/{host.game}/cancel")
     world.work()
+    guest.play("say: sorry")
+    world.later(61)
 
     world.service.store.stats.report()
     jobs = [series[2:] for series in world.service.store.stats.totals() if series[0] == "jobs"]

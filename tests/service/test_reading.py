@@ -245,6 +245,7 @@ def test_the_name_of_the_sender_is_no_part_of_an_order(name, typed):
             "Draw 2. I could be braver",
             "Maybe the wolf\nOn Friday you wrote:\n> pass\n\npass",
         ),
+        "draw 2\n\nNote: only two if it is safe to draw\n\nFrom: Forest\nSent: Tuesday\nTo: Ana",
         "draw 2\nStop whenever you feel that it has all been going on for rather too long",
     ],
 )

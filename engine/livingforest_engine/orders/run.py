@@ -35,6 +35,7 @@ class Run:
         self.moves: list[Move] = []
         self.events: list[Event] = []
         self.actions: list[list[Move]] = []  # the action moves, grouped by the order that made them
+        self.took_risk = False  # whether an order drew that could have ended in a bust
 
     def play(self, order: GameOrder) -> None:
         try:
@@ -74,6 +75,7 @@ class Run:
         if order.risk is None and not self.moves and (reason := draw.why_no_draw(seat)):
             raise IllegalMove(reason)
         drawn = 0
+        is_risky = order.risk != 0 and (order.most is None or seat.solitary + order.most >= box.SOLITARY_LIMIT)
         while not seat.closed and not draw.why_no_draw(seat) and drawn != order.most:
             if order.risk is not None and bust_chance(seat) * 100 > order.risk:
                 return
@@ -82,6 +84,7 @@ class Run:
                 return
             self._move(DRAW)
             drawn += 1
+            self.took_risk |= is_risky
             self._dismiss_as_ordered(order)
 
     def _meets(self, goal: tuple[str, int]) -> bool:

@@ -1,6 +1,7 @@
 """The first phase of a round: everyone builds a Help Line at once."""
 
 from livingforest_engine.components import SOLITARY_LIMIT, VARAN
+from livingforest_engine.events import CardEvent
 from livingforest_engine.rules.moves import DISMISS, DRAW, STOP, Move
 from livingforest_engine.rules.refusals import IllegalMove
 from livingforest_engine.rules.state import Seat, Stage, State
@@ -66,7 +67,10 @@ def _draw(state: State, index: int, seat: Seat) -> None:
     seat.line.append(card)
     seat.count_card(card)
     seat.just_drew = True
-    state.log({"type": "drew", "round": state.round, "seat": index, "card": card})
+    drew: CardEvent = {"type": "drew", "round": state.round, "seat": index, "card": card}
+    if seat.solitary >= SOLITARY_LIMIT:
+        drew["bust"] = True
+    state.log(drew)
 
 
 def _dismiss(state: State, index: int, seat: Seat) -> None:

@@ -103,9 +103,11 @@ def story(events: Iterable[Event], players: Sequence[str]) -> list[str]:
     told: list[Event | list[CardEvent]] = []
     draws: dict[tuple[int, int], list[CardEvent]] = {}
     for event in events:
-        if event["type"] == "drew":
+        if event["type"] == "drew" or event["type"] == "dismissed":
             line = draws.setdefault((event["round"], event["seat"]), [])
-            if not line:
+            if event["type"] == "dismissed":
+                told.append(event)
+            elif all(earlier["type"] != "drew" for earlier in line):
                 told.append(line)
             line.append(event)
         elif event["type"] not in _LEFT_OUT_OF_STORIES:
@@ -118,9 +120,13 @@ def result(winners: Sequence[int], players: Sequence[str]) -> str:
     return ngettext("{who} won the game.", "{who} shared the win.", len(winners), who=who)
 
 
-def _drew(draws: Sequence[CardEvent], players: Sequence[str]) -> str:
-    player = names.player(players, draws[0]["seat"])
-    return _("{player} drew {cards}.", player=player, cards=names.cards(draw["card"] for draw in draws))
+def _drew(line: Sequence[CardEvent], players: Sequence[str]) -> str:
+    """`line` has the dismissals too, since one can take a bust back."""
+    player, cards = names.player(players, line[0]["seat"]), [each["card"] for each in line if each["type"] == "drew"]
+    drew = _("{player} drew {cards}.", player=player, cards=names.cards(cards))
+    if not line[-1].get("bust"):
+        return drew
+    return drew + " " + _("That is a bust: the third solitary costs one of the two actions.")
 
 
 def _from_a_later_release(event_type: Never) -> str:

@@ -145,6 +145,28 @@ def reserve(view: View) -> Section:
     return Section(_("Reserve"), [Fact(names.card_effect(name), names.priced([name])) for name in cards])
 
 
+def own_cards(view: View) -> Section:
+    seat = view["seats"][own_seat(view)]
+    cards = sorted({*seat["line"], *seat["discard"], *view["you"]["deck"]}, key=names.word)
+    return Section(_("What your cards give"), [Fact(names.card_effect(name), names.word(name)) for name in cards])
+
+
+def circle(view: View) -> Section:
+    """One lap as the viewer's spirit would go it, since `move` takes steps and not a rock."""
+    start = view["seats"][own_seat(view)]["rock"]
+    others = {seat["rock"]: index for index, seat in enumerate(view["seats"]) if seat["rock"] != start}
+    facts, steps = [Fact(_("You are on rock {rock}.", rock=start))], 0
+    for rock in ((start + ahead) % box.ROCKS for ahead in range(1, box.ROCKS + 1)):
+        if rock in others:
+            player = names.player(table.players_of(view), others[rock])
+            facts.append(Fact(_("Jump {player} on rock {rock}, and steal a tile.", player=player, rock=rock)))
+        else:
+            steps += 1
+            gives = _("rock {rock}, with the bonus {bonus}", rock=rock, bonus=names.rock_bonus(rock))
+            facts.append(Fact(gives, names.order(f"move {steps}")))
+    return Section(_("The Circle"), facts)
+
+
 def supply(view: View) -> Section:
     trees = [f"{names.priced([name])} x{left}" for name in box.TREES if (left := view["supply"]["trees"][name])]
     return Section(_("Supply"), [Fact(table.supply(view)), Fact(f"{names.listing(trees) or _('none')}.", _("Trees"))])

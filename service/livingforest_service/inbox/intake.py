@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from email.message import Message
 from email.parser import BytesHeaderParser
-from email.utils import parseaddr
 
 from livingforest_service import tokens
 from livingforest_service.inbox.reading import read_mail
@@ -21,7 +20,7 @@ def take(service: Service, data: bytes, recipients: Sequence[str] = (), envelope
     """Whether the mail is ours, and so is in Redis by now. Raises UnreadableMail, or Unavailable if Redis is away."""
     if (word := _probe_word(_headers(data))) and mailbox.is_expected_probe(service, word):
         return True
-    incoming = read_mail(data, recipients, envelope_sender, parseaddr(service.settings.mail_from)[1])
+    incoming = read_mail(data, recipients, envelope_sender, service.settings.mail_from)
     return incoming is not None and mailed_orders.accept(service, incoming)
 
 

@@ -48,11 +48,12 @@ def for_deciding(view: View) -> list[Part]:
 def background(view: View) -> list[Part]:
     """All of the table that `for_deciding` leaves out."""
     own, *others = yours_first(view)
+    stored = facts.standing_orders(view)._replace(facts=facts.stored_orders(view))  # `urgent` has any that failed
     return [
         scores(view),
         Part(_("Your forest"), [_forest(view, own, facts.of_seat(view, own).forest), _forest_bonuses(view)]),
         *(_seat(view, index) for index in others),
-        *map(_listed, [*_any_standing_orders(view), facts.reserve(view), facts.supply(view)]),
+        *map(_listed, [stored, facts.circle(view), facts.reserve(view), facts.own_cards(view), facts.supply(view)]),
     ]
 
 

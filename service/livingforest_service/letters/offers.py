@@ -3,37 +3,62 @@
 import shlex
 from urllib.parse import quote
 
+from livingforest_engine.language import LANGUAGES, current_language, speaking
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
 from livingforest_engine.text import names, table
 from livingforest_engine.text.options import options
 from livingforest_engine.view import own_seat
 from livingforest_service.letters.parts import Command, Item, Part, Reply
-from livingforest_service.letters.reader import Reader
+from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.letters.translation import _
 
 MILD_RISK = 25  # per cent
 
 
-def subject(reader: Reader) -> str:
-    """The same for a whole game and in every language, since Gmail starts a new thread when it changes."""
-    return f"Living Forest {reader.view['id']} ({names.plain(reader.host)})"
+def subject(reader: Reader, wanted: str = "") -> str:
+    """It begins alike for a whole game and in every language, so that a filter or a search finds all its mails."""
+    return f"Living Forest {reader.view['id']}" + (f": {wanted}" if wanted else "")
 
 
 def ready(reader: Reader, orders: str, detail: str = "") -> Item:
-    """`orders` may be in English or in the reader's language."""
-    orders = names.order(orders)
+    """`orders` may be in English or in the reader's language, and may end in a `say:`."""
+    orders, say, said = names.plain(orders).partition("say:")
+    orders = " ".join(filter(None, (names.order(orders).strip(), say and f"{names.word('say')}:{said}")))
     if reader.reply_to is None:
         return Command(shlex.join(["forest", "play", "--game", reader.view["id"], orders]), detail)
     mailto = f"mailto:{quote(reader.reply_to, safe='@')}?subject={quote('Re: ' + subject(reader), safe='')}"
     return Reply(orders, detail, f"{mailto}&body={quote(orders, safe='')}" if reader.can_tap else None)
 
 
+def signing_in(email: str, url: str | None, *more: str) -> Command:
+    if url is None:
+        return Command(shlex.join(["forest", "login", email, *more]), _("on the machine that runs the service"))
+    return Command(shlex.join(["forest", "login", email, "--url", url, *more]))
+
+
+def readings(reader: Reader, outcome: ReplyOutcome) -> Part:
+    if outcome.rest:
+        return Part(_("To play the rest without that line, send"), [ready(reader, outcome.rest)])
+    return Part(_("If this is what you meant, send it"), [ready(reader, reading) for reading in outcome.likely])
+
+
+def in_the_other_language(reader: Reader) -> Part:
+    """An invitation comes in its host's language, which its reader may not know."""
+    other = next(code for code in LANGUAGES if code != current_language())
+    with speaking(other):
+        line = _("In English: you are invited to play the board game Living Forest. To accept, send this.")
+        return Part("", [line, ready(reader, f"join; language {other}")])
+
+
+def rematch(reader: Reader) -> Part:
+    return Part(_("Play again"), [ready(reader, "rematch", _("the same players and options, in a new game"))])
+
+
 def joining(reader: Reader) -> Part:
     if reader.reply_to is None:
         game = reader.view["id"]
-        sign_in = shlex.join(["forest", "login", reader.email, "--url", reader.base_url])
-        commands = [sign_in, f"forest join {game}", f"forest decline {game}"]
-        return Part(_("Sign in, then join or decline"), [Command(command) for command in commands])
+        answers = [Command(f"forest {answer} {game}") for answer in ("join", "decline")]
+        return Part(_("Sign in, then join or decline"), [signing_in(reader.email, reader.base_url), *answers])
     return Part(
         _("Reply with one word"),
         [
@@ -67,7 +92,14 @@ def at_any_time(reader: Reader) -> Part:
         "colon included.",
         **words,
     )
-    return Part("", [text])
+    return Part("", [text, *stopping(reader)])
+
+
+def stopping(reader: Reader) -> list[str]:
+    """For a mail that can have no link to do it."""
+    if reader.base_url or reader.reply_to is None:
+        return []
+    return [_('To stop these mails, reply "{order}".', order=names.order("notify off"))]
 
 
 def _how(reader: Reader) -> list[str]:

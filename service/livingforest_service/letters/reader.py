@@ -1,6 +1,6 @@
 """What a mail about a game is written from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from livingforest_engine.events import Event
@@ -15,10 +15,10 @@ class Reader(NamedTuple):
     recent: list[Event]  # what has happened since their own last move
     email: str
     host: str  # the name of the player who set the table
-    base_url: str
+    base_url: str | None  # None if the service cannot be reached from where its mail is read
     reply_to: str | None  # None if the service takes no replies
     can_tap: bool  # whether a new mail to `reply_to` plays, so that mailto: links work
-    address_url: Callable[[str], str]  # makes the link that moves their account to another address
+    address_url: Callable[[str], str] | None  # makes the link that moves their account to another address
     time_zone: str = "UTC"
     seat_url: str | None = None
 
@@ -30,3 +30,6 @@ class ReplyOutcome(NamedTuple):
     notes: list[str]  # finished sentences
     refusal: str | None
     guides: list[Guide]
+    # Of a reply with an unclear line, in English: its likely readings, or else the orders of its other lines.
+    likely: Sequence[str] = ()
+    rest: str = ""

@@ -1,6 +1,6 @@
 """What each mail says, in the language being spoken. What is new comes first, since mail programs fold repeats."""
 
-import shlex
+from dataclasses import replace
 
 from livingforest_engine.events import Event
 from livingforest_engine.text import guide, names, table
@@ -24,7 +24,7 @@ def reminder(reader: Reader, *, after_loss: bool = False) -> Letter:
     letter = turn(reader, first=False)
     loss = _("The service has had to go back to an earlier moment. If you had played this turn, play it again.")
     parts = [Part("", [Alert(loss)]), *letter.parts] if after_loss else letter.parts
-    return Letter(letter.subject, _("A reminder: the table is waiting for you"), letter.opening, parts)
+    return _letter(reader, _("A reminder. {wanted}", wanted=letter.gist), letter.opening, parts)
 
 
 def reveal(reader: Reader) -> Letter:
@@ -33,7 +33,7 @@ def reveal(reader: Reader) -> Letter:
         return turn(reader, first=False)
     parts = [*board.for_deciding(view), *offers.planning(reader), *_seat_link(reader)]
     parts += [board.history(reader), *board.background(view)]
-    return _about_game(reader, _("Your line in round {round}", round=view["round"]), parts)
+    return _about_game(reader, _("Plan your actions, round {round}", round=view["round"]), parts)
 
 
 def invitation(reader: Reader) -> Letter:
@@ -41,11 +41,12 @@ def invitation(reader: Reader) -> Letter:
         "Living Forest is a board game for 2 to 4 players. You push your luck drawing animals, then use what they "
         "give to plant trees, put out fires and gather flowers. Here it is played over days, a turn at a time."
     )
+    parts = [Part("", [what]), offers.joining(reader), offers.in_the_other_language(reader), *_seat_link(reader)]
     return Letter(
-        offers.subject(reader),
+        offers.subject(reader, _("{host} invites you to play", host=names.plain(reader.host))),
         _("An invitation to play"),
         _("{host} invites you to a game of Living Forest.", host=names.plain(reader.host)),
-        [Part("", [what]), offers.joining(reader), *_seat_link(reader), *board.whole_table(reader.view)],
+        [*parts, *board.whole_table(reader.view), Part("", offers.stopping(reader))],
     )
 
 
@@ -53,26 +54,52 @@ def ending(reader: Reader) -> Letter:
     view = reader.view
     recent = board.history(reader)
     if view["phase"] == "cancelled":
-        return Letter(offers.subject(reader), _("Game cancelled"), table.headline(view), [recent])
+        following = offers.rematch(reader)
+        if not view["you"]["joined"]:
+            following = Part("", [_("Your invitation from {host} needs no answer.", host=names.plain(reader.host))])
+        return _letter(reader, _("Game cancelled"), table.headline(view), [recent, following])
     check = [
         Command(f"forest export --game {view['id']} > game.json"),
         Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
     ]
-    parts = [board.scores(view), *_seat_link(reader), recent, *board.seats_and_centre(view)]
+    parts = [board.scores(view), offers.rematch(reader), *_seat_link(reader), recent, *board.seats_and_centre(view)]
     parts.append(Part(_("To check the shuffles"), check))
-    return Letter(offers.subject(reader), _("Game over"), table.headline(view), parts)
+    return _letter(reader, _("Game over"), table.headline(view), parts)
+
+
+def late_chat(reader: Reader) -> Letter:
+    return _about_game(reader, _("Talk after the game"), [])
+
+
+def taken_back(reader: Reader) -> Letter:
+    why = _(
+        "The player before you took back an action, so your last mail is out of date. Another follows on your turn."
+    )
+    return _about_game(reader, _("It is not your turn after all"), [Part("", [Alert(why)]), board.history(reader)])
+
+
+def with_chat(letter: Letter, said: list[Event], *, has_more: bool) -> Letter:
+    """Below what the letter is for, and above the table."""
+    if not said:
+        return letter
+    more = [_("There is more, which comes with your next mail.")] if has_more else []
+    chat = Part(_("Said at the table"), [Lines([sentence(event, ()) for event in said]), *more])
+    place = 1 if len(letter.parts) > 1 else 0
+    return replace(letter, parts=[*letter.parts[:place], chat, *letter.parts[place:]])
 
 
 def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
     """While it is the reader's turn, this is their turn mail too."""
     view = reader.view
     outcome = _outcome(answer)
-    guides = [part for name in answer.guides for part in _guide(name)]
+    guides = [offers.readings(reader, answer), *(part for name in answer.guides for part in _guide(name))]
     recent = board.history(reader)
     if view["your_turn"]:
         parts = [Part("", [*outcome, *board.urgent(reader)]), *guides, *board.for_deciding(view)]
         parts += [*offers.for_turn(reader, first=first), *_seat_link(reader), recent, *board.background(view)]
-        return _about_game(reader, _your_turn(view), parts)
+        is_idle = answer.refusal and not answer.played
+        wanted = _("Nothing was played. {wanted}", wanted=_your_turn(view)) if is_idle else _your_turn(view)
+        return _about_game(reader, wanted, parts)
     parts = [Part("", outcome), *guides]
     if view["phase"] == "lobby" and not view["you"]["joined"]:
         parts.append(offers.joining(reader))
@@ -95,7 +122,7 @@ def news(reader: Reader, event: Event) -> Letter:
             "game."
         )
         parts = [Part("", [offers.ready(reader, "back", _("take your seat again, for as long as the game lasts"))])]
-    return Letter(offers.subject(reader), _("News from your table"), opening, parts)
+    return _letter(reader, _("News from your table"), opening, parts)
 
 
 def wrong_sender(reader: Reader, other_address: str) -> Letter:
@@ -104,24 +131,22 @@ def wrong_sender(reader: Reader, other_address: str) -> Letter:
         other=other_address,
         email=reader.email,
     )
-    change: list[Item] = [
-        _("Only if that other address is yours:"),
-        Link(_("Change your address"), reader.address_url(other_address)),
-        _("If the reply was not yours, ignore this mail."),
-    ]
+    change: list[Item] = [_("If the reply was not yours, ignore this mail.")]
+    if reader.address_url:
+        link = Link(_("Change your address"), reader.address_url(other_address))
+        change = [_("Only if that other address is yours:"), link, *change]
     opening = _("A reply from another address played nothing.")
-    return Letter(offers.subject(reader), _("Nothing was played"), opening, [Part("", [why]), Part("", change)])
+    return _letter(reader, _("Nothing was played"), opening, [Part("", [why]), Part("", change)])
 
 
-def code(digits: str, email: str, url: str) -> Letter:
-    command = shlex.join(["forest", "login", email, "--url", url, "--code", digits])
+def code(digits: str, email: str, url: str | None) -> Letter:
     return Letter(
         _("Your Living Forest sign-in code: {code}", code=digits),
         _("Signing in"),
         _("Your code is {code}.", code=digits),
         [
             Part("", [_("It works once, for 15 minutes. If you did not ask for it, ignore this mail.")]),
-            Part(_("From a shell"), [Command(command)]),
+            Part(_("From a shell"), [offers.signing_in(email, url, "--code", digits)]),
         ],
     )
 
@@ -136,7 +161,11 @@ def probe(word: str) -> Letter:
 
 
 def _about_game(reader: Reader, gist: str, parts: list[Part]) -> Letter:
-    return Letter(offers.subject(reader), gist, table.headline(reader.view), [*parts, offers.at_any_time(reader)])
+    return _letter(reader, gist, table.headline(reader.view), [*parts, offers.at_any_time(reader)])
+
+
+def _letter(reader: Reader, gist: str, opening: str, parts: list[Part]) -> Letter:
+    return Letter(offers.subject(reader, gist), gist, opening, parts)
 
 
 def _seat_link(reader: Reader) -> list[Part]:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypedDict
 
 from livingforest_service import tokens
-from livingforest_service.model.tables.turn_ids import NO_TURN, TURN_PATTERN
+from livingforest_service.model.tables.turn_ids import TURN_PATTERN
 from livingforest_service.model.user import User
 
 _SIGNATURE_BYTES = 10
@@ -27,9 +27,9 @@ class ReplyToken(NamedTuple):
         return "-".join(map(str, self))
 
     @classmethod
-    def issue(cls, secret: str, user: User, game: str, member: int, turn: str | None) -> "ReplyToken":
-        signed = tokens.signature(secret, "reply", user.id, user.revocations, game, member, turn or NO_TURN)
-        return cls(game, member, turn or NO_TURN, base64.b32encode(signed[:_SIGNATURE_BYTES]).decode().lower())
+    def issue(cls, secret: str, user: User, game: str, member: int, turn: str) -> "ReplyToken":
+        signed = tokens.signature(secret, "reply", user.id, user.revocations, game, member, turn)
+        return cls(game, member, turn, base64.b32encode(signed[:_SIGNATURE_BYTES]).decode().lower())
 
     @classmethod
     def find(cls, text: str) -> "ReplyToken | None":

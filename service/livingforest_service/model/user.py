@@ -12,6 +12,7 @@ from livingforest_service.translation import _
 
 LONGEST_NAME = 40
 LONGEST_ADDRESS = 254
+_GMAIL = ("gmail.com", "googlemail.com")
 
 
 class Webhook(TypedDict):
@@ -95,6 +96,17 @@ class User(Stored):
         for name, value in change.items():
             setattr(self, name, value)
         self.notices = notices
+
+
+def is_sent_by(sender: str, email: str) -> bool:
+    """Mail programs answer from the mailbox's own spelling: without the `+tag`, and on Gmail with its own dots."""
+    local, _at, domain = email.rpartition("@")
+    if domain in _GMAIL and sender.rpartition("@")[2] in _GMAIL:
+        return sender.rpartition("@")[0].replace(".", "") in (
+            local.replace(".", ""),
+            local.partition("+")[0].replace(".", ""),
+        )
+    return sender in (email, f"{local.partition('+')[0]}@{domain}")
 
 
 def name_key(name: str) -> str:

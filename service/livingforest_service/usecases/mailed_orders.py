@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from livingforest_engine.language import speaking
 from livingforest_engine.orders.commands import Join
+from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_engine.text import names
+from livingforest_engine.text.refusals import explain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.letters.reader import ReplyOutcome
-from livingforest_service.model.incoming_mail import Effect, Incoming, ReplyToken
+from livingforest_service.model.incoming_mail import Effect, Incoming, ReplyToken, Unclear
 from livingforest_service.model.tables.member import Member
-from livingforest_service.model.user import User
+from livingforest_service.model.user import User, is_sent_by
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import GameNotice, Parent
 from livingforest_service.model.work.notices import Answer, WrongSender
@@ -49,7 +52,7 @@ def handle(service: Service, work: Work) -> None:
         if owner := _owner(service, incoming):
             if incoming.kind == "bounce":
                 addresses.pause(service, owner.user, incoming.words)
-            elif incoming.sender == owner.user.email:
+            elif is_sent_by(incoming.sender, owner.user.email):
                 _play(service, work, owner, incoming)
             else:
                 _owe_answer(service, work, owner, WrongSender(incoming.sender))
@@ -68,10 +71,12 @@ def _owner(service: Service, incoming: Incoming) -> _Owner | None:
 
 def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> None:
     user, token = addresses.resume(service, owner.user), owner.token
+    if incoming.language and not (user.name or user.language):  # until now they had their inviter's
+        user = accounts.update(service, user, {"language": incoming.language})
     message = play.Message(token.game, incoming.orders, key=f"mail:{work.step}", turn=token.turn)
     with speaking(user.speaks):
         try:
-            outcome, effect = _outcome_of(service, user, message, incoming.sender_name)
+            outcome, effect = _outcome_of(service, user, message, incoming)
         except Problem as problem:
             if problem.code == "unavailable":
                 raise
@@ -85,25 +90,37 @@ def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> No
         accounts.update(service, user, {"confirmed": True})
 
 
-def _outcome_of(service: Service, user: User, message: play.Message, sender_name: str) -> tuple[ReplyOutcome, Effect]:
+def _outcome_of(service: Service, user: User, message: play.Message, incoming: Incoming) -> tuple[ReplyOutcome, Effect]:
+    if incoming.unclear:
+        return _asking_about(incoming.unclear), Effect.NONE
     if not message.text.strip():
         raise Problem(
-            "unreadable", _("Your reply held no orders. Write each on a line of its own, with nothing else on it.")
+            "unreadable", _("Your reply held no orders. Write them above the quoted mail, each on a line of its own.")
         )
     orders = message.orders
     is_joining = Join() in orders.commands
     if is_joining and user.name is None:
-        user = _named(service, user, sender_name)
+        user = _named(service, user, incoming.sender_name)
     played = play.play(service, user, message)
     if is_joining and not user.confirmed and "rules" not in played.guides:
         played.guides.append("rules")
-    outcome = ReplyOutcome(played.moves, played.notes, None, played.guides)
+    drew = [_("You drew {cards}.", cards=names.cards(played.risked))] if played.risked else []
+    said = [_('You said: "{text}"', text=names.plain(order.text)) for order in orders.chat]
+    outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *said], None, played.guides)
     is_only_moves_and_chat = len(orders.moves) + len(orders.chat) == len(orders.all)
-    if played.moves and is_only_moves_and_chat and played.table.member_for(user.id).turn != message.turn:
+    has_ended_turn = played.moves and played.table.member_for(user.id).turn != message.turn
+    if has_ended_turn and is_only_moves_and_chat and not played.risked:
         return outcome, Effect.ENDED_TURN
     if played.moves or played.opens_turn:
         return outcome, Effect.MOVED
     return outcome, Effect.STORED if played.notes or orders.chat else Effect.NONE
+
+
+def _asking_about(unclear: Unclear) -> ReplyOutcome:
+    why, word = explain(UnreadableOrder.from_data(unclear["refusal"])), names.plain(unclear["word"])
+    if f'"{word}"' not in why:
+        why += " " + _('The word in doubt is "{word}".', word=word)
+    return ReplyOutcome([], [_("Nothing in your reply was played.")], why, [], unclear["likely"], unclear["rest"])
 
 
 def _owe_answer(service: Service, reply: Work, owner: _Owner, answer: GameNotice) -> None:

@@ -110,6 +110,7 @@ def _send_about_game(service: Service, notice: GameNotice, occasion: Occasion, h
         if stops_clock and not (occasion.member.unsent_since or isinstance(failure, AddressRefused)):
             wait_for_mail(is_out=False)
         raise
+    mails.note_sent(service, notice, occasion, history)
     if ends_stop and clocks.is_mail_late(service, member, since):
         wait_for_mail(is_out=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
-from typing import TypedDict, assert_never
+from typing import NotRequired, TypedDict, assert_never
 
 from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
@@ -50,6 +50,7 @@ class Played:
     notes: list[str] = field(default_factory=list)
     guides: list[Guide] = field(default_factory=list)
     opens_turn: bool = False
+    risked: list[str] = field(default_factory=list)  # the cards of a reply by mail that risked a bust
 
 
 class _Outcome(TypedDict):
@@ -61,6 +62,7 @@ class _Outcome(TypedDict):
     verbs: list[str]  # for a process of an earlier release that gets the repeat
     account: AccountChange
     opens_turn: bool
+    risked: NotRequired[list[str]]
 
 
 def play(service: Service, user: User, message: Message) -> Played:
@@ -70,6 +72,7 @@ def play(service: Service, user: User, message: Message) -> Played:
     if outcome["refused"]:
         raise Problem(*outcome["refused"], played=outcome["played"])
     played = Played(table, user, outcome["played"], list(outcome["notes"]), opens_turn=outcome["opens_turn"])
+    played.risked = outcome.get("risked", [])
 
     # The rest is beyond one table's transaction. A repeat does it again, in case a crash cut it short.
     settings = outcome["account"]
@@ -117,17 +120,17 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         guards.count_against_limits(table, member, orders)
     if not member.joined and Join() in orders.commands:
         lobby.check_room_to_play(service, user)
-    turn_before = member.turn
+    turn_before, is_late = member.turn, message.turn is not None and guards.is_late(table, member, message.turn)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
         settings, notes = on_account.changes(user, orders.settings, now)
         _limit_absences(service, user, settings)
-        result = at_table.receive(table, user, orders, now)
+        result = at_table.receive(table, user, orders, now, is_late=is_late)
     table.settle(now)
     # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
     opens_turn = message.turn is not None and member.turn != turn_before and table.is_asked(member)
     if opens_turn:
         member.told = member.turn
-    return {
+    outcome: _Outcome = {
         "played": result.played,
         "notes": result.notes + notes,
         "refused": result.refused,
@@ -135,6 +138,9 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         "account": settings,
         "opens_turn": opens_turn,
     }
+    if message.turn is not None and table.took_risk:
+        outcome["risked"] = [event["card"] for event in table.new_events if event["type"] == "drew"]
+    return outcome
 
 
 def _answer_commands(service: Service, orders: SortedOrders, played: Played) -> None:

@@ -7,7 +7,7 @@ from livingforest_engine.orders.everyday.clauses import ANY_VERB, clauses, order
 from livingforest_engine.orders.everyday.tokens import Token
 from livingforest_engine.orders.kinds import Action, DrawOrder
 from livingforest_engine.orders.steps import Step
-from livingforest_engine.orders.verbs import VERBS
+from livingforest_engine.orders.verbs import STANDING_VERBS, VERBS
 from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from
 
 _LONGEST = 30  # tokens; each guess at a clause runs all the rules
@@ -41,7 +41,8 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
         is_drawing, is_acting = (any(isinstance(step, kind) for step in steps) for kind in (DrawOrder, Action))
         endings = ["stop"] * (not is_acting) + ["pass"] * (not is_drawing)
     readings = ("; ".join(filter(None, [*map(str, steps), ending])) for ending in endings)
-    return [reading.replace("auto;", "auto").replace("plan;", "plan") for reading in readings if reading]
+    whole = (reading.replace("auto;", "auto").replace("plan;", "plan") for reading in readings)
+    return [reading for reading in whole if reading and not reading.endswith(STANDING_VERBS)]
 
 
 def _after_denials(tokens: Sequence[Token]) -> Sequence[Token]:

@@ -98,8 +98,8 @@ _QUALIFIERS = {
     "POSSIBLE": "i can, you can, that i can, possible / que pueda, que puedas, que se pueda, posible, posibles",
     "covered": "cover, enough water, enough water for / cubierta, cubiertos, cubrir, cubra, cubrirme",
     "until": "till, til / hasta que",
-    "over": """above, more than, exceeds, goes over, goes above / por encima de, mas de, supera, pasa de, mayor de,
-        mayor que, supere, pase de""",
+    "over": """above, more than, exceeds, goes over, goes above / por encima de, por encima a, mas de, supera, pasa de,
+        mayor de, mayor que, supere, pase de""",
     "at": "on, in, into, onto /",
     "ALL": "all, all of, every, everything, any / todo, todos, todas, cualquier",
     "BOTH": "both / ambos",
@@ -206,8 +206,8 @@ _DOUBTS = {
     "PAST TAKE": "took, taken, got, grabbed / cogi, cogido, tome, tomado",
     # It may mean `stop` or `pass`, or only close the mail.
     "DONE": """done, im done, i am done, thats it, thats all, thats me, enough, thats enough, no more, no more cards,
-        nothing else, im good / listo, y ya, y termino, ya esta, eso es todo, nada mas, basta, suficiente, no mas,
-        no mas cartas, no robo mas, no quiero mas, no quiero mas cartas""",
+        nothing else, im good / listo, y ya, ya esta, eso es todo, nada mas, basta, suficiente, no mas, no mas cartas,
+        no robo mas, no quiero mas, no quiero mas cartas""",
 }
 
 _UNITS = ("one two three four five six seven eight nine", "uno dos tres cuatro cinco seis siete ocho nueve")

@@ -39,7 +39,11 @@ def compose(letter: Letter, headers: Headers) -> EmailMessage:
     sender = parseaddr(headers.sender)[1]
     message["From"] = headers.sender
     # A header would decode "=?...?=" in a player's name.
-    message["Subject"] = plain(letter.subject).replace("=?", "= ?")
+    subject = plain(letter.subject).replace("=?", "= ?")
+    if subject.isascii():
+        message.set_raw("Subject", subject)  # folding may move it whole to the next line, and so begin it with a space
+    else:
+        message["Subject"] = subject
     message["Date"] = format_datetime(datetime.fromtimestamp(headers.now, UTC))
     for name, value in _verbatim(headers, domain_of(headers.sender)).items():
         if value:

@@ -75,7 +75,7 @@ def _verb_in_use(tokens: Sequence[Token], is_signature: bool) -> Token | None:
         if token.meaning in _MOVE_VERBS and before != "PAST":
             if is_telling or before in _BEFORE_A_CLAUSE or object_follows:
                 return token
-        elif token.meaning in _VAGUE_VERBS and before in _BEFORE_A_CLAUSE:
+        elif token.meaning in _VAGUE_VERBS and before in (*_BEFORE_A_CLAUSE, "le", "me"):
             if object_follows or meanings[place] in _AMOUNTS:
                 return token
         elif (

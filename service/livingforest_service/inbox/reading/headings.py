@@ -21,6 +21,7 @@ _WROTE = re.compile(
         r"|写道|寫道|書きました|작성|เขียน"
     )
 )
+_LIKE_ORDERS = re.compile(r";|^(?:until|hasta) ", re.IGNORECASE)
 _AFTER_DATE = re.compile(r"[^\W\d_]+")
 _CLOCK_WORDS = re.compile(r"[AP]M|UTC|GMT|[A-Z]{1,3}[SD]?T")
 _LATEST_DATE = 30  # characters from the start, past such words as "On Wednesday, September"
@@ -32,11 +33,11 @@ def ends_heading(text: str) -> bool:
 
 def is_heading(text: str, own_name: str) -> bool:
     """Two signs are asked of it, since one alone is common in what people type."""
-    if len(text) > LONGEST:
+    if len(text) > LONGEST or _LIKE_ORDERS.search(text):
         return False
     folded = fold(text)
     date, wrote = _DATE.search(text), _WROTE.search(folded)
-    names_us = bool(ADDRESS.search(text)) or (bool(own_name) and fold(own_name) in folded)
+    names_us = bool(ADDRESS.search(text)) or fold(own_name) in folded
     if text.endswith(COLONS):
         return bool(date or wrote or ADDRESS.search(text) or (names_us and _TIME.search(text)))
     if wrote:

@@ -40,11 +40,12 @@ def read_mail(
     if not (token := token or _first_token(reports.returned_headers(mail))):
         return None
     incoming = Incoming(_identity(mail, data), str(token), "automatic", sender, name)
+    own_name, own_address = _one_address([own_address])
     if is_report:
         return reports.with_findings(incoming, mail, own_address)
     if automatic.is_automatic(mail, envelope_sender):
         return incoming
-    typed = read_typed(typed_lines(body_lines(mail), *_one_address([own_address])), name, sender)
+    typed = read_typed(typed_lines(body_lines(mail), own_name or "Living Forest", own_address), name, sender)
     return incoming._replace(kind="reply", orders=typed.orders, unclear=typed.unclear, language=typed.language)
 
 

@@ -14,6 +14,7 @@ QUOTE_MARKS = (">", "|")
 _SIGNATURE_MARKS = ("--", "—", "__")
 _RULE = re.compile(r"^[-_=*~—─━]{3}|[-_]{5}|^(?:[-_*] ){3}")
 _FIELD = re.compile(r"\*?[^\W\d_][\w.*-]{0,20}(?: [\w.*-]{1,20}){0,2} ?[:\uff1a](?!//) ?\S")
+_POSTSCRIPT = re.compile(r"p\.? ?[sd]\b", re.IGNORECASE)
 _ADDRESS_OR_YEAR = re.compile(rf"{ADDRESS.pattern}|\d{{4}}")
 _LONGEST_HEADING = 12  # lines, with its rule and fields
 _MOST_WRAPS = 4  # of one "... wrote:"
@@ -69,7 +70,8 @@ class _Reply:
         return place < len(self._lines) and bool(self._lines[place].above)
 
     def _is_field(self, place: int) -> bool:
-        return bool(_FIELD.match(self._text(place))) and not _starts_with_verb(self._text(place))
+        text = self._text(place)
+        return bool(_FIELD.match(text)) and not (_POSTSCRIPT.match(text) or _starts_with_verb(text))
 
     def _is_lone_attribution(self, place: int) -> bool:
         """Whether only the "... wrote:" is marked as quoted, and the mail that it announces is not."""
@@ -83,7 +85,8 @@ class _Reply:
     def _opens_quotation(self, place: int) -> bool:
         text = self._text(place)
         if self._is_field(place) and self._is_field(place + 1):
-            return self._touches_above(place + 1) or self._is_field(place + 2) or self._is_marker(text)
+            is_spaced_out = self._is_field(place + 2) and not self._touches_above(place + 2)
+            return self._touches_above(place + 1) or is_spaced_out or self._is_marker(text)
         return self._is_marker(text) or bool(self._wrapped_heading(place))
 
     def _wrapped_heading(self, start: int) -> int:

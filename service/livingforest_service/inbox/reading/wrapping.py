@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from livingforest_engine.orders.statements import is_order_word, statements
 from livingforest_service.inbox.reading.quoting import QUOTE_MARKS, Line
 
 _WRAP_WIDTHS = range(60, 101)  # wide enough for every mail program's habit
 _USUAL_WRAP_WIDTHS = range(72, 79)
 _SENTENCE_ENDS = tuple(".!?:…")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-_SAYING = re.compile(r"\b(?:say|decir) ?:", re.IGNORECASE)
 
 
 def unwrapped(lines: Iterable[Line]) -> list[list[Line]]:
@@ -31,11 +31,23 @@ def _has_spilt(line: Line) -> bool:
 def _goes_on(earlier: list[Line], line: Line) -> bool:
     first = _FIRST_WORD.search(line.text)
     starts_afresh = line.above.endswith(_SENTENCE_ENDS) or bool(first and first[0].istitle() and first[0] != "I")
-    if saying := _SAYING.search(earlier[0].text):
+    said = next((each.said for each in statements(earlier[0].text) if each.said is not None), None)
+    if said is not None and ":" in earlier[0].text:
         # Chat may have whole sentences and names in it, and may begin under its `say:`.
-        is_empty = len(earlier) == 1 and saying.end() == len(line.above)
-        return is_empty or _overflows(line, _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS)
-    return not starts_afresh and "# " not in line.above and _overflows(line, _WRAP_WIDTHS)
+        if starts_afresh and _is_all_order_words(line.text):
+            return False
+        return (len(earlier), said) == (1, "") or _overflows(
+            line, _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS
+        )
+    if starts_afresh or "# " in line.above:
+        return False
+    # The parser itself knows which lines complete an exact order.
+    return _overflows(line, _WRAP_WIDTHS) and not _is_all_order_words(line.above)
+
+
+def _is_all_order_words(text: str) -> bool:
+    words = [word for statement in statements(text) for word in statement.words]
+    return bool(words) and all(is_order_word(word) or not word.typed.isalpha() for word in words)
 
 
 def _overflows(line: Line, widths: range) -> bool:

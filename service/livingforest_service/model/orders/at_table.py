@@ -12,9 +12,10 @@ from livingforest_service.errors import Problem
 from livingforest_service.model.orders import guards, standing
 from livingforest_service.model.orders.sorting import SortedOrders, as_problem
 from livingforest_service.model.orders.undo import undo
-from livingforest_service.model.tables import attendance, lobby
+from livingforest_service.model.tables import attendance, chat, lobby
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.turn_ids import is_action_turn
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
 
@@ -26,12 +27,14 @@ class Result:
     refused: tuple[str, str] | None = None  # a problem's code and detail, where cards were drawn before it
 
 
-def receive(table: Table, user: User, orders: SortedOrders, now: float) -> Result:
+def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_late: bool = False) -> Result:
     """Raises a Problem, after which the table must be thrown away, unless a card has been drawn by then.
 
     A drawn card is never put back. So then the moves stand, the rest of the message does not, and the result says why.
+    A message that `is_late` was written for an earlier round, so the `auto` that it stores does not play in this turn.
     """
     member, result = table.member_for(user.id), Result()
+    guards.check_yes_has_a_question(table, member, orders)
     try:
         for step in orders.steps:
             if isinstance(step, list):
@@ -53,7 +56,9 @@ def receive(table: Table, user: User, orders: SortedOrders, now: float) -> Resul
         result.notes += standing.store(member, stored)
     for said in orders.chat:
         _carry_out(table, user, said, now, result)
-    if member.turn and not member.bot:
+    if is_late and member.auto and orders.standing and member.turn and not is_action_turn(member.turn):
+        result.notes.append(_("That answered the mail of an earlier round, so nothing has been drawn for you yet."))
+    elif member.turn and not member.bot:
         result.played += standing.follow_up(table, member, orders)
     if result.played and table.seat_of(member) not in table.game.waiting_for:
         member.timeouts = 0
@@ -96,6 +101,8 @@ def _carry_out(table: Table, user: User, order: TableOrder | Back, now: float, r
             taken_back = undo(table, member, now)
             del result.played[-len(taken_back) :]
             notes.append(_("Your last action was taken back."))
+        case Join(is_mere_yes=True) if member.joined and table.state:
+            pass
         case Join():
             lobby.join(table, user, None)
             notes.append(_("You have joined."))
@@ -110,7 +117,7 @@ def _carry_out(table: Table, user: User, order: TableOrder | Back, now: float, r
         case Rematch():
             lobby.ask_rematch(table, member)
         case Say(text):
-            table.log({"type": "said", **table.person(member), "text": text})
+            chat.say(table, member, text)
         case Back():
             if attendance.take_seat_back(table, member):
                 notes.append(_("You play your seat again."))

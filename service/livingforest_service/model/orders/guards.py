@@ -1,12 +1,14 @@
 """Reasons to refuse a whole message before any of it is played."""
 
-from livingforest_engine.orders.commands import Undo
+from livingforest_engine.orders.commands import Join, Undo
+from livingforest_engine.orders.kinds import Plan
 from livingforest_engine.text.table import why_bot_plays
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.orders.sorting import SortedOrders
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.turn_ids import NO_TURN, round_of
 from livingforest_service.translation import _
 
 
@@ -19,6 +21,11 @@ def check_turn(table: Table, member: Member, orders: SortedOrders, turn: str) ->
     """Moves by mail were chosen from the table of one turn, and play in no other."""
     if table.ended is not None or not member.joined:
         return
+    if is_late(table, member, turn) and any(isinstance(order, Plan) and order.orders for order in orders.standing):
+        raise Problem(
+            "stale",
+            _("That answered the mail of an earlier round, so nothing was played or stored. Reply to this one."),
+        )
     if Undo() in orders.commands and table.undo_point and table.can_undo(member):
         if table.undo_point.turn != turn:
             raise Problem("stale", _("`undo` works only in reply to the turn that it undoes, so nothing was done."))
@@ -30,6 +37,21 @@ def check_turn(table: Table, member: Member, orders: SortedOrders, turn: str) ->
             "not_your_turn",
             _("It is not your turn, so nothing was played. With `plan` before them, orders wait for it."),
         )
+
+
+def is_late(table: Table, member: Member, turn: str) -> bool:
+    """Whether a reply answers a mail of an earlier round. If its round is unknown, whether it may, and would move."""
+    if turn == NO_TURN:
+        return table.round > 1 and member.turn is not None
+    return round_of(turn) < table.round
+
+
+def check_yes_has_a_question(table: Table, member: Member, orders: SortedOrders) -> None:
+    """Someone who answers "yes" to a reading that we offered must not think that it was played."""
+    match orders.all:
+        case [Join(is_mere_yes=True)] if member.joined and table.state:
+            detail = _("A yes only answers an invitation, so nothing was played. Send the orders themselves.")
+            raise Problem("unreadable", detail, played=[])
 
 
 def check_seat_is_theirs(table: Table, member: Member) -> None:

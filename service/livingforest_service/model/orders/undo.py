@@ -5,6 +5,7 @@ from livingforest_engine.rules.moves import Move
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.work import notices
 from livingforest_service.translation import _
 
 
@@ -22,6 +23,8 @@ def undo(table: Table, member: Member, now: float) -> list[str]:
     for other in table.members:
         if other is not member and other.dropped:  # their plan failed on a table that will now be another
             other.action_plan = other.action_plan or other.dropped["orders"]
+        if other is not member and other.turn and other.mailed_at_step == other.opened_at_step:
+            notices.owe(table, other, notices.TakenBack())
     taken_back = point.actions.pop()
     table.state = snapshot.load(point.snapshot)
     for action in point.actions:

@@ -40,7 +40,7 @@ def decline(table: Table, user: User) -> None:
     """The table was set for these players, so one refusal cancels it."""
     member = table.member_for(user.id)
     _refuse_if_begun(table)
-    member.joined = False
+    member.joined, member.declined = False, True
     table.log_about(member, "declined")
     call_off(table)
 

@@ -56,6 +56,11 @@ class Member(Stored):
     stopped: float = 0  # the seconds given back for mail, which have a limit
     resend_at: float = 0  # it did not arrive, and goes again
     returns: int = 0  # how often it has come back in a report
+    # How many of the table's lines of chat have been mailed, and had been before the latest mail that held any.
+    heard: int = 0
+    heard_before: int = 0
+    mailed_at_step: int = 0  # the `opened_at_step` of a turn that was mailed while another's `undo` could close it
+    declined: bool = False
 
     def pause_left(self, now: float) -> float:
         return 0 if self.away_autopilot else max(self.away_until - now, 0)

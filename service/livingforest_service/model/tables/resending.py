@@ -4,7 +4,7 @@ from livingforest_service.model.limits import DAY, HOUR, MINUTE
 from livingforest_service.model.tables.attendance import awaited_at
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.turn_ids import NO_TURN
+from livingforest_service.model.tables.turn_ids import NO_TURN, between_turns
 
 # Before each new try. Together they are under a week.
 PAUSES = (2 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY)
@@ -12,12 +12,13 @@ PAUSES = (2 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * 
 
 def send_again(table: Table, member: Member, when: float) -> None:
     """If the game is waiting for them. work/owed.py derives the mail."""
+    member.heard = member.heard_before
     if member in awaited_at(table):
         member.told, member.resend_at = None, when
 
 
 def after_report(table: Table, member: Member, turn: str, now: float, *, stops_clock: bool) -> None:
-    is_current = member in awaited_at(table) and turn == (member.turn or NO_TURN)
+    is_current = member in awaited_at(table) and turn in ([member.turn] if member.turn else [between_turns(0), NO_TURN])
     if not is_current or now < member.resend_at or member.returns >= len(PAUSES):
         return
     if stops_clock and not member.unsent_since:

@@ -43,9 +43,11 @@ class Table(Stored):
     ended: float | None = None
     undo_point: UndoPoint | None = None
     rematch: str | None = None  # the id of the next game
+    said: int = 0  # lines of chat, less any that format 1 logged without counting
     # What has happened since loading. The commit carries these out, and does not store them with the table.
     new_events: list[Event] = field(default_factory=list, metadata=NOT_STORED)
     new_notices: list[tuple[Work, object]] = field(default_factory=list, metadata=NOT_STORED)  # with their facts
+    took_risk: bool = field(default=False, metadata=NOT_STORED)
     forgetting: int | None = field(default=None, metadata=NOT_STORED)  # the member whose name and words leave the log
 
     @property
@@ -141,6 +143,7 @@ class Table(Stored):
             member.steps += len(run.moves)
             self.state = run.state
             self.new_events += run.events
+            self.took_risk |= run.took_risk
         return list(map(str, run.moves))
 
     def _keep_for_undo(self, member: Member, run: Run) -> None:

@@ -1,11 +1,20 @@
 """A turn's id: "3d" for round 3's draws, "3a" for its actions. Tables store it, and reply addresses carry it."""
 
-NO_TURN = "0x"  # for a mail sent while no turn of its reader's is open
+NO_TURN = "0x"  # what format 1 gave for `between_turns`, in any round
 TURN_PATTERN = r"[0-9]{1,3}[adx]"
 
 
 def turn_id(round_number: int, *, is_acting: bool) -> str:
     return f"{round_number}{'a' if is_acting else 'd'}"
+
+
+def between_turns(round_number: int) -> str:
+    """For a mail sent while no turn of its reader's is open. The lobby counts as round 1."""
+    return f"{max(round_number, 1)}x"
+
+
+def round_of(turn: str) -> int:
+    return int(turn[:-1])
 
 
 def is_action_turn(turn: str | None) -> bool:

@@ -13,6 +13,7 @@ from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import DroppedPlan, GameSummary, ServedYou, View
 from livingforest_engine.viewing import view_of
+from livingforest_service.model.tables import chat
 from livingforest_service.model.tables.member import Dropped, Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import turn_id
@@ -111,7 +112,10 @@ def events_for(table: Table, member: Member | None, log: list[Event]) -> list[Ev
 
 
 def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]:
-    """All since the member's own last move, so also what their standing orders or the autopilot did."""
+    """All since the member's own last move, so also what their standing orders or the autopilot did.
+
+    Draws that ended in a bust are news to their player too. Chat is left out, since chat.py sees that it is told once.
+    """
     events, seat = events_for(table, member, log), table.seat_of(member)
     own = [
         place
@@ -119,7 +123,9 @@ def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]
         if event["seat"] == seat and (move := move_of(event))
         if member.last_turn == turn_id(event["round"], is_acting=move.verb not in DRAW_VERBS)
     ]
-    return events[max(own, default=-1) + 1 :]
+    start = own[0] if any(events[place].get("bust") for place in own) else max(own, default=-1) + 1
+    told_apart = {event["n"] for event in chat.counted(table, events)}
+    return [event for event in events[start:] if event["n"] not in told_apart]
 
 
 def record_for(table: Table, member: Member, log: list[Event]) -> Record:

@@ -53,8 +53,7 @@ class Invitation(_Derived):
     stops_clock = True
 
     def limit(self, user: User, member: Member) -> Limit:
-        rates = limits.INVITATIONS_TO_A_PLAYER if user.name else limits.INVITATIONS_TO_A_STRANGER
-        return Limit(f"invitations:{limits.mailbox_of(user.email)}", rates)
+        return _as_for_invitations("invitations", user)
 
     def letter(self, reader: Reader) -> Letter:
         return write.invitation(reader)
@@ -82,8 +81,43 @@ class Reveal(_Derived):
 class Ending(_Derived):
     kind = "ending"
 
+    def limit(self, user: User, member: Member) -> Limit | None:
+        """Anyone can invite an address and cancel."""
+        return None if member.joined else _as_for_invitations("cancellations", user)
+
     def letter(self, reader: Reader) -> Letter:
         return write.ending(reader)
+
+
+class Chat(_Derived):
+    """What is said after the game. Before that, it goes with the next mail of any kind."""
+
+    kind = "chat"
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return occasion.is_still_derived and occasion.user.wants_mail
+
+    def limit(self, user: User, member: Member) -> Limit:
+        return Limit(f"chat:{user.id}", limits.NEWS)
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.late_chat(reader)
+
+
+@dataclass(frozen=True)
+class TakenBack(GameNotice):
+    """Another's `undo` has closed a turn whose mail had gone."""
+
+    kind = "taken_back"
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return occasion.member.turn is None and occasion.table.ended is None
+
+    def limit(self, user: User, member: Member) -> None:
+        """One at most for each turn mail."""
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.taken_back(reader)
 
 
 @dataclass(frozen=True)
@@ -174,7 +208,8 @@ class Answer(GameNotice):
         return self.reply
 
     def stored(self) -> object:
-        return {"answer": self.outcome, "turn": self.reply.turn, "in_reply_to": self.reply.message_id}
+        outcome = self.outcome if self.outcome.likely or self.outcome.rest else self.outcome[:-2]
+        return {"answer": outcome, "turn": self.reply.turn, "in_reply_to": self.reply.message_id}
 
     @classmethod
     def from_stored(cls, stored: Any) -> Self:
@@ -238,7 +273,7 @@ class Code(Notice):
     def limit(self, sign_in: SignIn) -> Limit | None:
         return None if sign_in.has_account else Limit("codes", limits.CODES_TO_ALL_STRANGERS)
 
-    def letter(self, digits: str, base_url: str) -> Letter:
+    def letter(self, digits: str, base_url: str | None) -> Letter:
         return write.code(digits, self.email, base_url)
 
 
@@ -254,6 +289,11 @@ BY_KIND = {notice.kind: notice for notice in _kinds_of(Notice)}
 
 def _is_first_turn(view: View) -> bool:
     return view["round"] == 1 and view["phase"] == "draw" and not view["you"]["auto"]
+
+
+def _as_for_invitations(what: str, user: User) -> Limit:
+    rates = limits.INVITATIONS_TO_A_PLAYER if user.name else limits.INVITATIONS_TO_A_STRANGER
+    return Limit(f"{what}:{limits.mailbox_of(user.email)}", rates)
 
 
 def _idle_answers(user: User) -> Limit:

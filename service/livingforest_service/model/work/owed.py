@@ -10,14 +10,14 @@ from livingforest_service.model.tables import deadlines
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.names import AT_ONCE, Task, Work
-from livingforest_service.model.work.notices import Ending, Invitation, Reveal, YourTurn
+from livingforest_service.model.work.notices import Chat, Ending, Invitation, Reveal, YourTurn
 
 
 def owed(table: Table, mail_delay: float) -> dict[Work, float]:
     """Each piece of work with the time at which it is due."""
     game, state = table.id, table.state
     if table.ended is not None:
-        return {Work(Ending.kind, game, m.number): AT_ONCE for m in table.members if m.joined and not m.bot}
+        return dict(_after_the_end(table, table.ended + mail_delay))
     if state is None:
         invitations = {Work(Invitation.kind, game, m.number): m.resend_at for m in table.members if not m.joined}
         return invitations | {Work(Task.EXPIRE, game): deadlines.lobby_end(table)}
@@ -31,6 +31,14 @@ def owed(table: Table, mail_delay: float) -> dict[Work, float]:
         elif member.wants_reveal and not member.bot and _acts_later(table, member):
             work[Work(Reveal.kind, game, member.number, str(state.round))] = AT_ONCE
     return work
+
+
+def _after_the_end(table: Table, chat_due: float) -> Iterator[tuple[Work, float]]:
+    for member in table.members:
+        if not (member.bot or member.declined):
+            yield Work(Ending.kind, table.id, member.number), AT_ONCE
+            if member.joined and member.heard < table.said:  # no turn's mail will bring it now
+                yield Work(Chat.kind, table.id, member.number, f"{member.heard}.{table.said}"), chat_due
 
 
 def _for_open_turn(table: Table, member: Member, mail_delay: float) -> Iterator[tuple[str, float]]:
