@@ -57,7 +57,7 @@ MEANT = {
     "move 2": ["Go forward two spaces", "Adelanto 2", "move my spirit by 2"],
     "move 2 steal fire": ["I move 2 and steal his fire tile", "Muevo dos y le robo una loseta de fuego"],
     "skip": ["Skip the bonus", "Me salto el bono"],
-    "pass": ["I'll pass this turn", "Paso turno", "Vale, paso 👍"],
+    "pass": ["I'll pass this turn", "Paso turno", "Vale, paso 👍", "Sorry, I pass, haha"],
     "plan attract wolf; move 1": ["Plan: I attract the wolf and move one"],
     "auto draw safe; stop": ["auto draw safe and stop"],
     "join": ["Yes!", "sí", "Si, gracias", "Count me in", "¡Claro que sí! Me apunto", "Yes please"],
@@ -73,6 +73,7 @@ NEVER = {
     "condition": ["Attract wolf if it is there", "Si robo, paro"],
     "not_now": ["Draw 2 next round", "Mañana robo dos"],
     "past_tense": ["I drew two", "Pasó", "Robé 2", "Me planté", "Robó dos y paró"],
+    "second_thought": ["Draw 2, sorry, draw 3", "Atraigo al lobo, perdón, al cuervo"],
     "not_steps": ["move to 4", "Muevo a 4", "muevo a la casilla 4", "Muevo al 4", "move a 4", "Go to rock 4"],
     "fires_counted": ["Put out 2 fires", "Apago dos fuegos", "put out a fire", "extinguish the two fires"],
 }
@@ -97,6 +98,7 @@ UNSURE = [
         "move 2 and steal fire from Ana",
         "Paro hasta mañana",
         "Jajaja, para",
+        "move 2 right",
     ),
 ]
 

@@ -246,6 +246,7 @@ def test_the_name_of_the_sender_is_no_part_of_an_order(name, typed):
             "Maybe the wolf\nOn Friday you wrote:\n> pass\n\npass",
         ),
         "draw 2\n\nNote: only two if it is safe to draw\n\nFrom: Forest\nSent: Tuesday\nTo: Ana",
+        "Draw 2\nSorry, draw 3",
         "draw 2\nStop whenever you feel that it has all been going on for rather too long",
     ],
 )
@@ -259,6 +260,9 @@ def test_a_line_that_may_have_been_an_order_refuses_the_message_rather_than_let_
         ("Hi Tom! Sorry, busy week. Draw two and stop. Have a good weekend", "draw 2; stop"),
         ("Robo dos y me planto, Ana", "draw 2; stop"),
         ("Stop\nThat's all", "stop"),
+        ("How are you? Draw two", "draw 2"),
+        ("Nice one, Tom. say: Watch this. Stop", "say: Watch this. Stop"),
+        (f"draw\n\n{LONG}\nstop\nThanks", "draw"),
         ("Ok\nDraw 2\nThanks, Ana", "draw 2"),
         ("I would like to attract the wolf and then plant the sun 2 tree please on\nb2", "attract wolf; plant sun2 b2"),
         ("Hello everyone, I would like to draw three more cards please and then stop\ndrawing", "draw 3; stop"),

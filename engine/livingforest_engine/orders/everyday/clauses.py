@@ -10,6 +10,7 @@ from livingforest_engine.orders.verbs import STANDING_VERBS, VERBS
 ANY_VERB = frozenset((*VERBS, "ROB", "STAY", "TAKE", "DEAL", "PUT", "GO", "END", "USE", "PLAY", "FORGO"))
 _JOINTS = ("PAUSE", "PERIOD", "THEN", "and", "or")
 UNSAID = frozenset(("FILLER", "THANKS", "PLEASE"))
+_ASIDES = UNSAID | {"LAUGH", "SORRY", "GREETING", "YES", *_JOINTS}
 _OPENERS = ("LEAD", "IS")  # the last as in "I'm stopping"
 _LONGEST_NAME = 2  # words
 
@@ -25,21 +26,11 @@ def clauses(tokens: Sequence[Token]) -> list[list[str]]:
     """The meanings of each. A clause that begins with "or" is an alternative to the one before."""
     found: list[list[str]] = []
     joints: set[str] = set()
-    if any(token.meaning == "PLEASE" for token in tokens):  # which makes a request of what might be a question
-        tokens = [token._replace(meaning="LEAD") if token.meaning == "CAN_YOU" else token for token in tokens]
-    if sum(token.meaning not in ("LAUGH", *_JOINTS, *UNSAID) for token in tokens) != 1:  # "Haha stop" is no order
-        tokens = [token for token in tokens if token.meaning != "LAUGH"]
-    for is_joint, group in groupby(_without_names(tokens), key=lambda token: token.meaning in _JOINTS):
+    for is_joint, group in groupby(_in_tone(list(_without_names(tokens))), key=lambda token: token.meaning in _JOINTS):
         if is_joint:
             joints |= {token.meaning for token in group}
-        elif words := _without_courtesies(list(group), is_first=not found):
-            goes_on = (
-                found
-                and not joints & {"PERIOD", "THEN"}
-                and ANY_VERB.isdisjoint(words)
-                and words not in (["DONE"], ["YES"])
-            )
-            if goes_on and found[-1] not in (["YES"], ["SI"]):
+        elif words := _without_courtesies(_with_pictures_read(list(group)), is_first=not found):
+            if found and not joints & {"PERIOD", "THEN"} and _goes_on(found[-1], words):
                 found[-1] += [*sorted(joints & {"and", "or"}), *words]
             else:
                 found.append([*joints & {"or"}, *words])
@@ -71,14 +62,37 @@ def _without_names(tokens: Sequence[Token]) -> Iterator[Token]:
         yield token
 
 
-def _without_courtesies(tokens: list[Token], *, is_first: bool) -> list[str]:
-    names_no_animal = all(token.meaning in ("attract", "TAKE", "THE", "A", "AN", "PICTURE") for token in tokens[-3:])
+def _in_tone(tokens: list[Token]) -> Iterator[Token]:
+    """The words whose meaning depends on the rest of the statement."""
+    says_please = any(token.meaning == "PLEASE" for token in tokens)
+    telling = [place for place, token in enumerate(tokens) if token.meaning not in _ASIDES]
+    for place, token in enumerate(tokens):
+        match token.meaning:
+            case "CAN_YOU" if says_please:  # a request, and no question
+                yield token._replace(meaning="LEAD")
+            case "LAUGH" if len(telling) != 1:  # "haha stop" is no order
+                pass
+            case "SORRY" if not (telling and telling[0] < place < telling[-1]):
+                pass
+            case _:
+                yield token
+
+
+def _goes_on(clause: list[str], words: list[str]) -> bool:
+    """As "and the raven" does."""
+    return ANY_VERB.isdisjoint(words) and words not in (["DONE"], ["YES"]) and clause not in (["YES"], ["SI"])
+
+
+def _with_pictures_read(tokens: list[Token]) -> list[str]:
+    """A picture is its animal where nothing else could be. Beside another's name it is unclear, and stays."""
+    if all(token.meaning in ("attract", "TAKE", "THE", "A", "AN", "PICTURE") for token in tokens[-3:]):
+        return [token.spelt if token.meaning == "PICTURE" else token.meaning for token in tokens]
     is_attracting = any(token.meaning in ("attract", "TAKE") for token in tokens)
-    words = [
-        token.spelt if token.meaning == "PICTURE" and names_no_animal else token.meaning
-        for token in tokens
-        if token.meaning not in UNSAID and (token.meaning != "PICTURE" or is_attracting or names_no_animal)
-    ]
+    return [token.meaning for token in tokens if token.meaning != "PICTURE" or is_attracting]
+
+
+def _without_courtesies(meanings: list[str], *, is_first: bool) -> list[str]:
+    words = [word for word in meanings if word not in UNSAID]
     if "THIS_TURN" in words and not {"skip", "END", "FORGO"} & {*words}:
         words.remove("THIS_TURN")
     if is_first and "FIRST" in words:  # anywhere else it would change the order of the orders
@@ -87,7 +101,7 @@ def _without_courtesies(tokens: list[Token], *, is_first: bool) -> list[str]:
         words = [word for word in words if word != "YES"]
     while words[:1] == ["GREETING"]:
         words.pop(0)
-    return [] if words == ["LEAD"] and not tokens[0].spelt.lower().startswith("i") else words
+    return [] if words == ["LEAD"] else words
 
 
 def _without_openers(words: list[str]) -> list[str]:

@@ -46,10 +46,12 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
 
 
 def _after_denials(tokens: Sequence[Token]) -> Sequence[Token]:
-    """A denial may be about all that stands before it, and about the rest of its own clause."""
+    """A denial or a correction may be about all that stands before it, and about the rest of its own clause."""
     start, is_denying = 0, False
     for place, token in enumerate(tokens):
-        is_denying = token.meaning in ("NO", "NOT") or (is_denying and token.meaning not in ("PAUSE", "PERIOD"))
+        is_denying = token.meaning in ("NO", "NOT", "SORRY") or (
+            is_denying and token.meaning not in ("PAUSE", "PERIOD")
+        )
         start = place + 1 if is_denying else start
     return tokens[start:]
 

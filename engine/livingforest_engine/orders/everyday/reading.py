@@ -23,6 +23,7 @@ _NEVER_PLAYS = {
     "SI": "condition",
     "LATER": "not_now",
     "PAST": "past_tense",
+    "SORRY": "second_thought",
 }
 _LONGEST_WORD = 40  # that is quoted back
 _MOST_TOKENS = 400

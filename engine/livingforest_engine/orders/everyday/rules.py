@@ -41,7 +41,8 @@ _RULES = {
     f"^ [TAKE] [THOSE] {_ARTICLE} <asked> [OF THE GAME] $": "{asked}",
     # Invitations
     "^ (SI | YES) [join | YES] $": "YES",
-    "^ [SI] (join | PLAY) [A] [THE | THEIR] [GAME] [at] $": "join",
+    "^ [SI] PLAY [THE GAME] $": "YES",
+    "^ [SI] join [A] [THE | THEIR] [GAME] [at] $": "join",
     "^ decline [THE | THEIR] GAME $": "decline",
     # Fragments and steals
     f"^ [TAKE | draw | ROB] ({_ARTICLE} | 1 | ANOTHER) [MORE] fragment [TILE | MORE] $": "fragment",
@@ -152,9 +153,9 @@ _TRAPS = {
 
 def rewritten(words: Sequence[str]) -> list[str]:
     """The clause as one order, or seldom two. Words that no rule uses stay as they are."""
-    text = _applied(_RULES, " ".join(words) + " ")
-    if len(words) > 2:
-        text = _applied(_RULES_OF.get(text.partition(" ")[0], {}), text)
+    text = _applied(_rules_for(None), " ".join(words) + " ")
+    if len(words) > 2 and (verb := text.partition(" ")[0]) in _RULES_OF:
+        text = _applied(_rules_for(verb), text)
     return [order.strip() for order in text.split("\n")]
 
 
@@ -166,10 +167,17 @@ def trap_in(order: str) -> Trap | None:
     return None
 
 
-def _applied(rules: dict[str, str], text: str) -> str:
-    for pattern, result in rules.items():
-        text = _compiled(pattern).sub(re.sub(r"{(\w+)}", r"\\g<\1>", result) + " ", text)
+def _applied(rules: list[tuple[re.Pattern[str], str]], text: str) -> str:
+    for pattern, result in rules:
+        if pattern.search(text):
+            text = pattern.sub(result, text)
     return text
+
+
+@cache
+def _rules_for(verb: str | None) -> list[tuple[re.Pattern[str], str]]:
+    rules = _RULES_OF[verb] if verb else _RULES
+    return [(_compiled(pattern), re.sub(r"{(\w+)}", r"\\g<\1>", result) + " ") for pattern, result in rules.items()]
 
 
 @cache
@@ -181,4 +189,6 @@ def _compiled(pattern: str) -> re.Pattern[str]:
             return f"(?P<{name}>{'|'.join(_CLASSES[name])}) "
         return {"[": "(?:", "]": ")?", "(": "(?:", " ": ""}.get(piece[0], f"{piece[0]} ")
 
-    return re.compile(r"(?<!\S)" + re.sub(r"<(?P<name>\w+)>|\w+|[\[\]( ]", translated, pattern))
+    return re.compile(
+        ("" if pattern[0] == "^" else r"(?<!\S)") + re.sub(r"<(?P<name>\w+)>|\w+|[\[\]( ]", translated, pattern)
+    )

@@ -46,7 +46,7 @@ _CLAIM = _any_of(
 _TAKING_BACK = _any_of(
     r"scratch | never ?mind | ignore | disregard | forget (?:it | that | this | what | the) | cancel | kidding",
     r"joking | joke | jk | second thoughts? | changed? (?:my mind | that | it) | hold (?:on | off) | hang on",
-    r"instead | i meant? | make (?:it | that) | correction | mistake | typo | wrong | unsure | or not",
+    r"instead | i meant? | make (?:it | that) | correction | mistake | typo | oops | wrong | unsure | or not",
     r"not (?:sure | yet | now | certain) | let me (?:think | check | see) | need to think | think about",
     r"let you know | get back to you | (?:id | would) (?:do | play) | was going to | dont (?:do | play | send)",
     r"olvid\w+ | ignor\w+ | ni caso | cancel\w+ | anul\w+ | broma | pensandolo | pensarlo | lo pienso | mas bien",

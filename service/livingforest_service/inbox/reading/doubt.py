@@ -19,6 +19,7 @@ _EVERYDAY_PIECES = frozenset(("CARD", "CARDS", "TILE", "STEP", "BONUS", "SPIRIT"
 _HEDGES = frozenset(("QUESTION", "NO", "NOT", "CAN_YOU", "MAYBE", "IF", "SI", "LATER"))
 _OTHER_GAME_WORDS = frozenset(("safe", "covered", "STAY", "DONE", "MORE", "ANOTHER", "AGAIN", *STANDING_VERBS))
 _BEFORE_A_CLAUSE = frozenset(("PAUSE", "PERIOD", "THEN", "FIRST", "LEAD", "YES", "and", "or"))
+_ASIDES = UNSAID | {"SORRY", "LAUGH"}
 _VAGUE_VERBS = frozenset(("TAKE", "DEAL", "PUT", "GO", "USE", "END", "FORGO", "STAY"))
 _AMOUNTS = frozenset(("over", "FORWARD", "max", "MORE", "ANOTHER", "AGAIN", "BOTH", "HERE", "turn"))
 _SPELLINGS_OF_MOVES = [
@@ -30,11 +31,16 @@ _HAS_DIGIT = re.compile(r"[a-z]*\d[a-z\d-]*")  # a cell, tree, span, date or id,
 
 def move_word_in(sentence: str, *, is_signature: bool) -> str | None:
     """The word for which the sentence may be meant as a move, or ask about one, or deny one."""
-    tokens = [token for token in tokens_of(cues.without_idioms(sentence)) if token.meaning not in UNSAID]
+    tokens = [token for token in tokens_of(cues.without_idioms(sentence)) if token.meaning not in _ASIDES]
     found = _in_a_garbled_order(tokens, sentence) or _verb_in_use(tokens, is_signature)
     if not found and not (cues.is_remark(sentence) and _HEDGES.isdisjoint(token.meaning for token in tokens)):
         found = _piece_named(tokens, is_signature)
     return found.spelt if found else None
+
+
+def apology_before(orders: str) -> str | None:
+    """Under other orders, "Sorry, draw 3" may be meant in their place."""
+    return next((token.spelt for token in tokens_of(orders)[:2] if token.meaning == "SORRY"), None)
 
 
 def has_hedge(sentence: str) -> bool:

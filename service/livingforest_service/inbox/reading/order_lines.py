@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from livingforest_engine.orders.everyday.tokens import language_in, tokens_of
@@ -9,7 +10,7 @@ from livingforest_engine.orders.parse import steps_of
 from livingforest_engine.orders.statements import completes, statements
 from livingforest_engine.orders.steps import Step
 from livingforest_engine.orders.vocabulary import fold
-from livingforest_service.inbox.reading import cues, doubt
+from livingforest_service.inbox.reading import cues, doubt, limits
 from livingforest_service.inbox.reading.quoting import Line
 from livingforest_service.inbox.reading.unclear import Doubted, lacks_colon, what_to_ask
 from livingforest_service.inbox.reading.wrapping import unwrapped
@@ -20,6 +21,7 @@ _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?…])\s+(?![:;=]-?[DP()])")
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
 _MOST_LINES_AN_ORDER = 20
+_LONGEST_NAME = 4  # words
 
 
 class Typed(NamedTuple):
@@ -52,26 +54,26 @@ class _Reply:
         self._is_signature = False  # below the orders and a name or a closing word
         self._is_small_print = False  # until the next blank line
         self._tail = ""
+        self._sentences = 0
 
     def passages(self, lines: list[Line]) -> Iterator[_Passage]:
         """Each line as it was typed, with those that only complete its order."""
-        whole = list(map(_passage, unwrapped(lines)))
-        while whole:
-            length = 1
-            while length < min(len(whole), _MOST_LINES_AN_ORDER) and self._completes(*whole[length - 1 : length + 1]):
-                length += 1
-            while length > 1 and not _steps("\n".join(passage.text for passage in whole[:length])):
-                length -= 1
-            yield whole[0]._replace(text="\n".join(passage.text for passage in whole[:length]))
-            del whole[:length]
+        run: list[_Passage] = []
+        for passage in map(_passage, unwrapped(lines)):
+            if run and not (len(run) < _MOST_LINES_AN_ORDER and self._completes(run[-1], passage)):
+                yield from _as_far_as_understood(run)
+                run = []
+            run.append(passage)
+        yield from _as_far_as_understood(run)
 
     def read(self, passage: _Passage) -> None:
         text = passage.text
         self._is_small_print = (self._is_small_print and passage.touches_above) or cues.is_small_print(text)
+        count = len(self.pieces)
         if self._is_senders_name(text):
             self._is_signature = bool(self.pieces)
         elif self._keep(text):
-            if self._tail and passage.touches_above:
+            if self._tail and passage.touches_above and len(self.pieces) > count:
                 # A wrapped sentence would have ended its paragraph, so this may be a list of orders.
                 self.pieces.insert(-1, Doubted(self._tail, self._tail, "under_prose"))
         elif not self._is_small_print and not (self._is_signature and _is_like_a_name(text)):
@@ -79,12 +81,10 @@ class _Reply:
         self._tail = passage.tail
 
     def _read_sentences(self, text: str) -> None:
-        sentences = _BETWEEN_SENTENCES.split(text)
-        orders = [sentence for sentence in sentences if len(sentences) > 1 and _steps(sentence)]
-        prose = [sentence for sentence in sentences if _steps(sentence) is None and not self._is_senders_name(sentence)]
-        # What shares a line with an order is likelier to be about it: "Stop! You are too good."
-        is_one_word = len(orders) == 1 and len(orders[0].split()) == 1 and sentences[-1] in prose
-        if orders and (is_one_word or any(map(doubt.has_hedge, prose))):
+        sentences = _sentences_of(text)
+        self._sentences += len(sentences)
+        limits.check(self._sentences, limits.MOST_TYPED_SENTENCES, "sentences of your own")
+        if len(sentences) > 1 and self._comments_on_an_order(sentences):
             sentences = [text]
         count = len(self.pieces)
         for sentence in sentences:
@@ -95,12 +95,24 @@ class _Reply:
                     self.pieces.append(Doubted(sentence, word, "second_thought"))
         self._is_signature |= 0 < count == len(self.pieces) and _is_like_a_name(text)
 
+    def _comments_on_an_order(self, sentences: list[str]) -> bool:
+        """Prose that follows on an order's own line is likelier to be about it, as in `Stop! You are too good`."""
+        read = [(sentence, _steps(sentence)) for sentence in sentences if not self._is_senders_name(sentence)]
+        following = list(dropwhile(lambda each: not each[1], read))
+        words = [word for sentence, steps in following if steps for word in sentence.split()]
+        return any(len(words) == 1 or doubt.has_hedge(sentence) for sentence, steps in following if steps is None)
+
     def _keep(self, text: str) -> bool:
         """Whether it is understood, if need be without the name that ends it."""
-        if (steps := _steps(text)) is None:
-            *before, last = text.rsplit(maxsplit=1)
-            return bool(before) and self._is_senders_name(last) and self._keep(before[0].rstrip(",-–— ") or "#")
-        if steps:
+        steps, words = _steps(text), text.split(" ")
+        for length in range(1, min(len(self._names) + 1, _LONGEST_NAME + 1, len(words))):
+            if steps is None and self._is_senders_name(" ".join(words[-length:])):
+                steps = _steps(text := " ".join(words[:-length]).rstrip(",-–— "))
+        if steps is None:
+            return False
+        if steps and self.pieces and (word := doubt.apology_before(text)):
+            self.pieces.append(Doubted(text, word, "second_thought"))
+        elif steps:
             self.pieces.append(text)
         self._is_signature = bool(self.pieces) and not steps
         return True
@@ -121,6 +133,21 @@ class _Reply:
         if not words or any(map(str.isdigit, text)) or not words <= self._names | self._mailbox_names:
             return False
         return not _steps(text) or (text.istitle() and words <= self._names)
+
+
+def _as_far_as_understood(run: list[_Passage]) -> list[_Passage]:
+    """A line that could go on with the one above may still be prose: "No worries", or "Sol"."""
+    for length in range(len(run), 1, -1):
+        if _steps(text := "\n".join(passage.text for passage in run[:length])):
+            return [run[0]._replace(text=text), *run[length:]]
+    return run
+
+
+def _sentences_of(text: str) -> list[str]:
+    """Chat is one, to the end of its line."""
+    said = next((each.said for each in statements(text) if each.said and not lacks_colon(text)), "")
+    *sentences, last = _BETWEEN_SENTENCES.split(text.removesuffix(said))
+    return [*sentences, last + said]
 
 
 def _passage(lines: list[Line]) -> _Passage:
