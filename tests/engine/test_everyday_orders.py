@@ -20,7 +20,13 @@ MEANT = {
     "draw": ["One more card please", "another one", "Hit me!", "Draw again", "otra más", "Dame una carta", "Robo una"],
     "draw 2": ["I'll draw two more", "I’d like 2 cards", "Could you draw two for me please", "Saco dos", "draw 2️⃣"],
     "draw 3": ["draw up to three", "Tres cartas más, porfa", "Hi Tom, draw 3 :)", "draw 3 ;)", "*Draw 3*"],
-    "draw 2; stop": ["Robo dos y me planto", "Draw two, then stop. Thanks!", "draw 2 stop", "Sí, robo 2 y paro ahí"],
+    "draw 2; stop": [
+        "Robo dos y me planto",
+        "Draw two, then stop. Thanks!",
+        "draw 2 stop",
+        "Draw 2. Stop 🛑",
+        "Sí, robo 2 y paro ahí",
+    ],
     "draw safe; stop": [
         "Keep drawing while it's safe and then stop",
         "¡Robo sin riesgo! Luego paro",
@@ -49,6 +55,7 @@ MEANT = {
     "extinguish 2 3": ["extinguish the 2 and the 3 fires", "Apago los fuegos de dos y tres"],
     "plant sun2 b2": [
         "Plant a sun 2 tree in B 2",
+        "plant sun2 -> b2",
         "Planto un árbol de sol dos en la casilla b2",
         "On b2 I plant sun-2",
     ],
@@ -74,7 +81,15 @@ NEVER = {
     "not_now": ["Draw 2 next round", "Mañana robo dos"],
     "past_tense": ["I drew two", "Pasó", "Robé 2", "Me planté", "Robó dos y paró"],
     "second_thought": ["Draw 2, sorry, draw 3", "Atraigo al lobo, perdón, al cuervo"],
-    "not_steps": ["move to 4", "Muevo a 4", "muevo a la casilla 4", "Muevo al 4", "move a 4", "Go to rock 4"],
+    "not_steps": [
+        "move to 4",
+        "Muevo a 4",
+        "muevo a la casilla 4",
+        "Muevo al 4",
+        "move a 4",
+        "Move ➡️ 4",
+        "Go to rock 4",
+    ],
     "fires_counted": ["Put out 2 fires", "Apago dos fuegos", "put out a fire", "extinguish the two fires"],
 }
 UNSURE = [
@@ -99,6 +114,9 @@ UNSURE = [
         "Paro hasta mañana",
         "Jajaja, para",
         "move 2 right",
+        "I'll draw. Two cards please",
+        "Hit me! One more card",
+        "Draw 2 🛑",
     ),
 ]
 
@@ -138,6 +156,11 @@ def test_what_could_mean_two_things_is_refused(typed):
         ("I'm done", ["stop", "pass"]),
         ("plan maybe take a fragment", ["plan fragment"]),
         ("Nothing to do, I pass", ["pass"]),
+        ("Una más y ya", ["draw; stop"]),
+        ("Could I have two more cards?", ["draw 2"]),
+        ("Move 2 and take a fire", ["move 2 steal fire"]),
+        ("Paso del lobo", []),
+        ("Stop after two cards", []),
         ("I won't pass", []),
         ("Pass. No", []),
         ("move to 4", []),
@@ -150,7 +173,7 @@ def test_a_refusal_offers_the_likely_reading_and_never_one_that_was_denied(typed
 def test_a_refusal_names_the_word_and_offers_its_reading_in_the_readers_language():
     with speaking("es"):
         words = explain(refusal_of("Atraigo al lobo rapidito"))
-    assert '"rapidito"' in words
+    assert "«rapidito»" in words
     assert '"atraer lobo"' in words
 
 

@@ -1,6 +1,7 @@
 """A mail of each kind from a seeded four-player game, for tests and screenshots."""
 
 import email
+import re
 from email import policy
 from functools import cache
 
@@ -117,6 +118,7 @@ def test_every_mail_is_small_has_no_images_and_begins_with_our_address(language)
         html = html_of(mail)
         assert len(html.encode()) < 60_000
         assert "<img" not in html
+        assert not re.search(r"</h2>\s*<h2", html), "a heading has nothing under it"
         assert "url(" not in html
         assert mail.get_body(("plain",)).get_content().splitlines()[0].endswith(REPLY_TO)
         assert html.index(REPLY_TO) < html.index("<h1")

@@ -51,10 +51,16 @@ def test_an_unclear_line_plays_nothing_and_one_tap_on_the_answer_plays_it_all(wo
     (answer,) = write(world, first.mails[0], "Hi!\nSnaffle a fragment\nPass\nsay: pass it")
     assert first.events() == events
     assert "Snaffle a fragment:" in words(answer)
-    assert '"Snaffle"' in words(answer)
+    assert len(re.findall('["«]Snaffle["»]', words(answer))) == 1
     assert first_tap(answer) == tap
     write(world, answer, tap)
     assert (first.seat()["fragments"], second.view()["your_turn"]) == (1, True)
+
+
+def test_a_refused_reply_says_that_its_chat_was_not_passed_on(world):
+    first, _ = mailed_table(world)
+    (answer,) = write(world, first.mails[0], "pass\nsay: hello")
+    assert "was not passed on" in words(answer)
 
 
 def test_a_yes_to_an_offered_reading_says_that_it_played_nothing(world):

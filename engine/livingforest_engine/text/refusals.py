@@ -59,6 +59,8 @@ REASONS = {
     "not_steps": N_('"{word}" names a place, and `move` takes the number of steps to go, as in `move 2`.'),
     "fires_counted": N_('a number before "{word}" may be a count. Name their values, as in `extinguish 2 3`.'),
     "second_thought": N_('"{word}" may change or take back the orders beside it.'),
+    "maybe_repeated": N_("that may be one draw order or two. Give one number, or put `then` between them."),
+    "unexplained": N_("this is not understood, and where it stands it may be an order."),
     "under_prose": N_("this may be an order, or the end of the sentence above it. Leave a blank line above orders."),
     "say_needs_colon": N_('by mail, "{word}" needs a colon after it.'),
     "no_such_action": N_('"{word}" is not an action.'),
@@ -115,7 +117,7 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
         sentence += " " + (_("Within reach: {list}.", list=within) if within else _("Nothing is within reach."))
     if facts.get("most"):
         sentence += " " + _("Within reach: {list}.", list=" ".join(map(str, facts["most"])))
-    if "unknown" in facts and not facts.get("guesses") and f'"{facts["unknown"]}"' not in sentence:
+    if "unknown" in facts and not facts.get("guesses") and not quotes(sentence, facts["unknown"]):
         sentence += " " + _('The word "{word}" is not understood.', word=names.plain(facts["unknown"]))
     if guesses := facts.get("guesses") or [names.order(reading) for reading in facts.get("likely", ())]:
         sentence += " " + _("Did you mean {guesses}?", guesses=names.either([f'"{guess}"' for guess in guesses]))
@@ -134,6 +136,10 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
         mover = names.player(players, facts["mover"])
         return _("Move {number}, by {player}: {why}", number=facts["move_number"], player=mover, why=sentence)
     return sentence
+
+
+def quotes(sentence: str, word: str) -> bool:
+    return f'"{word}"' in sentence or f"«{word}»" in sentence
 
 
 def _fields(facts: dict[str, Any], players: Sequence[str]) -> dict[str, Any]:

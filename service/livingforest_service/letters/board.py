@@ -62,10 +62,10 @@ def whole_table(view: View) -> list[Part]:
 
 
 def seats_and_centre(view: View) -> list[Part]:
-    shared = [facts.fires(view), facts.reserve(view), facts.supply(view)]
+    shared = [facts.standing_orders(view), facts.fires(view), facts.reserve(view), facts.supply(view)]
     return [
         *(_seat(view, index) for index in yours_first(view)),
-        *map(_listed, [*_while_drawing(view), *_any_standing_orders(view), *shared]),
+        *map(_listed, [*_while_drawing(view), *shared]),
         Part("", [table.legend()]),
     ]
 
@@ -82,13 +82,8 @@ def _while_drawing(view: View) -> list[Section]:
     return [facts.next_draw(view)] if view["phase"] == "draw" else []
 
 
-def _any_standing_orders(view: View) -> list[Section]:
-    section = facts.standing_orders(view)
-    return [section] if section.facts else []
-
-
 def _listed(section: Section) -> Part:
-    return Part(section.title, [Facts(section.facts)])
+    return Part(section.title, [Facts(section.facts)] if section.facts else [])
 
 
 def _seat(view: View, index: int) -> Part:

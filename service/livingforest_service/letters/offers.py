@@ -37,9 +37,8 @@ def signing_in(email: str, url: str | None, *more: str) -> Command:
 
 
 def readings(reader: Reader, outcome: ReplyOutcome) -> Part:
-    if outcome.rest:
-        return Part(_("To play the rest without that line, send"), [ready(reader, outcome.rest)])
-    return Part(_("If this is what you meant, send it"), [ready(reader, reading) for reading in outcome.likely])
+    rest = [ready(reader, outcome.rest, _("the rest of your reply, without that line"))] if outcome.rest else []
+    return Part(_("If this is what you meant, send it"), [*(ready(reader, each) for each in outcome.likely), *rest])
 
 
 def in_the_other_language(reader: Reader) -> Part:

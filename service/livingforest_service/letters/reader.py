@@ -30,6 +30,6 @@ class ReplyOutcome(NamedTuple):
     notes: list[str]  # finished sentences
     refusal: str | None
     guides: list[Guide]
-    # Of a reply with an unclear line, in English: its likely readings, or else the orders of its other lines.
+    # Of a reply with an unclear line, in English: its likely readings, and the orders of its other lines.
     likely: Sequence[str] = ()
     rest: str = ""

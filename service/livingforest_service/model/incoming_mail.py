@@ -51,7 +51,7 @@ class Unclear(TypedDict):
     refusal: dict[str, Any]  # from `Refusal.as_data`
     word: str  # to blame
     likely: list[str]  # readings of the whole reply, in English
-    rest: str  # if there is none, the orders of its other lines
+    rest: str  # the orders of its other lines
 
 
 class Incoming(NamedTuple):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from livingforest_engine.language import speaking
 from livingforest_engine.orders.commands import Join
+from livingforest_engine.orders.statements import statements
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text import names
-from livingforest_engine.text.refusals import explain
+from livingforest_engine.text.refusals import explain, quotes
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.letters.reader import ReplyOutcome
@@ -80,7 +81,9 @@ def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> No
         except Problem as problem:
             if problem.code == "unavailable":
                 raise
-            outcome = ReplyOutcome(problem.extra.get("played", []), [], problem.detail, [])
+            has_chat = any(statement.said for statement in statements(message.text))
+            notes = [_("What you said to the table was not passed on. Send it again.")] if has_chat else []
+            outcome = ReplyOutcome(problem.extra.get("played", []), notes, problem.detail, [])
             effect = Effect.MOVED if outcome.played else Effect.NONE
     # Simply ending a turn is confirmed once, so that the player knows that replies work, and then only on request.
     is_first_ending = effect is Effect.ENDED_TURN and not user.confirmed
@@ -118,7 +121,7 @@ def _outcome_of(service: Service, user: User, message: play.Message, incoming: I
 
 def _asking_about(unclear: Unclear) -> ReplyOutcome:
     why, word = explain(UnreadableOrder.from_data(unclear["refusal"])), names.plain(unclear["word"])
-    if f'"{word}"' not in why:
+    if not quotes(why, word):
         why += " " + _('The word in doubt is "{word}".', word=word)
     return ReplyOutcome([], [_("Nothing in your reply was played.")], why, [], unclear["likely"], unclear["rest"])
 

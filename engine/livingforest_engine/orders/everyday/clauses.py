@@ -32,6 +32,8 @@ def clauses(tokens: Sequence[Token]) -> list[list[str]]:
         elif words := _without_courtesies(_with_pictures_read(list(group)), is_first=not found):
             if found and not joints & {"PERIOD", "THEN"} and _goes_on(found[-1], words):
                 found[-1] += [*sorted(joints & {"and", "or"}), *words]
+            elif found and not joints & {"THEN", "and", "or"} and _may_repeat(found[-1], words):
+                found[-1] += ["REPEAT", *words]
             else:
                 found.append([*joints & {"or"}, *words])
             joints = set()
@@ -81,6 +83,14 @@ def _in_tone(tokens: list[Token]) -> Iterator[Token]:
 def _goes_on(clause: list[str], words: list[str]) -> bool:
     """As "and the raven" does."""
     return ANY_VERB.isdisjoint(words) and words not in (["DONE"], ["YES"]) and clause not in (["YES"], ["SI"])
+
+
+def _may_repeat(clause: list[str], words: list[str]) -> bool:
+    """A draw and then "two cards, please" may be one order said twice, or two. As one clause it is refused."""
+    earlier, later = orders_of(clause)[-1], orders_of(words)[0]
+    if not (earlier.startswith("draw") and later.startswith("draw")):
+        return False
+    return {"draw", "ROB"}.isdisjoint(words) or (earlier == "draw" and later != earlier and "LEAD" in clause)
 
 
 def _with_pictures_read(tokens: list[Token]) -> list[str]:

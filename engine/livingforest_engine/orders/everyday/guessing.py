@@ -17,7 +17,7 @@ _VERB_FOR = {
     **dict.fromkeys(box.CARDS, "attract"),
     **dict.fromkeys((*box.TREES, *box.CELLS), "plant"),
     **dict.fromkeys(("fire", "FIRES"), "extinguish"),
-    **dict.fromkeys(("CARD", "CARDS", "safe"), "draw"),
+    **dict.fromkeys(("CARD", "CARDS"), "draw"),
     "STEP": "move",
 }
 _SPELLINGS_OF_VERBS = [spelling for spelling, meaning in MEANINGS.items() if meaning in VERBS]
@@ -28,7 +28,7 @@ Read = Callable[[list[str]], list[Step] | None]  # None for orders that it canno
 
 def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
     """In English: with slips mended, and without the words that nothing explains."""
-    if len(tokens) > _LONGEST:
+    if len(tokens) > _LONGEST or any(token.meaning == "OUT_OF_ORDER" for token in tokens):
         return []
     known = [token for token in _mended(_after_denials(tokens)) if token.meaning not in _HEDGES]
     orders: list[str] = []
@@ -36,6 +36,9 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
         if clause != ["DONE"]:
             orders += next((guess for guess in _guesses(clause) if read(orders + guess)), [])
     steps = read(orders) or []
+    spelt = " ".join(map(str, steps))
+    if any(_is_telling(token.meaning) and token.meaning not in spelt for token in known):
+        return []  # it would be some other order
     endings = [""]
     if any(token.meaning == "DONE" for token in tokens) and not {"stop", "pass"} & {*orders}:
         is_drawing, is_acting = (any(isinstance(step, kind) for step in steps) for kind in (DrawOrder, Action))
@@ -43,6 +46,10 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
     readings = ("; ".join(filter(None, [*map(str, steps), ending])) for ending in endings)
     whole = (reading.replace("auto;", "auto").replace("plan;", "plan") for reading in readings)
     return [reading for reading in whole if reading and not reading.endswith(STANDING_VERBS)]
+
+
+def _is_telling(meaning: str) -> bool:
+    return meaning in box.CARDS or meaning in box.TREES or (meaning.isdecimal() and meaning != "1")
 
 
 def _after_denials(tokens: Sequence[Token]) -> Sequence[Token]:
@@ -57,20 +64,24 @@ def _after_denials(tokens: Sequence[Token]) -> Sequence[Token]:
 
 
 def _mended(tokens: Sequence[Token]) -> Iterator[Token]:
+    is_one_off = sum(not token.is_known for token in tokens) == 1  # among other strange words, it is no slip
     for place, token in enumerate(tokens):
         if token.is_known:
             yield token
-        elif meant := one_slip_from(token.meaning, MEANINGS if place else _SPELLINGS_OF_VERBS):
+        elif is_one_off and (meant := one_slip_from(token.meaning, MEANINGS if place else _SPELLINGS_OF_VERBS)):
             yield token._replace(meaning=MEANINGS[meant], is_known=True)
 
 
 def _guesses(clause: list[str]) -> Iterator[list[str]]:
-    """From its verb on, and ever shorter."""
+    """Whole, and then from its verb on and ever shorter."""
     joint, words = (clause[:1], clause[1:]) if clause[0] == "or" else ([], clause)
+    yield orders_of(clause)
     verb = next((place for place, word in enumerate(words) if word in ANY_VERB), None)
     piece = next((place for place, word in enumerate(words) if word in _VERB_FOR), None)
     starts = [words[verb:]] if verb is not None else []
-    if piece is not None:
+    if "TAKE" in words and words[-1] in box.TILE_KINDS:
+        starts.append(["steal", words[-1]])
+    if piece is not None and not {"pass", "skip", "stop"} & {*words}:
         has_count = piece > 0 and words[piece - 1].isdecimal()
         starts.append([_VERB_FOR[words[piece]], *words[piece - has_count :]])
     for start in starts:

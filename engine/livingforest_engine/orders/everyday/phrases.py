@@ -34,6 +34,7 @@ _VERBS = {
     "decline": "count me out / rechazo, la rechazo",
     "away": "im away, i am away, be away / estoy ausente, estare ausente, estare fuera, estar fuera, estar ausente",
     "back": "im back, i am back / he vuelto, estoy de vuelta",
+    "rematch": "play again, another game / otra partida, jugar otra vez, jugamos otra",
     "resign": "/ abandono",
     "auto off": """turn off auto, turn auto off, cancel auto / quita el auto, quitar el auto, desactivar auto,
         desactiva el auto, desactivar el auto""",
@@ -71,6 +72,8 @@ _THINGS = {
     "VALUE": "value, worth, number / valor, numero",
     "turn": "my go /",
     "autopilot": "/ piloto automatico",
+    # Which card these are is for the player to say.
+    "SOME_ANIMAL": "turtle, crow, deer, rabbit, bunny, monkey, snake / conejo, mono, venado, serpiente",
     "hornedowl": "horned owl /",
     "hippopotamus": "hippo /",
     "rhinoceros": "rhino /",
@@ -141,6 +144,7 @@ _JOINTS = {
     "and": "plus /",
     "or": "or else, otherwise, if not, failing that / si no, o si no, y si no, o bien",
     "THEN": "then, after that, afterwards, next, finally, lastly / luego, despues, entonces, por ultimo, finalmente",
+    "OUT_OF_ORDER": "after, before / antes, despues de",
     "FIRST": "first, first of all / primero",
 }
 
@@ -149,10 +153,11 @@ _COURTESIES = {
     "LEAD": """i, ill, i will, will, i shall, id like to, i would like to, i want to, i wanna, i wish to, id love to,
         i would love to, im going to, i am going to, im gonna, gonna, going to, lets, let us, let me, i choose to,
         ill have to, i have to, id rather, go ahead and, go ahead, my move is, my move, my moves, my turn is,
-        for my turn, for my first action, first action, second action, for my second action, as my bonus, for my bonus,
-        with the bonus, happy to, ps / yo, tengo que, voy a, me voy a, vamos a, me gustaria, me encantaria, prefiero,
-        decido, mi jugada, mi jugada es, mis jugadas, de bonus, como bonus, con el bonus, pd""",
+        for my turn, for my first action, for my second action, as my bonus, for my bonus, with the bonus, happy to, ps
+        / yo, tengo que, voy a, me voy a, vamos a, me gustaria, me encantaria, prefiero, decido, mi jugada,
+        mi jugada es, mis jugadas, de bonus, como bonus, con el bonus, pd""",
     "CAN_YOU": "can you, could you, would you, will you / puedes, podrias",  # only with PLEASE
+    "CAN_YOU TAKE": "can i have, could i have, may i have, can i get / me das",
     # Anywhere.
     "PLEASE": "please, pls, plz, kindly / por favor, porfa, porfavor, porfi, porfis, xfa",
     "FILLER": """ok, okay, k, alright, all right, well, so, now, for now, just, only, also, too, as well, this time,
@@ -166,19 +171,20 @@ _COURTESIES = {
     "GREETING": """right, hi, hello, hey, hiya, dear, good morning, morning, good afternoon, good evening, evening,
         good night, night, bye, regards, best regards, kind regards, best, best wishes, all the best, love, take care,
         stay safe, see you, see ya, see you later, see you soon, see you tomorrow, see you next round, talk soon,
-        good luck, well done, well played, wish me luck, fingers crossed, feeling lucky, im feeling lucky, here goes,
-        go on, here we go, lets go, your turn, your move, your go, over to you, too risky, just in case, sounds good,
-        sounds fun, sounds great, cant wait, looking forward to it, thanks for the invite, thanks for the invitation,
-        thanks for inviting me, sorry for the delay, sorry im late, no worries, no problem, no rush, have a nice day,
-        have a good day, x, xx, xxx / hola, buenas, buenos dias, buen dia, buenas tardes, buenas noches, adios, chao,
-        chau, saludos, un saludo, un abrazo, abrazo, abrazos, un beso, besos, besitos, hasta luego, hasta pronto,
-        hasta manana, nos vemos, suerte, buena suerte, mucha suerte, deseame suerte, deseadme suerte, a ver que pasa,
-        a ver que sale, a ver que tal, a ver si hay suerte, a ver, vamos, vamos alla, alla voy, alla vamos, me la juego,
-        me arriesgo, te toca, os toca, tu turno, por si acaso, que ganas, gracias por la invitacion,
-        gracias por invitarme, perdon por el retraso, perdon por la demora, perdona el retraso, sin prisa""",
+        good luck, good game, well done, well played, wish me luck, fingers crossed, feeling lucky, im feeling lucky,
+        here goes, go on, here we go, lets go, your turn, your move, your go, over to you, too risky, just in case,
+        sounds good, sounds fun, sounds great, cant wait, looking forward to it, thanks for the invite,
+        thanks for the invitation, thanks for inviting me, sorry for the delay, sorry im late, no worries, no problem,
+        no rush, have a nice day, have a good day, x, xx, xxx / hola, buenas, buenos dias, buen dia, buenas tardes,
+        buenas noches, adios, chao, chau, saludos, un saludo, un abrazo, abrazo, abrazos, un beso, besos, besitos,
+        hasta luego, hasta pronto, hasta manana, nos vemos, suerte, buena suerte, mucha suerte, deseame suerte,
+        deseadme suerte, a ver que pasa, a ver que sale, a ver que tal, a ver si hay suerte, a ver, vamos, vamos alla,
+        alla voy, alla vamos, me la juego, me arriesgo, te toca, os toca, tu turno, por si acaso, que ganas,
+        gracias por la invitacion, gracias por invitarme, perdon por el retraso, perdon por la demora,
+        perdona el retraso, sin prisa""",
     "EVERYONE": "everyone, everybody, guys, folks, team, friends / a todos, a todas, chicos, chicas, amigos, gente",
-    "YES": """yes, yeah, yep, yup, sure, of course, absolutely, definitely, with pleasure / claro, claro que si, vale,
-        dale, por supuesto, de acuerdo, encantado, encantada, con gusto, con mucho gusto""",
+    "YES": """yes, yeah, yep, yup, why not, sure, of course, absolutely, definitely, with pleasure / claro,
+        claro que si, vale, dale, por supuesto, de acuerdo, encantado, encantada, con gusto, con mucho gusto""",
     "SI": "/ si",  # "yes" without its accent, or "if"
 }
 
@@ -205,9 +211,10 @@ _DOUBTS = {
     "PAST pass": "passed / pase",
     "PAST TAKE": "took, taken, got, grabbed / cogi, cogido, tome, tomado",
     # It may mean `stop` or `pass`, or only close the mail.
-    "DONE": """done, im done, i am done, thats it, thats all, thats me, enough, thats enough, no more, no more cards,
-        nothing else, im good / listo, y ya, ya esta, eso es todo, nada mas, basta, suficiente, no mas, no mas cartas,
-        no robo mas, no quiero mas, no quiero mas cartas""",
+    "PAUSE DONE": """done, im done, i am done, thats it, thats all, thats me, enough, thats enough, no more,
+        no more cards, nothing else, im good, thatll do, that will do, call it a day / listo, hasta ahi, y ya, ya esta,
+        eso es todo, nada mas, basta, suficiente, no mas, no mas cartas, no robo mas, no quiero mas,
+        no quiero mas cartas""",
 }
 
 _UNITS = ("one two three four five six seven eight nine", "uno dos tres cuatro cinco seis siete ocho nueve")

@@ -51,6 +51,8 @@ def everyday_refusal(statement: Statement) -> UnreadableOrder:
     if hedge := next((meaning for meaning in _NEVER_PLAYS if meaning in left), None):
         likely = likely_readings(tokens, _steps_if_readable)
         return statement.refusal(_NEVER_PLAYS[hedge], word=spelt(hedge), likely=likely)
+    if "REPEAT" in left:
+        return statement.refusal("maybe_repeated")
     if trap := next(filter(None, map(trap_in, orders)), None):
         return statement.refusal(trap.reason, word=spelt(trap.word), likely=list(trap.readings))
     try:

@@ -14,8 +14,12 @@ _PIECE = re.compile(
     r"""(?<!\w)(?:[:;=]-?[DP()]+|xD+)(?!\w)  # a smile
       | (?<=[^\W\d])-(?=\w)  # a hyphen
       | (?P<word>(?:(?<![\w-])-)?\d+(?:[-./]\d+)*(?!\w)|\w[\w\u0300-\u036f]*(?:['’´`](?:ll|d|m|s|t|ve|re)\b)?)
-      | (?P<mark>\.\.+|\S)""",
+      | (?P<mark>\.\.+|[-=]>|\S)""",
     re.VERBOSE | re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"^\s*(?:bonus|bono|acci[oó]n [12]|action [12]|(?:first|second) action|second|(?:primera|segunda) acci[oó]n) ?:",
+    re.IGNORECASE,
 )
 _APOSTROPHES = str.maketrans("", "", "'’´`")
 _MARKS = {
@@ -26,6 +30,9 @@ _MARKS = {
         "?¿❓❔⁉‽": "QUESTION",
         "&+": "and",
         "%": "PERCENT",
+        "→➡⮕➜⇒👉": "TO",
+        "←⬅↩👈": "BACKWARD",
+        "🛑✋": "PAUSE DONE",
         "🤔🤷": "MAYBE",
         "❌❎🚫⛔👎🙅": "NOT",
     }.items()
@@ -49,11 +56,11 @@ def tokens_of(text: str) -> list[Token]:
     found: list[Token] = []
     words: list[str] = []
     for line in text.splitlines():
-        for piece in _PIECE.finditer(line):
+        for piece in _PIECE.finditer(_LABEL.sub("", line)):
             if piece["word"]:
                 words.append(piece[0])
-            elif piece["mark"] and (mark := _mark(piece[0])):
-                found += [*_phrases(words), mark]
+            elif piece["mark"] and (marks := _mark(piece[0])):
+                found += [*_phrases(words), *marks]
                 words = []
         found += [*_phrases(words), Token("PAUSE", "")]
         words = []
@@ -66,15 +73,15 @@ def language_in(tokens: Sequence[Token]) -> str:
     return "" if counts["en"] == counts["es"] else max("en", "es", key=counts.__getitem__)
 
 
-def _mark(mark: str) -> Token | None:
-    if mark[0] in _MARKS:
-        return Token(_MARKS[mark[0]], mark)
+def _mark(mark: str) -> list[Token]:
+    if meaning := "TO" if mark.endswith(("->", "=>")) else _MARKS.get(mark[0]):
+        return [Token(word, mark) for word in meaning.split()]
     if mark in _UNSPOKEN:
-        return None
+        return []
     if unicodedata.category(mark) not in _PICTURES:
-        return Token(mark, mark, is_known=False)
+        return [Token(mark, mark, is_known=False)]
     animal = unicodedata.name(mark, "").lower().removesuffix(" face")
-    return Token("PICTURE", animal) if animal in box.CARDS and animal != "owl" else None  # there are two owls
+    return [Token("PICTURE", animal)] if animal in box.CARDS and animal != "owl" else []  # there are two owls
 
 
 def _with_pictures(tokens: list[Token]) -> list[Token]:

@@ -4,6 +4,8 @@ import re
 
 from livingforest_engine.orders.vocabulary import fold
 
+_LONGEST_ORDER = 8  # words, of one that holds no word of the game
+
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
     """Whole words, in a text as `_plain` leaves it. Spaces around a `|` are only layout."""
@@ -29,7 +31,8 @@ _IDIOMS = _any_of(
     # with a particle, or in a set phrase
     r"""mov(?:e | ing) (?:over | on | along | it | in | out | house | home | aside)(?! (?:by )?(?:\d | one | two | three
         | four | five))""",
-    r"draw your own | in advance | (?:birthday | christmas | credit) cards?",
+    r"draw your own | in advance | (?:birthday | christmas | credit) cards? | no paro de (?!robar)\w+",
+    r"bear (?:with | in mind) | walk\w* the dog | (?:sacar | pasear | saco) al perro",
     # times and ordinals
     r"(?:at | by | on | round | day | a las | a la | ronda | dia) \d{1,2}(?! ?%)",
 )
@@ -41,13 +44,19 @@ _REMARK = _any_of(
 )
 _CLAIM = _any_of(
     r"mine | choice | pick | want | like | need | please | for me | my (?:move | turn) | ill | will | going | time to",
-    r"mi[oa]s? | quiero | elijo | eleccion | para mi | mi jugada | por favor | voy | va | toca",
+    r"same | usual | mismo | siempre | mi[oa]s? | quiero | elijo | eleccion | para mi | mi jugada | por favor | voy | va | toca",
 )
 _TAKING_BACK = _any_of(
     r"scratch | never ?mind | ignore | disregard | forget (?:it | that | this | what | the) | cancel | kidding",
     r"joking | joke | jk | second thoughts? | changed? (?:my mind | that | it) | hold (?:on | off) | hang on",
     r"instead | i meant? | make (?:it | that) | correction | mistake | typo | oops | wrong | unsure | or not",
     r"not (?:sure | yet | now | certain) | let me (?:think | check | see) | need to think | think about",
+    r"nvm | whoops | (?:take | took) (?:that | it) back | deciding | sleep on it | come to think | alternative\w*",
+    r"dont (?:understand | get) | (?:every | each) (?:round | turn) | from now on | bust\w* | careful\w* | plan b",
+    r"dejalo | borra\w* | me arrepiento",
+    r"que sean? (?:un[ao] | dos | tres | \d) | hagas caso | con tal de | en su defecto",
+    r"no (?:lo )?entiendo | que significa | cada (?:ronda | turno) | todas las rondas | pasarme | con cuidado",
+    r"^\W*(?!thank | sorry | lov | enjoy | gracias | perdon)(?:\w+ ){1,3}(?:that | this | eso | esto)\W*$",
     r"let you know | get back to you | (?:id | would) (?:do | play) | was going to | dont (?:do | play | send)",
     r"olvid\w+ | ignor\w+ | ni caso | cancel\w+ | anul\w+ | broma | pensandolo | pensarlo | lo pienso | mas bien",
     r"mejor no | en (?:vez | lugar) | (?:queria | quise) decir | me equivoque | equivocado | me arrepenti | corrijo",
@@ -56,16 +65,17 @@ _TAKING_BACK = _any_of(
 )
 # At its start, these hang a sentence on the one before.
 _HANGING = _any_of(
-    r"actually | wait | but | rather | or | if | only | unless | provided | providing | assuming | as long as",
+    r"then | actually | wait | but | rather | or | if | only | unless | provided | providing | assuming | as long as",
     r"though | although | otherwise | except | until | no(?=,) | not(?! bad) | thats(?! all | it)",
     r"(?:that | this) one | and(?= (?:the | a | one | another | also)\b)",
     r"espera | mejor | digo | pero | o | si(?![,.!] | \s*$) | solo | a menos | salvo | siempre (?:que | y cuando)",
-    r"aunque | excepto | cuando | bueno no | es[t]?o(?! es todo)",
+    r"that (?:was | is) what | aunque | excepto | cuando | bueno no | es[t]?o(?! es todo)",
     r"y(?= (?:el | la | los | las | un | una | otr\w | tambien)\b)",
 )
 _OPENING_NOISE = re.compile(r"(?:\W|(?:p\.?[sd]|oh|ah|hm+|mm+|um+|ok|oops|uy|ay|sorry|perdon|well)\b)*")
 _POINTING = _any_of(
     r"that | this | thats | the above | allowed | legal | possible | ok | okay | right | idea | think | better | wise",
+    r"which | best | means? | (?<!hows )(?<!how is )it | cual | conviene",
     r"eso | esto | se puede | puedo | vale | posible | crees | parece | verdad | mejor | esta bien",
 )
 # Before a colon, or as its last word, these make the next line other than an order for now.
@@ -74,6 +84,24 @@ _REPORTING = _any_of(
     r"either | between | should | could | would | might | if | dont | next (?:round | turn | time) | last \w+",
     r"(?:not | later)(?=.*:) | dijo | dice | sugier\w+ | aconsej\w+ | recomiend\w+ | hizo | hice | jugo | jugue",
     r"ejemplo | opciones | entre | deberia | podria | (?:no | luego)(?=.*:) | que viene | proxim\w | siguiente",
+)
+_INTRODUCING = _any_of(
+    r"my | mine | here | heres | orders? | moves? | turn | go | round \d+ | hi | hello | hey | dear | ok | so",
+    r"mis? | ahi | aqui | alla | ordenes | jugadas?",
+    r"turno | ronda \d+ | hola | buen[oa]s | querid[oa]s? | estimad[oa]s?",
+)
+_SMALL_TALK = _any_of(
+    r"h(?:i | ello | ey) | dear | greetings | thank\w* | cheers",
+    r"regards | wishes | (?<!push my )luck\w* | love\w* | happy | merry",
+    r"see you | have an? | how | morning | afternoon | evening",
+    r"night | week\w* | \w+days? | busy | work | home | kids",
+    r"weather | late | delay | apolog\w+ | sent from | soon",
+    r"game | well | played | fingers | nothing | not much | ugh",
+    r"hola | buen[oa]s | salud\w+ | gracias | abrazo\w* | bes\w+",
+    r"suerte | feliz | felices | como | nos vemos | perdon\w*",
+    r"disculp\w+ | dias? | tardes? | noches? | semana | finde",
+    r"trabajo | casa | retraso | enviado | partida | bien | dedos",
+    r"nada | bonjour | salut | merci | hallo | danke | ciao | ola | oi | tel | \d{4} | \d{3}\W\d+",
 )
 _SMALL_PRINT = _any_of(
     r"confiden[tc]ial\w* | intended (?:recipient | only | solely) | in error | addressee | before printing",
@@ -90,6 +118,12 @@ def is_remark(sentence: str) -> bool:
     return bool(_REMARK.search(text := _plain(sentence).lstrip("¡"))) and not _CLAIM.search(text)
 
 
+def is_plainly_prose(sentence: str) -> bool:
+    text = _plain(sentence)
+    is_marked = text.endswith((",", ":")) or _SMALL_TALK.search(text) or _IDIOMS.search(text)
+    return bool(is_marked) or is_remark(sentence) or len(text.split()) > _LONGEST_ORDER
+
+
 def is_small_print(text: str) -> bool:
     return bool(_SMALL_PRINT.search(_plain(text)))
 
@@ -102,9 +136,16 @@ def second_thought_in(sentence: str) -> str | None:
     if not found and "?" in text:
         found = _POINTING.search(text)
     if not found and text[-1:] not in ".!?":
-        last_words = text if text.endswith(":") else text.rpartition(" ")[2]
-        found = _REPORTING.search(last_words)
-    return found[0] if found else None
+        found = _REPORTING.search(text if text.endswith(":") else text.rpartition(" ")[2])
+    if not found and text.endswith(":") and not (_INTRODUCING.search(text) or sentence.istitle()):
+        return sentence.split()[0]
+    return found and _as_typed(found[0], sentence)
+
+
+def _as_typed(cue: str, sentence: str) -> str:
+    words, length = re.findall(r"[\w'’]+", sentence), len(cue.split())
+    phrases = (" ".join(words[place : place + length]) for place in range(len(words)))
+    return next((phrase for phrase in phrases if _plain(phrase) == cue.strip(" .!¡")), cue)
 
 
 def _plain(text: str) -> str:

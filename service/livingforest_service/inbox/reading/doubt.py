@@ -14,11 +14,12 @@ from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from
 from livingforest_service.inbox.reading import cues
 
 _MOVE_VERBS = frozenset((*GAME_VERBS, "undo", "ROB"))
-_PIECES = frozenset((*box.CARDS, *box.TREES, *box.CELLS, "varans", "busts", "PICTURE"))
+_PIECES = frozenset((*box.CARDS, *box.TREES, *box.CELLS, "varans", "busts", "PICTURE", "SOME_ANIMAL"))
 _EVERYDAY_PIECES = frozenset(("CARD", "CARDS", "TILE", "STEP", "BONUS", "SPIRIT", "FIRES", "fire", "tree", "risk"))
 _HEDGES = frozenset(("QUESTION", "NO", "NOT", "CAN_YOU", "MAYBE", "IF", "SI", "LATER"))
 _OTHER_GAME_WORDS = frozenset(("safe", "covered", "STAY", "DONE", "MORE", "ANOTHER", "AGAIN", *STANDING_VERBS))
 _BEFORE_A_CLAUSE = frozenset(("PAUSE", "PERIOD", "THEN", "FIRST", "LEAD", "YES", "and", "or"))
+_DETERMINERS = frozenset(("THE", "A", "AN", "THOSE", "ALL"))
 _ASIDES = UNSAID | {"SORRY", "LAUGH"}
 _VAGUE_VERBS = frozenset(("TAKE", "DEAL", "PUT", "GO", "USE", "END", "FORGO", "STAY"))
 _AMOUNTS = frozenset(("over", "FORWARD", "max", "MORE", "ANOTHER", "AGAIN", "BOTH", "HERE", "turn"))
@@ -38,9 +39,15 @@ def move_word_in(sentence: str, *, is_signature: bool) -> str | None:
     return found.spelt if found else None
 
 
-def apology_before(orders: str) -> str | None:
-    """Under other orders, "Sorry, draw 3" may be meant in their place."""
-    return next((token.spelt for token in tokens_of(orders)[:2] if token.meaning == "SORRY"), None)
+def follows_on(orders: str) -> bool:
+    """Whether they begin as "then stop" does, and so take something before them for an order."""
+    first = next((token.meaning for token in tokens_of(orders) if token.meaning not in (*_ASIDES, "PERIOD")), "")
+    return first in ("THEN", "and")
+
+
+def opens_with_a_move(text: str) -> bool:
+    meanings = [token.meaning for token in tokens_of(text) if token.meaning not in (*_ASIDES, "LEAD")]
+    return bool(meanings) and meanings[0] in _MOVE_VERBS | {"TAKE"}
 
 
 def has_hedge(sentence: str) -> bool:
@@ -82,7 +89,8 @@ def _verb_in_use(tokens: Sequence[Token], is_signature: bool) -> Token | None:
             if is_telling or before in _BEFORE_A_CLAUSE or object_follows:
                 return token
         elif token.meaning in _VAGUE_VERBS and before in (*_BEFORE_A_CLAUSE, "le", "me"):
-            if object_follows or meanings[place] in _AMOUNTS:
+            takes_a_thing = token.meaning in ("TAKE", "DEAL", "USE") and meanings[place] in _DETERMINERS
+            if object_follows or meanings[place] in _AMOUNTS or (takes_a_thing and is_telling):
                 return token
         elif (
             token.meaning in ("join", "decline") and before in _BEFORE_A_CLAUSE and meanings[place] in _BEFORE_A_CLAUSE

@@ -21,7 +21,13 @@ _WROTE = re.compile(
         r"|写道|寫道|書きました|작성|เขียน"
     )
 )
-_LIKE_ORDERS = re.compile(r";|^(?:until|hasta) ", re.IGNORECASE)
+_LIKE_ORDERS = re.compile(r";|^(?:until|hasta|my|mis?) ", re.IGNORECASE)
+_ORIGINAL = re.compile(r"\W*(?:(?:original|forwarded) message|mensaje (?:original|reenviado))\W*")
+_DAY_OR_QUOTING = re.compile(
+    r"\b(?:quoting|citando|on|at|el|de|a las|[ap]m|\w*day|ayer|hoy|\d[\d/.:-]*(?:st|nd|rd|th)?"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic|mon|tue|wed|thu|fri|sat|sun|lun|mie|jue|vie|sab"
+    r"|dom)[a-z]{0,7})\b"
+)
 _AFTER_DATE = re.compile(r"[^\W\d_]+")
 _CLOCK_WORDS = re.compile(r"[AP]M|UTC|GMT|[A-Z]{1,3}[SD]?T")
 _LATEST_DATE = 30  # characters from the start, past such words as "On Wednesday, September"
@@ -36,12 +42,17 @@ def is_heading(text: str, own_name: str) -> bool:
     if len(text) > LONGEST or _LIKE_ORDERS.search(text):
         return False
     folded = fold(text)
+    if _ORIGINAL.fullmatch(folded):
+        return True
     date, wrote = _DATE.search(text), _WROTE.search(folded)
     names_us = bool(ADDRESS.search(text)) or fold(own_name) in folded
     if text.endswith(COLONS):
         return bool(date or wrote or ADDRESS.search(text) or (names_us and _TIME.search(text)))
     if wrote:
         return bool(date or names_us or (_TIME.search(text) and wrote.end() >= len(folded) - 1))
+    rest = folded.replace(fold(own_name), " ")
+    if fold(own_name) in folded and _DAY_OR_QUOTING.search(rest) and not _DAY_OR_QUOTING.sub("", rest).strip(" ,.-:()"):
+        return True
     if not date or date.start() > _LATEST_DATE:
         return False
     # No more than a date and a name.

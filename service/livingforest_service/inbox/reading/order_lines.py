@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
+from livingforest_engine.orders.everyday.clauses import clauses
 from livingforest_engine.orders.everyday.tokens import language_in, tokens_of
 from livingforest_engine.orders.parse import steps_of
 from livingforest_engine.orders.statements import completes, statements
@@ -12,7 +13,7 @@ from livingforest_engine.orders.steps import Step
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_service.inbox.reading import cues, doubt, limits
 from livingforest_service.inbox.reading.quoting import Line
-from livingforest_service.inbox.reading.unclear import Doubted, lacks_colon, what_to_ask
+from livingforest_service.inbox.reading.unclear import NO_COMMENT, Doubted, lacks_colon, what_to_ask
 from livingforest_service.inbox.reading.wrapping import unwrapped
 from livingforest_service.model.incoming_mail import Unclear
 
@@ -55,6 +56,9 @@ class _Reply:
         self._is_small_print = False  # until the next blank line
         self._tail = ""
         self._sentences = 0
+        # Since the last orders.
+        self._courtesies: list[str] = []
+        self._unexplained = ""  # a sentence that shows nothing of what it is, and is prose unless its place says so
 
     def passages(self, lines: list[Line]) -> Iterator[_Passage]:
         """Each line as it was typed, with those that only complete its order."""
@@ -76,9 +80,17 @@ class _Reply:
             if self._tail and passage.touches_above and len(self.pieces) > count:
                 # A wrapped sentence would have ended its paragraph, so this may be a list of orders.
                 self.pieces.insert(-1, Doubted(self._tail, self._tail, "under_prose"))
-        elif not self._is_small_print and not (self._is_signature and _is_like_a_name(text)):
+        elif not self._is_small_print and not self._signs(passage):
             self._read_sentences(text)
         self._tail = passage.tail
+
+    def _signs(self, passage: _Passage) -> bool:
+        """Whether it is a name or an address, which may well have a Fox or a Plant in it."""
+        words = tokens_of(passage.text)
+        begins_one = bool(self.pieces) and not passage.touches_above and len(words) > 1 and not words[0].is_known
+        signs = (self._is_signature or begins_one) and _is_like_a_name(passage.text)
+        self._is_signature |= signs
+        return signs
 
     def _read_sentences(self, text: str) -> None:
         sentences = _sentences_of(text)
@@ -93,6 +105,8 @@ class _Reply:
                     self.pieces.append(Doubted(sentence, word))
                 elif word := cues.second_thought_in(sentence):
                     self.pieces.append(Doubted(sentence, word, "second_thought"))
+                elif _LETTERS.search(sentence) and not cues.is_plainly_prose(sentence):
+                    self._unexplained = sentence
         self._is_signature |= 0 < count == len(self.pieces) and _is_like_a_name(text)
 
     def _comments_on_an_order(self, sentences: list[str]) -> bool:
@@ -108,20 +122,39 @@ class _Reply:
         for length in range(1, min(len(self._names) + 1, _LONGEST_NAME + 1, len(words))):
             if steps is None and self._is_senders_name(" ".join(words[-length:])):
                 steps = _steps(text := " ".join(words[:-length]).rstrip(",-–— "))
-        if steps is None:
+        if steps is None or (not steps and cues.second_thought_in(text)):
             return False
-        if steps and self.pieces and (word := doubt.apology_before(text)):
-            self.pieces.append(Doubted(text, word, "second_thought"))
-        elif steps:
-            self.pieces.append(text)
+        if steps:
+            self._add_orders(text, steps)
+        else:
+            self._courtesies.append(text)
         self._is_signature = bool(self.pieces) and not steps
         return True
+
+    def _add_orders(self, text: str, steps: list[Step]) -> None:
+        is_ending = str(steps[0]) in ("stop", "pass")
+        if self._unexplained and (self.pieces or is_ending or doubt.follows_on(text)):
+            self.pieces.append(Doubted(self._unexplained, self._unexplained.split()[0].strip(".!¡"), "unexplained"))
+        if word := self._repeats_or_corrects(text):
+            self.pieces.append(Doubted(text, word, "second_thought"))
+        else:
+            self.pieces.append(text)
+        self._unexplained, self._courtesies = "", []
+
+    def _repeats_or_corrects(self, text: str) -> str | None:
+        """The word for which it would be refused on one line with the orders above, as "Sorry, draw 3" would."""
+        above = self.pieces[-1] if self.pieces else None
+        if not isinstance(above, str) or "#" in above or any(each.said for each in statements(above)):
+            return None
+        line = ". ".join([above.rpartition(";")[2], *self._courtesies, text.partition(";")[0]])
+        left_over = {word for clause in clauses(tokens_of(line)) for word in clause}
+        return text.split()[0].strip(",.!¡") if left_over & {"SORRY", "REPEAT"} else None
 
     def _adds_nothing(self, sentence: str) -> bool:
         """As "that's all" does under `stop`."""
         above = self.pieces[-1] if self.pieces else None
         last = (_steps(above) or [])[-1:] if isinstance(above, str) else []
-        return bool(last) and _steps(f"{last[0]}. {sentence}") == last
+        return bool(last) and _steps(sentence) is None and _steps(f"{last[0]}. {sentence}") == last
 
     def _completes(self, above: _Passage, line: _Passage) -> bool:
         if self._is_senders_name(line.text) and (line.text[0].isupper() or _steps(above.text)):
@@ -166,7 +199,7 @@ def _steps(text: str) -> list[Step] | None:
     if lacks_colon(text):
         return None
     steps: list[Step] = []
-    for statement in statements(_NUMBER_SIGN.sub("=", text)):
+    for statement in statements(_NUMBER_SIGN.sub(NO_COMMENT, text)):
         if (found := steps_of(statement)) is None:
             return None
         steps += found

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading import limits
+from livingforest_service.inbox.reading.doubt import opens_with_a_move
 from livingforest_service.inbox.reading.headings import ADDRESS, COLONS, ends_heading, is_heading
 from livingforest_service.model.incoming_mail import ReplyToken
 
@@ -71,7 +72,9 @@ class _Reply:
 
     def _is_field(self, place: int) -> bool:
         text = self._text(place)
-        return bool(_FIELD.match(text)) and not (_POSTSCRIPT.match(text) or _starts_with_verb(text))
+        if not _FIELD.match(text) or _POSTSCRIPT.match(text) or _starts_with_verb(text):
+            return False
+        return not opens_with_a_move(text.partition(":")[2][:80])  # as under the label "Bonus:"
 
     def _is_lone_attribution(self, place: int) -> bool:
         """Whether only the "... wrote:" is marked as quoted, and the mail that it announces is not."""

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from livingforest_engine.orders.commands import Say
+from livingforest_engine.orders.kinds import Action, DrawOrder
 from livingforest_engine.orders.parse import parse, steps_of, why_unreadable
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_service.model.incoming_mail import Unclear
 
+NO_COMMENT = "\uff03"  # looks like `#`, and starts none
 _LONGEST_LINE = 160  # characters that are quoted back
 _MOST_GUESSED = 4  # lines; guessing is slow, and past this it would be no use
 
@@ -44,14 +46,15 @@ def what_to_ask(pieces: Sequence[str | Doubted]) -> Unclear | None:
     refusal.order = " ".join(first.text.split())[:_LONGEST_LINE]
     word = refusal.facts.get("unknown") or refusal.facts.get("word") or first.word
     refusal.facts.pop("likely", None)  # of the one line, which sent alone would be half of the message
-    rest = "" if any(likely) else _spelt(understood)
-    return Unclear(refusal=refusal.as_data(), word=word, likely=[each for each in likely if each], rest=rest)
+    rest = _spelt(understood) if len(doubted) == 1 else ""
+    likely = [each for each in likely if each not in ("", rest)]
+    return Unclear(refusal=refusal.as_data(), word=word.replace(NO_COMMENT, "#"), likely=likely, rest=rest)
 
 
 def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
     if piece.reason:
         return UnreadableOrder(piece.reason, word=piece.word), [piece.text] if piece.reason == "under_prose" else []
-    parts = list(statements(piece.text.replace("#", "=")))
+    parts = list(statements(piece.text.replace("#", NO_COMMENT)))
     spelt = [part.text if part.said is None else str(Say(part.said)) for part in parts]
     place = next((place for place, part in enumerate(parts) if steps_of(part) is None), None)
     if place is None:
@@ -63,11 +66,13 @@ def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
 
 
 def _spelt(lines: Sequence[str]) -> str:
-    """In English and on one line, so with all its chat last. Nothing if it is no message."""
+    """In English and on one line, so with all its chat last. Nothing if it could not be played."""
     try:
         orders = parse("\n".join(lines))
     except UnreadableOrder:
         return ""
+    if all(any(isinstance(order, kind) for order in orders) for kind in (DrawOrder, Action)):
+        return ""  # no turn takes both
     said = " ".join(order.text for order in orders if isinstance(order, Say))
     return "; ".join(
         [*(str(order) for order in orders if not isinstance(order, Say)), *([str(Say(said))] if said else [])]
