@@ -59,11 +59,13 @@ def _usable(settings: Settings, url: str, *, any_format: bool = False) -> Iterat
 def service(settings: Settings, url: str, roles: Sequence[str] = ()) -> Service:
     """With `roles`, this process shows itself to `doctor` and `/metrics`."""
     from livingforest_service.ops.roles import reporting
+    from livingforest_service.store import formats
     from livingforest_service.store.connection import connect
     from livingforest_service.usecases.service import Service
 
-    made = Service(settings, connect(url, settings.redis_replicas))
+    made = Service(settings, redis := connect(url, settings.redis_replicas))
     if roles:
+        formats.adopt(redis)
         reporting.start(made.store.stats, connect(url), roles)
     return made
 

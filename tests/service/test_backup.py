@@ -11,6 +11,7 @@ from livingforest_service.errors import SetupError
 from livingforest_service.ops import backup
 from livingforest_service.store.backup import archive, copying, restoring
 from livingforest_service.store.backup.taking import Taking
+from livingforest_service.store.codec import FORMAT
 from livingforest_service.usecases import heartbeat, recovery
 from tests.service.test_replies import mailed_table, reply
 from tests.service.world import refusal, text_of
@@ -46,7 +47,7 @@ def test_a_quiet_store_comes_back_as_it_was_with_the_keys_of_a_later_release(wor
     winter, _ = mailed_table(world)
     winter.play("draw; say hello", key="once")
     winter.post("/v1/games", players=["summer@example.org"])
-    world.redis.set("forest:format", 1)
+    world.redis.set("forest:format", FORMAT)
     world.redis.set("forest:new:string", bytes(range(256)), ex=100)
     world.redis.rpush("forest:new:list", "b", "a", "b")
     world.redis.sadd("forest:new:set", "a", "é")

@@ -114,3 +114,11 @@ def test_the_doctor_says_why_mails_have_no_links(relay_host, base_url, can_link)
     for check in links:
         with pytest.raises(Caution, match="Set FOREST_BASE_URL"):
             check.run()
+
+
+@pytest.mark.parametrize(("refusal", "is_paused"), [("550 Mailbox unavailable", False), ("550 5.1.1 Gone", True)])
+def test_vague_words_that_the_relay_has_for_our_own_address_too_pause_nobody(world, refusal, is_paused):
+    with Mailbox() as server:
+        server.refusal = refusal
+        mail_a_turn(world, server.url)
+    assert world.service.store.users.by_name("winter").bouncing == is_paused

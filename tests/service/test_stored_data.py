@@ -7,6 +7,7 @@ import sys
 from base64 import b64decode
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import pytest
 from typer.testing import CliRunner
@@ -14,7 +15,7 @@ from typer.testing import CliRunner
 from livingforest_client import config
 from livingforest_engine.bots import BOTS
 from livingforest_engine.rules.moves import Move
-from livingforest_service import cli
+from livingforest_service import cli, wiring
 from livingforest_service.errors import SetupError
 from livingforest_service.inbox.intake import take
 from livingforest_service.ops import backup
@@ -137,6 +138,15 @@ def test_the_stored_record_and_client_config_are_read(folder, monkeypatch):
 def test_a_data_set_is_not_overwritten_unasked():
     made = subprocess.run([sys.executable, "-m", "tools.stored_data"], cwd=STORED.parent.parent, capture_output=True)
     assert (made.returncode, b"--overwrite" in made.stderr) == (1, True)
+
+
+def test_a_process_raises_the_format_of_an_older_store_and_a_backup_does_not(world, tmp_path):
+    load_raw(world, STORED / "format-1")
+    assert forest_server("backup", tmp_path / "backup", env=clean_env(**world.env)).returncode == 0
+    assert world.redis.get("forest:format") == b"1"
+    with mock.patch("livingforest_service.ops.roles.reporting.start"):
+        wiring.service(world.service.settings, world.env["REDIS_URL"], ["clock"])
+    assert int(world.redis.get("forest:format")) == FORMAT
 
 
 def everything_in(redis):

@@ -27,6 +27,9 @@ WORDINGS = {
         "550 There is nobody here by that name",
         "550 5.1.1 User ana not listed in the directory",
         "550 El buzón no existe",
+        "550 5.1.1 User Unknown. Please check the address before sending again.",
+        '550 5.1.1 <ana@example.com>: Recipient address rejected: unverified address: unknown user: "ana"',
+        "No se ha encontrado la dirección",
     ],
     "host": [
         "550 5.1.0 <forest@play.example.org>: Sender address rejected: User unknown in local recipient table",
@@ -41,6 +44,8 @@ WORDINGS = {
         "550 SMTP AUTH is required for message submission on port 587",
         "550 5.1.1 [192.0.2.7] is not welcome here",
         "550 Please log in first",
+        *("550 SMTP user is disabled", "550 Invalid From: address", "550 El dominio de origen no existe"),
+        "550 Requested action not taken: mailbox unavailable invalid DNS MX or A/AAAA resource record",
         "550 5.4.1 Relay Access Denied",
         "554 5.7.1 <ana@example.com>: Recipient address rejected: Access denied",
         "550 5.7.1 Service unavailable; client host [192.0.2.7] blocked using a list",
@@ -52,7 +57,7 @@ WORDINGS = {
         "550 mailbox unavailable: it is full",
     ],
     "unclear": [
-        "550 rejected",
+        *("550 rejected", "550 Account disabled", "550 Domain not found: mg.example.net", "retry timeout exceeded"),
         "550 5.2.1 Not now",
         "450 User unknown",
         "450 4.1.2 <ana@example.com>: Recipient address rejected: Domain not found",
@@ -76,7 +81,9 @@ def test_the_hard_reports_and_automatic_answers_are_told_apart(name):
     assert incoming.kind == ("bounce" if HARD[name]["dead"] else "automatic")
 
 
-@pytest.mark.parametrize("subject", ["[Auto-Reply] Hi", "Automated answer", "Réponse automatique", "Vacation notice"])
+@pytest.mark.parametrize(
+    "subject", ["[Auto-Reply] Hi", "Automated answer", "Réponse automatique", "Vacation notice", "Ausente: Hola"]
+)
 def test_an_automatic_answer_shows_in_its_subject(subject):
     assert read_mail(mail(TO, f"Subject: {subject}")).kind == "automatic"
     assert read_mail(mail(TO, f"Subject: Re: {subject}")).kind == "reply"

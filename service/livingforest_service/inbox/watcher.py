@@ -85,8 +85,10 @@ class Watcher:
             is_last = tries >= len(FETCH_AGAIN_SECONDS)
             again = None if is_last else Withheld(tries + 1, self._service.now() + FETCH_AGAIN_SECONDS[tries])
             mailbox.note_withheld(self._service, self._numbering(folder), uid, again)
-            outcome, words = "for good" if is_last else "for now", quoted(str(error))
-            log.warning("Left mail %d unread %s, since the server did not hand it over: %s", uid, outcome, words)
+            if not tries:
+                mailbox.note_skipped(self._service, uid, f"the server did not hand it over: {quoted(str(error))}.")
+            elif is_last:
+                log.warning("Mail %d is not asked for again.", uid)
             if not isinstance(error, MailWithheld):
                 raise
         else:
@@ -97,7 +99,7 @@ class Watcher:
         if not may_be_ours(folder.headers(uid, MOST_HEADER_BYTES)):
             return
         if folder.size(uid) > MOST_MAIL_BYTES:
-            log.warning("Left mail %d unread: it is over %s bytes.", uid, f"{MOST_MAIL_BYTES:,}")
+            mailbox.note_skipped(self._service, uid, f"it is over {MOST_MAIL_BYTES:,} bytes.")
         elif self._is_stored(uid, folder.whole(uid)):
             folder.mark_seen(uid)
 
@@ -107,9 +109,10 @@ class Watcher:
         except Unavailable:
             raise
         except UnreadableMail as error:
-            log.warning("Left mail %d unread: %s", uid, error)
+            mailbox.note_skipped(self._service, uid, str(error))
         except Exception:  # One mail must not hold up all those behind it.
-            log.exception("Left mail %d unread, after a fault.", uid)
+            log.exception("A fault in reading mail %d.", uid)
+            mailbox.note_skipped(self._service, uid, "a fault, which the log has.")
         return False
 
     def _run(self) -> None:

@@ -34,7 +34,9 @@ _VAGUE_STATUSES = {"5.0.0", "5.1.0", "5.3.0", "5.5.0"}
 _HOST_STATUS = re.compile(r"[45]\.(?:7\.\d+|1\.[78]|4\.5)")
 
 _HOST = _any_of(
-    r"(?<!to )(?<!to the )senders?|sending|originator|mail from|from (?:address|header|domain|field)",
+    r"(?<!to )(?<!to the )senders?|(?<!before )sending|originator|mail from|from:? (?:address|header|domain|field)",
+    r"reply-to|headers?|verification failed|smarthost|api key|smtp (?:access|user|account)|invalid host ?name|dns mx",
+    r"origen|emisor|envios?|autentic\w+|registro inverso|su servidor",
     r"return.path|reverse.path|envelope.from|remitente|absender\w*|expediteur",
     r"your (?:ip|domain|host|server|network|account|(?:e-?mail )?address)|client host|helo|ehlo|ptr|r?dns ?bl|rdns",
     r"reverse (?:dns|lookup|hostname)",
@@ -42,9 +44,10 @@ _HOST = _any_of(
     r"spf|dkim|dmarc|spam\w*|junk|abuse|virus|reputation|polic(?:y|ies)",
     r"block\w*|(?:black|deny|gr[ae]y).?list\w*|banned",
     r"(?:un)?auth(?:enticat\w+|ori[sz]\w+)?|(?:log|sign)(?:ged|ed)?[ -]?in|password|credentials|(?:start)?tls",
-    r"relaying|relay (?:access|not|denied)|(?:to|no|not|cannot|open) relay|not (?:verified|owned)|unverified|sandbox",
+    r"relaying|relay (?:access|not|denied)|(?:to|no|not|cannot|open) relay|not (?:verified|owned)",
+    r"unverified(?! address: unknown)|sandbox",
     r"too many|throttl\w+|(?:rate.?)?limit(?:s|ed|ing)?|rate|hourly|daily|(?:per|last|this|an|a) (?:minute|hour|day)",
-    r"exceed\w*|excessive|allowance|volume|frequen\w+|slow down|has (?:sent|mailed)",
+    r"(?<!timeout )exceed\w*|excessive|allowance|volume|frequen\w+|slow down|has (?:sent|mailed)",
     r"ip|(?:\d{1,3}\.){3}\d{1,3}\W{1,3}(?:has|is|was|may|sent)|(?<!not )listed|outbound|outgoing",
     r"(?:allowed|permitted|permission) to send|(?:may not|cannot) send (?:as|from|more)",
 )
@@ -64,6 +67,12 @@ _DEAD = _any_of(
     r"(?:not|cannot|unable to) (?:find|locate) (?:\S+ ){0,2}" + _WHO,
     r"5\.4\.1 .{0,20}recipient address rejected",  # all that Microsoft 365 says of an unknown address
     r"(?:usuario|destinatario|buzon) (?:desconocido|inexistente|no encontrado)|no existe|n'existe pas|existiert nicht",
+    r"no se ha encontrado la direccion|destinatario no es valid\w",
+)
+# Without a status, a disabled "account" or an unknown "domain" may as well be the host's.
+_RECIPIENT = _any_of(
+    r"users?|recipients?|mail ?box|address(?:ee)?|alias|person|nobody|no one|employed|works|has left|theirdomain",
+    r"you tried to reach|usuario|destinatario|buzon|direccion",
 )
 _PLAINLY_DEAD = _any_of("no such user|user unknown|unknown user")  # even with the status of a policy
 
@@ -80,7 +89,13 @@ def cause_of(words: str, sender: str, recipient: str = "") -> Cause:
         return Cause.FULL
     if _PASSING.search(text) or _PASSING_CODE.search(text) or any(status[0] == "4" for status in statuses):
         return Cause.UNCLEAR
-    return Cause.DEAD if _DEAD.search(text) or (statuses and statuses <= _DEAD_STATUSES) else Cause.UNCLEAR
+    has_dead_status = bool(statuses) and statuses <= _DEAD_STATUSES
+    return Cause.DEAD if has_dead_status or (_DEAD.search(text) and _RECIPIENT.search(text)) else Cause.UNCLEAR
+
+
+def is_beyond_doubt(words: str) -> bool:
+    """Of words whose cause is `DEAD`: whether no relay would say them of the account that sends."""
+    return bool(_PLAINLY_DEAD.search(fold(words)) or _DEAD_STATUSES & {*_STATUS.findall(words)})
 
 
 def quoted(words: str) -> str:
@@ -91,7 +106,7 @@ def quoted(words: str) -> str:
 
 def _without_names(words: str, sender: str, recipient: str) -> str:
     ours = {sender: "sender", sender.rpartition("@")[2]: "ourdomain"}
-    theirs = {recipient: "address", recipient.rpartition("@")[2]: "domain"}
+    theirs = {recipient: "address", recipient.rpartition("@")[2]: "domain theirdomain"}
     known = ours | theirs
     text = re.sub("n['\u2019]t\\b", " not", fold(words))
     return " ".join(_NAME.sub(lambda name: known.get(name[0], "name"), text).split())

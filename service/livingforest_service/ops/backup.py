@@ -12,6 +12,7 @@ from typing import IO
 from livingforest_service.errors import SetupError
 from livingforest_service.model.times import rfc3339
 from livingforest_service.settings import Settings
+from livingforest_service.store import formats
 from livingforest_service.store.backup import archive, restoring
 from livingforest_service.store.backup.taking import Taking
 from livingforest_service.store.client import Client
@@ -53,6 +54,7 @@ def checked(settings: Settings, name: str) -> Iterator[tuple[IO[bytes], archive.
 def restore(redis: Client, file: IO[bytes], contents: archive.Contents) -> str:
     """Returns what to tell the host."""
     restoring.restore(redis, archive.read(file))
+    formats.adopt(redis)
     return (
         f"Restored {_counts(contents)}, as of {rfc3339(contents.taken)}. Deadlines move by the time since then. "
         "If anyone has moved since, run `forest-server remind`."

@@ -16,7 +16,8 @@ from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.table import Table, UndoPoint
 from livingforest_service.translation import _
 
-FORMAT = 1
+# Format 2 only adds fields, so format 1 reads as it is. But format 1's release fails on a field that it does not know.
+FORMAT = 2
 _MARK = bytes([FORMAT])
 _DEFLATED = ord("x")  # zlib's first byte, with which no JSON begins
 _COMMON_KEYS = ("type", "round", "seat")
@@ -32,7 +33,7 @@ def pack(value: Any, *, deflate: bool = False) -> bytes:
 
 
 def unpack(data: bytes) -> Any:
-    if data[0] != FORMAT:
+    if not 0 < data[0] <= FORMAT:
         raise _from_a_later_release()
     return fast_json.loads(zlib.decompress(data[1:]) if data[1] == _DEFLATED else data[1:])
 

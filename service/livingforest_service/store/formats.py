@@ -24,6 +24,13 @@ def check(redis: Client) -> None:
         )
 
 
+def adopt(redis: Client) -> None:
+    """Before this release writes to a store that has passed `check`, so that an older one no longer starts on it."""
+    with suppress(ResponseError):
+        if int(redis.get(keys.FORMAT()) or 0) < FORMAT:
+            redis.set(keys.FORMAT(), FORMAT)
+
+
 def refuse_if_newer(what: str, found: int) -> None:
     if found > FORMAT:
         raise SetupError(

@@ -11,6 +11,8 @@ __all__ = ["Cursor", "Withheld"]
 
 UNHURRIED_READING_SECONDS = 60
 
+SKIPPED = "skipped"  # counted beside the causes of delivery reports
+
 log = logging.getLogger(__name__)
 
 
@@ -29,6 +31,11 @@ def withheld(service: Service, mailbox: str) -> dict[int, Withheld]:
 
 def note_withheld(service: Service, mailbox: str, uid: int, state: Withheld | None) -> None:
     service.store.inbox.note_withheld(mailbox, uid, state)
+
+
+def note_skipped(service: Service, uid: int, why: str) -> None:
+    log.warning("Left mail %d unread: %s", uid, why)
+    service.store.relay.note_report(SKIPPED, f"UID {uid}, {why}", service.now())
 
 
 def note_read(service: Service, began: float) -> None:

@@ -196,6 +196,7 @@ _DOUBTS = {
     "MAYBE": """maybe, perhaps, probably, possibly, might, may, could, should, would, id, can, shall, think, thinking,
         guess, suppose, wonder, wondering, whether, tempted / quiza, quizas, tal vez, a lo mejor, igual, capaz, creo,
         supongo, puede, puedo, podria, deberia, debo, probablemente, pensando, dudo""",
+    "MAYBE draw 2": "draw too /",  # as a phone corrects it
     "IF": "if, unless, provided, in case, depending, depends / a menos que, salvo que, siempre que, depende",
     "LATER": """tomorrow, next round, next turn, next time, yet / manana, mas tarde, proxima ronda, siguiente ronda,
         proximo turno, siguiente turno, la proxima, todavia, aun""",

@@ -9,7 +9,7 @@ from email.utils import parseaddr
 from pathlib import Path
 
 from livingforest_service.channels.mail.tls import context_for
-from livingforest_service.model.undelivered import Cause, cause_of, quoted
+from livingforest_service.model.undelivered import Cause, cause_of, is_beyond_doubt, quoted
 from livingforest_service.settings import MailServer, Settings, domain_of
 
 TIMEOUT_SECONDS = 30
@@ -37,7 +37,19 @@ def send(settings: Settings, message: EmailMessage) -> None:
             _file_away(settings.maildir, message)
             return
         with _logged_in(settings.smtp, settings.mail_from) as smtp:
-            smtp.send_message(message)
+            try:
+                smtp.send_message(message)
+            except smtplib.SMTPRecipientsRefused as error:
+                _blame_relay_if_it_refuses_all(smtp, parseaddr(settings.mail_from)[1], *error.recipients.values())
+                raise
+
+
+def _blame_relay_if_it_refuses_all(smtp: smtplib.SMTP, own: str, answer: tuple[int, bytes]) -> None:
+    """Vague words about a recipient show nothing, if our own address gets the very same."""
+    if answer[0] >= 500 and not is_beyond_doubt(_words(*answer)):
+        with suppress(smtplib.SMTPServerDisconnected):
+            if smtp.mail(own)[0] == 250 and smtp.rcpt(own) == answer:
+                raise smtplib.SMTPSenderRefused(*answer, own)
 
 
 def rehearse(settings: Settings, server: MailServer) -> None:

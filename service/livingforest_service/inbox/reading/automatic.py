@@ -19,7 +19,7 @@ _ROBOT_TYPES = ("multipart/report", "message/disposition-notification", "text/vn
 # At the start of a subject, where a person's reply has "Re:".
 _ROBOT_SUBJECT = re.compile(
     r"\W{0,3}(?:auto(?:mat\w{1,8})?[ -]?(?:generated )?(?:reply|respon[sd]|answer|acknowledg|message|noti[cf])"
-    r"|automatische antwort|autosvar|auto:"
+    r"|automatische antwort|autosvar|auto:|ausente:|.{0,200}[(\[](?:out of (?:the )?office|fuera de la oficina)"
     r"|out[ -]of[ -](?:the[ -])?office|away from (?:the |my )?(?:office|desk|e?mail)"
     r"|(?:vacation|holiday|absence|away) (?:reply|respon|notice|notification|message|auto)|abwesenheit"
     r"|(?:respuesta|contestacion|mensaje|reponse|risposta|resposta) automati|fuera de (?:la )?oficina)"

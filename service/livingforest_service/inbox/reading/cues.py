@@ -34,17 +34,20 @@ _IDIOMS = _any_of(
     r"draw your own | in advance | (?:birthday | christmas | credit) cards? | no paro de (?!robar)\w+",
     r"bear (?:with | in mind) | walk\w* the dog | (?:sacar | pasear | saco) al perro",
     # times and ordinals
+    r"(?:esta | por la) manana",
     r"(?:at | by | on | round | day | a las | a la | ronda | dia) \d{1,2}(?! ?%)",
 )
 _REMARK = _any_of(
     r"is | are | was | were | has | had | been | what | nice | great | good | bad | terrible | awful | damn | sorry",
     r"drew | got | took | stole | did | yesterday | ago | last (?:round | turn | time | game) | hope | enjoy\w*",
-    r"es | son | esta\w{0,3} | era\w? | fue\w{0,3} | hay | ^que | buen[oa]?s? | mal[oa]?s? | maldit\w+ | vaya",
+    r"es | son | esta[nb]\w* | esta(?= \w+[ao]s?\b) | eran? | fue",
+    r"fueron | hay | ^que | buen[oa]?s? | mal[oa]?s? | maldit\w+ | vaya",
     r"menud\w+ | ayer | salio | espero | siento",
 )
 _CLAIM = _any_of(
     r"mine | choice | pick | want | like | need | please | for me | my (?:move | turn) | ill | will | going | time to",
-    r"same | usual | mismo | siempre | mi[oa]s? | quiero | elijo | eleccion | para mi | mi jugada | por favor | voy | va | toca",
+    r"same | usual | mismo | siempre",
+    r"mi[oa]s? | quiero | elijo | eleccion | para mi | mi jugada | por favor | voy | va | toca",
 )
 _TAKING_BACK = _any_of(
     r"scratch | never ?mind | ignore | disregard | forget (?:it | that | this | what | the) | cancel | kidding",
@@ -53,7 +56,7 @@ _TAKING_BACK = _any_of(
     r"not (?:sure | yet | now | certain) | let me (?:think | check | see) | need to think | think about",
     r"nvm | whoops | (?:take | took) (?:that | it) back | deciding | sleep on it | come to think | alternative\w*",
     r"dont (?:understand | get) | (?:every | each) (?:round | turn) | from now on | bust\w* | careful\w* | plan b",
-    r"dejalo | borra\w* | me arrepiento",
+    r"retiro | me vale | dejalo | borra\w* | me arrepiento",
     r"que sean? (?:un[ao] | dos | tres | \d) | hagas caso | con tal de | en su defecto",
     r"no (?:lo )?entiendo | que significa | cada (?:ronda | turno) | todas las rondas | pasarme | con cuidado",
     r"^\W*(?!thank | sorry | lov | enjoy | gracias | perdon)(?:\w+ ){1,3}(?:that | this | eso | esto)\W*$",
@@ -70,7 +73,7 @@ _HANGING = _any_of(
     r"(?:that | this) one | and(?= (?:the | a | one | another | also)\b)",
     r"espera | mejor | digo | pero | o | si(?![,.!] | \s*$) | solo | a menos | salvo | siempre (?:que | y cuando)",
     r"that (?:was | is) what | aunque | excepto | cuando | bueno no | es[t]?o(?! es todo)",
-    r"y(?= (?:el | la | los | las | un | una | otr\w | tambien)\b)",
+    r"y(?= (?:le | el | la | los | las | un | una | otr\w | tambien)\b)",
 )
 _OPENING_NOISE = re.compile(r"(?:\W|(?:p\.?[sd]|oh|ah|hm+|mm+|um+|ok|oops|uy|ay|sorry|perdon|well)\b)*")
 _POINTING = _any_of(
@@ -85,12 +88,21 @@ _REPORTING = _any_of(
     r"(?:not | later)(?=.*:) | dijo | dice | sugier\w+ | aconsej\w+ | recomiend\w+ | hizo | hice | jugo | jugue",
     r"ejemplo | opciones | entre | deberia | podria | (?:no | luego)(?=.*:) | que viene | proxim\w | siguiente",
 )
+# What stands for a move's object or manner, in a sentence that does not name it.
+_VAGUE = _any_of(
+    r"(?:some | any | every)(?:thing | where)? | wh\w+ever | as | like | few",
+    r"couple | bit | lots? | loads | \w{3,}est",
+    r"best | far | corner | next | until | before | when | while | because | since | \w{3,}ly | then | stuff | things?",
+    r"algo | algun\w* | lo que | donde | como | cualquier\w* | barat\w+ | mejor | esquina | hasta | cuando | porque",
+    r"poco | par | mas | mientras | \w+mente | luego | \w+it[oa]s?",
+)
 _INTRODUCING = _any_of(
     r"my | mine | here | heres | orders? | moves? | turn | go | round \d+ | hi | hello | hey | dear | ok | so",
     r"mis? | ahi | aqui | alla | ordenes | jugadas?",
     r"turno | ronda \d+ | hola | buen[oa]s | querid[oa]s? | estimad[oa]s?",
 )
 _SMALL_TALK = _any_of(
+    r"^(?:back | away | say | help | plan to) | madre mia",
     r"h(?:i | ello | ey) | dear | greetings | thank\w* | cheers",
     r"regards | wishes | (?<!push my )luck\w* | love\w* | happy | merry",
     r"see you | have an? | how | morning | afternoon | evening",
@@ -118,6 +130,10 @@ def is_remark(sentence: str) -> bool:
     return bool(_REMARK.search(text := _plain(sentence).lstrip("¡"))) and not _CLAIM.search(text)
 
 
+def is_vague(sentence: str) -> bool:
+    return bool(_VAGUE.search(_plain(sentence)))
+
+
 def is_plainly_prose(sentence: str) -> bool:
     text = _plain(sentence)
     is_marked = text.endswith((",", ":")) or _SMALL_TALK.search(text) or _IDIOMS.search(text)
@@ -133,7 +149,7 @@ def second_thought_in(sentence: str) -> str | None:
     text = _plain(sentence)
     opening = _OPENING_NOISE.match(text)
     found = _TAKING_BACK.search(text) or _HANGING.match(text, opening.end() if opening else 0)
-    if not found and "?" in text:
+    if not found and "?" in text and not re.search(r"\b(?:this game|este juego)\b", text):
         found = _POINTING.search(text)
     if not found and text[-1:] not in ".!?":
         found = _REPORTING.search(text if text.endswith(":") else text.rpartition(" ")[2])

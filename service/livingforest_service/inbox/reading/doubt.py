@@ -33,7 +33,9 @@ _HAS_DIGIT = re.compile(r"[a-z]*\d[a-z\d-]*")  # a cell, tree, span, date or id,
 def move_word_in(sentence: str, *, is_signature: bool) -> str | None:
     """The word for which the sentence may be meant as a move, or ask about one, or deny one."""
     tokens = [token for token in tokens_of(cues.without_idioms(sentence)) if token.meaning not in _ASIDES]
-    found = _in_a_garbled_order(tokens, sentence) or _verb_in_use(tokens, is_signature)
+    found = _in_a_garbled_order(tokens, sentence)
+    if not found and not _is_about_something_else(tokens, sentence):
+        found = _verb_in_use(tokens, is_signature)
     if not found and not (cues.is_remark(sentence) and _HEDGES.isdisjoint(token.meaning for token in tokens)):
         found = _piece_named(tokens, is_signature)
     return found.spelt if found else None
@@ -78,6 +80,17 @@ def _in_a_garbled_order(tokens: Sequence[Token], sentence: str) -> Token | None:
         ):
             return token
     return None
+
+
+def _is_about_something_else(tokens: Sequence[Token], sentence: str) -> bool:
+    """As "plant sale on Saturday" is: its one verb has a strange object, and nothing else is of the game."""
+    verbs = [place for place, token in enumerate(tokens) if token.meaning in _MOVE_VERBS]
+    if len(verbs) != 1 or tokens[verbs[0]].meaning in ("attract", "extinguish", "fragment") or cues.is_vague(sentence):
+        return False
+    following = (token for token in tokens[verbs[0] + 1 :] if token.meaning not in (*_DETERMINERS, "at", "TO"))
+    has_strange_object = not next(following, tokens[verbs[0]]).is_known
+    is_of_the_game = any(_is_object(token.meaning) or token.meaning in (*_HEDGES, *box.ELEMENTS) for token in tokens)
+    return has_strange_object and not is_of_the_game and sum(not token.is_known for token in tokens) > 1
 
 
 def _verb_in_use(tokens: Sequence[Token], is_signature: bool) -> Token | None:

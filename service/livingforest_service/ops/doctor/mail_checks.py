@@ -57,6 +57,11 @@ def _smtp_lets_us_in(settings: Settings) -> str:
                 f"{where} failed: {str(failure).rstrip('.')}. Check FOREST_SMTP_URL: "
                 "port 465 goes with smtps://, and 587 with smtp+starttls://."
             ) from None
+        if failure.cause is Cause.UNCLEAR:
+            raise Caution(
+                f"{where} refused a mail to our own address: {str(failure).rstrip('.')}. "
+                "If it refuses others too, see to its account and rules. `--mail ADDRESS` tries another."
+            ) from None
         if failure.cause is Cause.HOST:  # Any other is about our own address as a recipient.
             raise SetupError(
                 f"{where} refuses mail from {settings.mail_from}: {str(failure).rstrip('.')}. "

@@ -45,7 +45,7 @@ def checks(settings: Settings, opened: Callable[[], AbstractContextManager[Clien
         def has_our_format() -> str:
             formats.check(redis := passed.pop())
             passed.append(redis)
-            return f"{FORMAT}, as this release writes."
+            return f"This release reads it, and writes format {FORMAT}."
 
         yield Check("Redis", answers)
         if passed:
@@ -170,7 +170,11 @@ def _failing(service: Service) -> str:
     if set(kinds) == {Webhook.kind}:
         raise Caution(f"{found}. Those are players' own servers, and are given up after about two hours.")
     refusal = service.store.relay.refusal().rstrip(".")
-    cause = f"The last try of a mail ended in: {refusal}. See `Mail out` below, and" if refusal else "See"
+    cause = (
+        f"The last try of a mail ended in: {refusal}. `Mail out` below tries all but the mail itself. See also"
+        if refusal
+        else "See"
+    )
     raise SetupError(
         f"{found}, after up to {max(failing.values())} failures. {cause} the workers' log. Once the cause is mended, "
         "the work is done without more ado. A turn's clock stops while its mail waits, for a week at most."

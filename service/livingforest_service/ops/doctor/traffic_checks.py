@@ -7,6 +7,7 @@ from livingforest_service.errors import SetupError
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.undelivered import Cause
 from livingforest_service.ops.doctor.report import Caution, Check
+from livingforest_service.usecases.mailbox import SKIPPED
 from livingforest_service.usecases.service import Service
 
 MOST_NAMED = 20
@@ -21,6 +22,7 @@ MEANINGS = {
 def checks(service: Service) -> Iterator[Check]:
     if service.settings.imap:
         yield Check("Reading", partial(_reading, service))
+        yield Check("Skipped mail", partial(_skipped, service))
     yield Check("Reports", partial(_reports, service))
     yield Check("Paused addresses", partial(_paused, service))
     if service.settings.inbound_port:
@@ -38,6 +40,15 @@ def _reading(service: Service) -> str:
     )
 
 
+def _skipped(service: Service) -> str:
+    if skipped := service.store.relay.reported(SKIPPED):
+        raise Caution(
+            f"{skipped.total:,} could not be read, the latest at {rfc3339(skipped.latest)}: {skipped.words} "
+            "Look among the mailbox's unread mail. If one is a player's reply, ask them to send it again."
+        )
+    return "None in a week."
+
+
 def _reports(service: Service) -> str:
     found = [
         f'{reported.total:,} {meaning}, the latest at {rfc3339(reported.latest)}: "{reported.words}"'
@@ -53,7 +64,9 @@ def _reports(service: Service) -> str:
 
 
 def _paused(service: Service) -> str:
-    if not (paused := sorted(user.email for user in service.store.users.every() if user.bouncing)):
+    if not (
+        paused := sorted(f"{user.email} (account {user.id})" for user in service.store.users.every() if user.bouncing)
+    ):
         return "None."
     more = f" and {len(paused) - MOST_NAMED:,} more" if len(paused) > MOST_NAMED else ""
     raise Caution(
