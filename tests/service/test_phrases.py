@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
 
@@ -11,7 +12,12 @@ from livingforest_service.inbox.reading import read_mail
 from tests.service.mail_styles import SAMPLES, STYLES
 from tests.service.test_reading import OURS, TURN_MAIL
 
-LEAST_AS_MEANT = {"phrases.json": 0.9, "phrases-held-out.json": 0.8, "phrases-tuning.json": 0.9}
+LEAST_AS_MEANT = {
+    "phrases.json": 0.9,
+    "phrases-held-out.json": 0.8,
+    "phrases-tuning.json": 0.9,
+    "phrases-mixed.json": 0.7,
+}
 
 
 def moves_of(orders):
@@ -20,8 +26,14 @@ def moves_of(orders):
     return re.sub(r"away (\d+)w", lambda weeks: f"away {int(weeks[1]) * 7}d", spelt)
 
 
-@pytest.mark.parametrize("style", ["gmail", "outlook_plain_in_spanish", "iphone", "thunderbird_flowed"])
-@pytest.mark.parametrize("name", LEAST_AS_MEANT)
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [
+        *product(LEAST_AS_MEANT, ("gmail", "iphone", "thunderbird_flowed")),
+        # Not the mixed set: this shape would make paragraphs of the lines that stand for a wrapped sentence.
+        *product(("phrases.json", "phrases-held-out.json", "phrases-tuning.json"), ["outlook_plain_in_spanish"]),
+    ],
+)
 def test_phrases_play_as_meant_or_not_at_all(name, style):
     phrases = json.loads((SAMPLES / name).read_bytes())
     outcomes = [

@@ -252,6 +252,7 @@ def test_the_name_of_the_sender_is_no_part_of_an_order(name, typed):
         "draw 2\n\nNote: only two if it is safe to draw\n\nFrom: Forest\nSent: Tuesday\nTo: Ana",
         *("Draw 2\nSorry, draw 3", "Draw 2\nSorry\nDraw 3", "I'll draw\nTwo cards please", "Draw 2\nWhoops"),
         *("Move my little guy\nPass", "move 1\nPlant something pretty there", "atraer cuervo\nsofoco los fuegos"),
+        "One last draw\nStop",
         *("Keep going. Then stop.", "The usual\nPass", "I'll take the crow\nMove 1", "Move 1\nOr perchance\nfragment"),
         *("Draw 2\nDelete that", "Robo tres\nSin pasarme", "The hint was:\nattract wolf", "Cada ronda:\nrobar; parar"),
         *("I don't understand this bit\ndraw safe; stop", "fragment\nmove 2\nWhich is best?", "Draw 2\n🛑"),

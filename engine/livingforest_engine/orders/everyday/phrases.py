@@ -66,6 +66,7 @@ _THINGS = {
     "TILE": "tile, token, victory tile / loseta, ficha, loseta de victoria",
     "FIRES": "fires, flames / fuegos, llamas, incendios",
     "BONUS": "bonus, bonus action, extra action / bono, bonificacion, accion extra, accion de bonus, accion adicional",
+    "DECK": "deck, solitary, solitaries / mazo, solitario, solitaria, solitarias",
     "SPIRIT": "spirit, piece, pawn / espiritu, peon",
     "GAME": "game, invitation, invite / partida, invitacion",
     "ACTION": "action, actions, last move, last action / accion, acciones, ultima jugada, ultima accion",

@@ -17,7 +17,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _IDIOMS = _any_of(
     # as a noun
     r"""(?:nice | good | great | bad | smart | clever | bold | lucky | unlucky | wrong | a | your | my | his | her
-        | last | first | best | that | every | the | bus) (?:move | draw | pass | stop | steal | plant)(?! \w*\d)""",
+        | best | that | every | the | bus) (?:move | draw | pass | stop | steal | plant)(?! \w*\d)""",
     r"(?:el | un | mi | tu | que | buen | mal | menudo | vaya | cada | de | primer) (?:paso | paro | robo)(?! \d)",
     r"(?:la | una | mi | tu) planta | planta \d{1,2}(?! ?(?:sol | agua | brote | viento | flor | en))",
     # `stop`, `pass` and `skip` take no object
@@ -40,13 +40,13 @@ _IDIOMS = _any_of(
 _REMARK = _any_of(
     r"is | are | was | were | has | had | been | what | nice | great | good | bad | terrible | awful | damn | sorry",
     r"drew | got | took | stole | did | yesterday | ago | last (?:round | turn | time | game) | hope | enjoy\w*",
-    r"es | son | esta[nb]\w* | esta(?= \w+[ao]s?\b) | eran? | fue",
+    r"es | son | esta[nb]\w* | esta (?:muy | bien | \w+[nd]do | \w+ad[oa]) | eran? | fue",
     r"fueron | hay | ^que | buen[oa]?s? | mal[oa]?s? | maldit\w+ | vaya",
     r"menud\w+ | ayer | salio | espero | siento",
 )
 _CLAIM = _any_of(
     r"mine | choice | pick | want | like | need | please | for me | my (?:move | turn) | ill | will | going | time to",
-    r"same | usual | mismo | siempre",
+    r"same | usual | mismo | siempre | (?:with | to) me | conmigo",
     r"mi[oa]s? | quiero | elijo | eleccion | para mi | mi jugada | por favor | voy | va | toca",
 )
 _TAKING_BACK = _any_of(
@@ -59,9 +59,12 @@ _TAKING_BACK = _any_of(
     r"retiro | me vale | dejalo | borra\w* | me arrepiento",
     r"que sean? (?:un[ao] | dos | tres | \d) | hagas caso | con tal de | en su defecto",
     r"no (?:lo )?entiendo | que significa | cada (?:ronda | turno) | todas las rondas | pasarme | con cuidado",
-    r"^\W*(?!thank | sorry | lov | enjoy | gracias | perdon)(?:\w+ ){1,3}(?:that | this | eso | esto)\W*$",
+    r"^\W*(?!thank | sorry | lov | enjoy | gracias | perdon | que)(?:\w+ ){1,3}(?:that | this | eso | esto)\W*$",
+    r"(?:dont | do not) know (?:if | whether) | one (?:sec\w* | moment)",
+    r"no se si | a no ser | un (?:momento | segundo)",
     r"let you know | get back to you | (?:id | would) (?:do | play) | was going to | dont (?:do | play | send)",
-    r"olvid\w+ | ignor\w+ | ni caso | cancel\w+ | anul\w+ | broma | pensandolo | pensarlo | lo pienso | mas bien",
+    r"olvida(?:lo | te | \s(?:eso | esto | lo)) | ignor\w+ | ni caso | cancel\w+ | anul\w+",
+    r"broma | pensandolo | pensarlo | lo pienso | mas bien",
     r"mejor no | en (?:vez | lugar) | (?:queria | quise) decir | me equivoque | equivocado | me arrepenti | corrijo",
     r"rectifico | cambi\w+ de (?:idea | opinion) | aguant\w+ | no (?:lo tengo claro | estoy segur\w | hagas | juegues)",
     r"(?:todavia | aun | ahora | o) no | te (?:digo | confirmo) | iba a | yo que tu",
@@ -102,7 +105,7 @@ _INTRODUCING = _any_of(
     r"turno | ronda \d+ | hola | buen[oa]s | querid[oa]s? | estimad[oa]s?",
 )
 _SMALL_TALK = _any_of(
-    r"^(?:back | away | say | help | plan to) | madre mia",
+    r"^(?:back | away | say | help | plan to) | madre mia | que tal",
     r"h(?:i | ello | ey) | dear | greetings | thank\w* | cheers",
     r"regards | wishes | (?<!push my )luck\w* | love\w* | happy | merry",
     r"see you | have an? | how | morning | afternoon | evening",

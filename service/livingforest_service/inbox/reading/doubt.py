@@ -15,7 +15,9 @@ from livingforest_service.inbox.reading import cues
 
 _MOVE_VERBS = frozenset((*GAME_VERBS, "undo", "ROB"))
 _PIECES = frozenset((*box.CARDS, *box.TREES, *box.CELLS, "varans", "busts", "PICTURE", "SOME_ANIMAL"))
-_EVERYDAY_PIECES = frozenset(("CARD", "CARDS", "TILE", "STEP", "BONUS", "SPIRIT", "FIRES", "fire", "tree", "risk"))
+_EVERYDAY_PIECES = frozenset(
+    ("CARD", "CARDS", "TILE", "STEP", "BONUS", "SPIRIT", "DECK", "FIRES", "fire", "tree", "risk")
+)
 _HEDGES = frozenset(("QUESTION", "NO", "NOT", "CAN_YOU", "MAYBE", "IF", "SI", "LATER"))
 _OTHER_GAME_WORDS = frozenset(("safe", "covered", "STAY", "DONE", "MORE", "ANOTHER", "AGAIN", *STANDING_VERBS))
 _BEFORE_A_CLAUSE = frozenset(("PAUSE", "PERIOD", "THEN", "FIRST", "LEAD", "YES", "and", "or"))
@@ -96,21 +98,21 @@ def _is_about_something_else(tokens: Sequence[Token], sentence: str) -> bool:
 def _verb_in_use(tokens: Sequence[Token], is_signature: bool) -> Token | None:
     meanings = ["PERIOD", *(token.meaning for token in tokens), "PERIOD"]
     is_telling = not _HEDGES.isdisjoint(meanings) or (len(tokens) <= _SHORT and not is_signature)
-    for before, token, place in zip(meanings, tokens, range(2, len(meanings)), strict=False):
-        object_follows = any(_is_object(word) for word in meanings[place : place + 3])
-        if token.meaning in _MOVE_VERBS and before != "PAST":
-            if is_telling or before in _BEFORE_A_CLAUSE or object_follows:
-                return token
-        elif token.meaning in _VAGUE_VERBS and before in (*_BEFORE_A_CLAUSE, "le", "me"):
-            takes_a_thing = token.meaning in ("TAKE", "DEAL", "USE") and meanings[place] in _DETERMINERS
-            if object_follows or meanings[place] in _AMOUNTS or (takes_a_thing and is_telling):
-                return token
-        elif (
-            token.meaning in ("join", "decline") and before in _BEFORE_A_CLAUSE and meanings[place] in _BEFORE_A_CLAUSE
-        ):
+    for place, token in enumerate(tokens):
+        before, following = meanings[place], meanings[place + 2 : place + 5]
+        has_object, begins_clause = any(map(_is_object, following)), before in _BEFORE_A_CLAUSE
+        if token.meaning in _MOVE_VERBS:
+            is_in_use = before != "PAST" and (is_telling or begins_clause or has_object)
+        elif token.meaning in _VAGUE_VERBS:
+            takes_a_thing = is_telling and token.meaning in ("TAKE", "DEAL", "USE") and following[0] in _DETERMINERS
+            is_aimed = has_object or takes_a_thing or following[0] in _AMOUNTS
+            is_in_use = "turn" in following[:2] or (is_aimed and (begins_clause or before in ("le", "me")))
+        elif token.meaning in STANDING_VERBS:
+            is_in_use = before == "PERIOD" and tokens[-1].spelt == ":"  # else the orders under it would play at once
+        else:
+            is_in_use = token.meaning in ("join", "decline") and begins_clause and following[0] in _BEFORE_A_CLAUSE
+        if is_in_use:
             return token
-        elif token.meaning in STANDING_VERBS and before == "PERIOD" and tokens[-1].spelt == ":":
-            return token  # it would have stored the orders under it, which would now play at once
     return None
 
 
