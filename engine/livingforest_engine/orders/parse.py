@@ -57,14 +57,18 @@ def why_unreadable(statement: Statement) -> UnreadableOrder:
 
 def _steps(message: str) -> Iterator[tuple[Statement, Step]]:
     found = list(islice(statements(message), MOST_ORDERS + 1))
-    count = len(found)
+    _check_count(count := len(found))
     for statement in found:
-        if (steps := steps_of(statement) if count <= MOST_ORDERS else []) is None:
+        if (steps := steps_of(statement)) is None:
             raise why_unreadable(statement)
-        count += max(sum(not isinstance(step, Opening) for step in steps) - 1, 0)
-        if count > MOST_ORDERS:
-            raise UnreadableOrder("too_many_orders", limit=MOST_ORDERS)
+        count += max(sum(not isinstance(step, Opening) for step in steps) - 1, 0)  # one statement may hold many
+        _check_count(count)
         yield from ((statement, step) for step in steps)
+
+
+def _check_count(orders: int) -> None:
+    if orders > MOST_ORDERS:
+        raise UnreadableOrder("too_many_orders", limit=MOST_ORDERS)
 
 
 def _without_idle_yes(orders: list[Order]) -> list[Order]:

@@ -55,6 +55,11 @@ MEANINGS = {fold(spanish): english for english, spanish in SPANISH.items()} | {
 }
 
 
+def spellings_of(*meanings: str) -> list[str]:
+    """Folded, in both languages."""
+    return [spelling for spelling, meaning in MEANINGS.items() if meaning in meanings]
+
+
 def one_slip_from(typed: str, words: Iterable[str]) -> str | None:
     """The first word that a folded one is with a letter added, dropped, changed or swapped."""
     return next((word for word in words if min(len(typed), len(word)) > 3 and _is_one_slip(typed, word)), None)

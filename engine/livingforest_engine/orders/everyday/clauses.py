@@ -13,6 +13,19 @@ UNSAID = frozenset(("FILLER", "THANKS", "PLEASE"))
 _ASIDES = UNSAID | {"LAUGH", "SORRY", "GREETING", "YES", *_JOINTS}
 _OPENERS = ("LEAD", "IS")  # the last as in "I'm stopping"
 _LONGEST_NAME = 2  # words
+# The meanings that no rule uses up, each with its reason for refusal. The first that applies is given.
+NEVER_PLAYS = {
+    "NOT": "denial",
+    "NO": "denial",
+    "QUESTION": "question",
+    "CAN_YOU": "question",
+    "MAYBE": "maybe",
+    "IF": "condition",
+    "SI": "condition",
+    "LATER": "not_now",
+    "PAST": "past_tense",
+    "SORRY": "second_thought",
+}
 
 
 def orders_in(tokens: Sequence[Token]) -> list[str]:

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from livingforest_engine import components as box
-from livingforest_engine.orders.everyday.clauses import ANY_VERB, clauses, orders_of
+from livingforest_engine.orders.everyday.clauses import ANY_VERB, NEVER_PLAYS, clauses, orders_of
 from livingforest_engine.orders.everyday.tokens import Token
 from livingforest_engine.orders.kinds import Action, DrawOrder
 from livingforest_engine.orders.steps import Step
 from livingforest_engine.orders.verbs import STANDING_VERBS, VERBS
-from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from
+from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from, spellings_of
 
 _LONGEST = 30  # tokens; each guess at a clause runs all the rules
-_HEDGES = frozenset(("QUESTION", "CAN_YOU", "MAYBE", "IF", "SI", "LATER", "PAST"))
 # The verb that goes with a piece, for a clause that has no verb of ours.
 _VERB_FOR = {
     **dict.fromkeys(box.CARDS, "attract"),
@@ -20,7 +19,7 @@ _VERB_FOR = {
     **dict.fromkeys(("CARD", "CARDS"), "draw"),
     "STEP": "move",
 }
-_SPELLINGS_OF_VERBS = [spelling for spelling, meaning in MEANINGS.items() if meaning in VERBS]
+_SPELLINGS_OF_VERBS = spellings_of(*VERBS)
 _ALONE = {"extinguish": "extinguish max", "draw": "draw", "ROB": "draw"}
 
 Read = Callable[[list[str]], list[Step] | None]  # None for orders that it cannot read
@@ -30,7 +29,7 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
     """In English: with slips mended, and without the words that nothing explains."""
     if len(tokens) > _LONGEST or any(token.meaning == "OUT_OF_ORDER" for token in tokens):
         return []
-    known = [token for token in _mended(_after_denials(tokens)) if token.meaning not in _HEDGES]
+    known = [token for token in _mended(_after_denials(tokens)) if token.meaning not in NEVER_PLAYS]
     orders: list[str] = []
     for clause in clauses(known):
         if clause != ["DONE"]:

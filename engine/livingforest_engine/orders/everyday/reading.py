@@ -3,7 +3,7 @@
 import re
 
 from livingforest_engine.orders.commands import Join, Question
-from livingforest_engine.orders.everyday.clauses import orders_in
+from livingforest_engine.orders.everyday.clauses import NEVER_PLAYS, orders_in
 from livingforest_engine.orders.everyday.guessing import likely_readings
 from livingforest_engine.orders.everyday.rules import trap_in
 from livingforest_engine.orders.everyday.tokens import Token, tokens_of
@@ -12,19 +12,6 @@ from livingforest_engine.orders.steps import Step, exact_steps
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
-# By the meaning that shows each, and the first that applies is given.
-_NEVER_PLAYS = {
-    "NOT": "denial",
-    "NO": "denial",
-    "QUESTION": "question",
-    "CAN_YOU": "question",
-    "MAYBE": "maybe",
-    "IF": "condition",
-    "SI": "condition",
-    "LATER": "not_now",
-    "PAST": "past_tense",
-    "SORRY": "second_thought",
-}
 _LONGEST_WORD = 40  # that is quoted back
 _MOST_TOKENS = 400
 
@@ -48,9 +35,9 @@ def everyday_refusal(statement: Statement) -> UnreadableOrder:
         found = (token.spelt for token in tokens if fold(token.meaning) == fold(meaning))
         return next(found, meaning)[:_LONGEST_WORD]
 
-    if hedge := next((meaning for meaning in _NEVER_PLAYS if meaning in left), None):
+    if hedge := next((meaning for meaning in NEVER_PLAYS if meaning in left), None):
         likely = likely_readings(tokens, _steps_if_readable)
-        return statement.refusal(_NEVER_PLAYS[hedge], word=spelt(hedge), likely=likely)
+        return statement.refusal(NEVER_PLAYS[hedge], word=spelt(hedge), likely=likely)
     if "REPEAT" in left:
         return statement.refusal("maybe_repeated")
     if trap := next(filter(None, map(trap_in, orders)), None):

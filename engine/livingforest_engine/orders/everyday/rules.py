@@ -26,6 +26,8 @@ _CLASSES = {
     "unit": ("CARD", "STEP", "MORE"),
     "how": ("safe", "risk", "until"),
     "these": ("varans", "busts"),
+    "toward": ("TO", "A", "at", "until", "UP_TO"),
+    "fires": ("FIRES", "fire"),
     "standing": ("auto", "plan"),
     "asked": ("status", "hint", "help", "rules", "rematch"),
 }
@@ -141,13 +143,10 @@ class Trap(NamedTuple):
     readings: tuple[str, ...] = ()
 
 
+# Here a trap's `word` names the class in its pattern.
 _TRAPS = {
-    "^ (move | GO) [THE SPIRIT] [FORWARD] {word} [THE] [STEP | VALUE] <n>": (
-        ("TO", "A", "at", "until", "UP_TO"),
-        "not_steps",
-        (),
-    ),
-    "^ extinguish [THE | THOSE] [<n> | A | AN] {word} $": (("FIRES", "fire"), "fires_counted", ("extinguish max",)),
+    "^ (move | GO) [THE SPIRIT] [FORWARD] <toward> [THE] [STEP | VALUE] <n>": Trap("not_steps", "toward"),
+    "^ extinguish [THE | THOSE] [<n> | A | AN] <fires> $": Trap("fires_counted", "fires", ("extinguish max",)),
 }
 
 
@@ -160,10 +159,9 @@ def rewritten(words: Sequence[str]) -> list[str]:
 
 
 def trap_in(order: str) -> Trap | None:
-    for pattern, (words, reason, readings) in _TRAPS.items():
-        for word in words:
-            if _compiled(pattern.format(word=word)).search(order + " "):
-                return Trap(reason, word, readings)
+    for pattern, trap in _TRAPS.items():
+        if found := _compiled(pattern).search(order + " "):
+            return trap._replace(word=found[trap.word])
     return None
 
 

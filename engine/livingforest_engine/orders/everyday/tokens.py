@@ -25,7 +25,7 @@ _APOSTROPHES = str.maketrans("", "", "'’´`")
 _MARKS = {
     mark: meaning
     for marks, meaning in {
-        ",:()-–—\n": "PAUSE",
+        ",:()-–—": "PAUSE",
         ".!¡…;": "PERIOD",
         "?¿❓❔⁉‽": "QUESTION",
         "&+": "and",

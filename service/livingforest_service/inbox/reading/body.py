@@ -6,6 +6,7 @@ from livingforest_service.inbox.reading import limits
 from livingforest_service.inbox.reading.html_lines import html_lines
 from livingforest_service.inbox.reading.mime import Part, decode
 
+LETTERS = re.compile(r"[^\W\d_]+")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Joiners stay, since emoji and some scripts need them.
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffc]")

@@ -7,10 +7,10 @@ import re
 from collections.abc import Sequence
 
 from livingforest_engine import components as box
-from livingforest_engine.orders.everyday.clauses import UNSAID
+from livingforest_engine.orders.everyday.clauses import NEVER_PLAYS, UNSAID
 from livingforest_engine.orders.everyday.tokens import Token, tokens_of
 from livingforest_engine.orders.verbs import GAME_VERBS, STANDING_VERBS, VERBS
-from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from
+from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from, spellings_of
 from livingforest_service.inbox.reading import cues
 
 _MOVE_VERBS = frozenset((*GAME_VERBS, "undo", "ROB"))
@@ -18,16 +18,14 @@ _PIECES = frozenset((*box.CARDS, *box.TREES, *box.CELLS, "varans", "busts", "PIC
 _EVERYDAY_PIECES = frozenset(
     ("CARD", "CARDS", "TILE", "STEP", "BONUS", "SPIRIT", "DECK", "FIRES", "fire", "tree", "risk")
 )
-_HEDGES = frozenset(("QUESTION", "NO", "NOT", "CAN_YOU", "MAYBE", "IF", "SI", "LATER"))
+_HEDGES = frozenset(NEVER_PLAYS) - {"PAST", "SORRY"}  # those two are common in small talk
 _OTHER_GAME_WORDS = frozenset(("safe", "covered", "STAY", "DONE", "MORE", "ANOTHER", "AGAIN", *STANDING_VERBS))
 _BEFORE_A_CLAUSE = frozenset(("PAUSE", "PERIOD", "THEN", "FIRST", "LEAD", "YES", "and", "or"))
 _DETERMINERS = frozenset(("THE", "A", "AN", "THOSE", "ALL"))
 _ASIDES = UNSAID | {"SORRY", "LAUGH"}
 _VAGUE_VERBS = frozenset(("TAKE", "DEAL", "PUT", "GO", "USE", "END", "FORGO", "STAY"))
 _AMOUNTS = frozenset(("over", "FORWARD", "max", "MORE", "ANOTHER", "AGAIN", "BOTH", "HERE", "turn"))
-_SPELLINGS_OF_MOVES = [
-    spelling for spelling, meaning in MEANINGS.items() if meaning in (*GAME_VERBS, *STANDING_VERBS, *box.CARDS)
-]
+_SPELLINGS_OF_MOVES = spellings_of(*GAME_VERBS, *STANDING_VERBS, *box.CARDS)
 _SHORT = 10  # words; a longer sentence may mention anything in passing
 _HAS_DIGIT = re.compile(r"[a-z]*\d[a-z\d-]*")  # a cell, tree, span, date or id, right or wrong
 

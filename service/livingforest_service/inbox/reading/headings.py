@@ -3,10 +3,11 @@
 import re
 
 from livingforest_engine.orders.vocabulary import fold
+from livingforest_service.inbox.reading.body import LETTERS
 
 COLONS = (":", "\uff1a")
 ADDRESS = re.compile(r"\w@[\w-]{1,63}\.\w")
-LONGEST = 250  # characters
+_LONGEST = 250  # characters
 
 _YEAR, _DAY = r"(?<!\d)(?:19|20|25)\d\d(?!\d)", r"(?<![\d:])\d{1,2}(?![\d:])"  # Thai years are in the 2500s
 _DATE = re.compile(
@@ -28,7 +29,6 @@ _DAY_OR_QUOTING = re.compile(
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic|mon|tue|wed|thu|fri|sat|sun|lun|mie|jue|vie|sab"
     r"|dom)[a-z]{0,7})\b"
 )
-_AFTER_DATE = re.compile(r"[^\W\d_]+")
 _CLOCK_WORDS = re.compile(r"[AP]M|UTC|GMT|[A-Z]{1,3}[SD]?T")
 _LATEST_DATE = 30  # characters from the start, past such words as "On Wednesday, September"
 
@@ -39,7 +39,7 @@ def ends_heading(text: str) -> bool:
 
 def is_heading(text: str, own_name: str) -> bool:
     """Two signs are asked of it, since one alone is common in what people type."""
-    if len(text) > LONGEST or _LIKE_ORDERS.search(text):
+    if len(text) > _LONGEST or _LIKE_ORDERS.search(text):
         return False
     folded = fold(text)
     if _ORIGINAL.fullmatch(folded):
@@ -56,6 +56,6 @@ def is_heading(text: str, own_name: str) -> bool:
     if not date or date.start() > _LATEST_DATE:
         return False
     # No more than a date and a name.
-    before, after = (_AFTER_DATE.findall(part) for part in (text[: date.start()], text[date.end() :]))
+    before, after = (LETTERS.findall(part) for part in (text[: date.start()], text[date.end() :]))
     has_name = names_us or any(not word[0].islower() and not _CLOCK_WORDS.fullmatch(word) for word in after)
     return has_name and len(before) < 6 and not any(word[0].islower() and len(word) > 3 for word in after)

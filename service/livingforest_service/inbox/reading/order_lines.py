@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -12,12 +13,12 @@ from livingforest_engine.orders.statements import completes, statements
 from livingforest_engine.orders.steps import Step
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_service.inbox.reading import cues, doubt, limits
+from livingforest_service.inbox.reading.body import LETTERS
 from livingforest_service.inbox.reading.quoting import Line
 from livingforest_service.inbox.reading.unclear import NO_COMMENT, Doubted, lacks_colon, what_to_ask
 from livingforest_service.inbox.reading.wrapping import unwrapped
 from livingforest_service.model.incoming_mail import Unclear
 
-_LETTERS = re.compile(r"[^\W\d_]+")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?…])\s+(?![:;=]-?[DP()])")
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
@@ -50,8 +51,8 @@ class _Passage(NamedTuple):
 class _Reply:
     def __init__(self, sender_name: str, sender: str) -> None:
         self.pieces: list[str | Doubted] = []
-        self._names = set(_LETTERS.findall(fold(sender_name)))
-        self._mailbox_names = set(_LETTERS.findall(fold(sender.partition("@")[0])))
+        self._names = set(LETTERS.findall(fold(sender_name)))
+        self._mailbox_names = set(LETTERS.findall(fold(sender.partition("@")[0])))
         self._is_signature = False  # below the orders and a name or a closing word
         self._is_small_print = False  # until the next blank line
         self._tail = ""
@@ -105,7 +106,7 @@ class _Reply:
                     self.pieces.append(Doubted(sentence, word))
                 elif word := cues.second_thought_in(sentence):
                     self.pieces.append(Doubted(sentence, word, "second_thought"))
-                elif _LETTERS.search(sentence) and not cues.is_plainly_prose(sentence):
+                elif LETTERS.search(sentence) and not cues.is_plainly_prose(sentence):
                     self._unexplained = sentence
         self._is_signature |= 0 < count == len(self.pieces) and _is_like_a_name(text)
 
@@ -162,7 +163,7 @@ class _Reply:
         return completes(above.text, line.text) and not _LONG_NUMBER.match(line.text)
 
     def _is_senders_name(self, text: str) -> bool:
-        words = set(_LETTERS.findall(fold(text)))
+        words = set(LETTERS.findall(fold(text)))
         if not words or any(map(str.isdigit, text)) or not words <= self._names | self._mailbox_names:
             return False
         return not _steps(text) or (text.istitle() and words <= self._names)
@@ -194,6 +195,7 @@ def _passage(lines: list[Line]) -> _Passage:
     return _Passage(joined, touches_above, texts[-1] if is_dropped else "")
 
 
+@lru_cache(maxsize=32)  # each test of a line asks
 def _steps(text: str) -> list[Step] | None:
     """None unless it is all understood. Mere courtesies have no steps."""
     if lacks_colon(text):
@@ -207,6 +209,6 @@ def _steps(text: str) -> list[Step] | None:
 
 
 def _is_like_a_name(text: str) -> bool:
-    words = _LETTERS.findall(text)
+    words = LETTERS.findall(text)
     is_capitalised = all(word[0].isupper() or len(word) < 4 for word in words) and any(map(str.istitle, words))
     return is_capitalised and not text[0].islower() and not doubt.has_hedge(text) and not cues.second_thought_in(text)

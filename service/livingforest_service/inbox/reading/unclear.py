@@ -56,12 +56,12 @@ def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
         return UnreadableOrder(piece.reason, word=piece.word), [piece.text] if piece.reason == "under_prose" else []
     parts = list(statements(piece.text.replace("#", NO_COMMENT)))
     spelt = [part.text if part.said is None else str(Say(part.said)) for part in parts]
-    place = next((place for place, part in enumerate(parts) if steps_of(part) is None), None)
-    if place is None:
+    unread = [place for place, part in enumerate(parts) if steps_of(part) is None]
+    if not unread:
         return UnreadableOrder("say_needs_colon", word=parts[-1].text), ["\n".join(spelt)]
-    refusal = why_unreadable(parts[place])
+    refusal = why_unreadable(parts[place := unread[0]])
     readings = refusal.facts.get("readings") or refusal.facts.get("likely", [])
-    kept = [text if steps_of(part) is not None else "" for text, part in zip(spelt, parts, strict=True)]
+    kept = ["" if each in unread else text for each, text in enumerate(spelt)]
     return refusal, ["\n".join([*kept[:place], reading, *kept[place + 1 :]]) for reading in readings]
 
 

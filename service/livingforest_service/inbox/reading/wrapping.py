@@ -1,15 +1,14 @@
 """Typed lines put together again where a mail program has wrapped them."""
 
-import re
 from collections.abc import Iterable
 
 from livingforest_engine.orders.statements import is_order_word, statements
+from livingforest_service.inbox.reading.body import LETTERS
 from livingforest_service.inbox.reading.quoting import QUOTE_MARKS, Line
 
 _WRAP_WIDTHS = range(60, 101)  # wide enough for every mail program's habit
 _USUAL_WRAP_WIDTHS = range(72, 79)
 _SENTENCE_ENDS = tuple(".!?:…")
-_FIRST_WORD = re.compile(r"[^\W\d_]+")
 
 
 def unwrapped(lines: Iterable[Line]) -> list[list[Line]]:
@@ -29,7 +28,7 @@ def _has_spilt(line: Line) -> bool:
 
 
 def _goes_on(earlier: list[Line], line: Line) -> bool:
-    first = _FIRST_WORD.search(line.text)
+    first = LETTERS.search(line.text)
     starts_afresh = line.above.endswith(_SENTENCE_ENDS) or bool(first and first[0].istitle() and first[0] != "I")
     said = next((each.said for each in statements(earlier[0].text) if each.said is not None), None)
     if said is not None and ":" in earlier[0].text:
