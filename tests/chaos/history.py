@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from livingforest_engine import DamagedRecord, FailedVerification, Refusal, verify
 from livingforest_service.model.incoming_mail import ReplyToken
-from livingforest_service.model.tables.turn_ids import NO_TURN
+from livingforest_service.model.tables.turn_ids import between_turns, round_of
 
 LONGEST_STALL_SECONDS = 15
 DRAW_VERBS = ("draw", "stop", "dismiss")
@@ -106,7 +106,7 @@ class History:
 def turn_of(mail):
     """The address, game and turn that a mail is about. An answer may stand in for a turn's own mail."""
     token = ReplyToken.find(str(mail["Reply-To"]))
-    if token and token.turn != NO_TURN:
+    if token and token.turn != between_turns(round_of(token.turn)):
         return str(mail["To"]), token.game, token.turn
     return None
 
