@@ -66,6 +66,7 @@ def service(settings: Settings, url: str, roles: Sequence[str] = ()) -> Service:
     made = Service(settings, redis := connect(url, settings.redis_replicas))
     if roles:
         formats.adopt(redis)
+        made.store.make_secret()
         reporting.start(made.store.stats, connect(url), roles)
     return made
 

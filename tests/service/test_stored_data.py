@@ -19,7 +19,7 @@ from livingforest_service import cli, wiring
 from livingforest_service.errors import SetupError
 from livingforest_service.inbox.intake import take
 from livingforest_service.ops import backup
-from livingforest_service.store import formats
+from livingforest_service.store import formats, keys
 from livingforest_service.store.codec import FORMAT
 from tests.service.world import Player, refusal
 from tests.support import free_port
@@ -147,6 +147,13 @@ def test_a_process_raises_the_format_of_an_older_store_and_a_backup_does_not(wor
     with mock.patch("livingforest_service.ops.roles.reporting.start"):
         wiring.service(world.service.settings, world.env["REDIS_URL"], ["clock"])
     assert int(world.redis.get("forest:format")) == FORMAT
+
+
+def test_a_process_makes_the_secret_as_it_starts_and_not_with_the_first_mail(world):
+    assert not world.redis.exists(keys.SECRET())
+    with mock.patch("livingforest_service.ops.roles.reporting.start"):
+        wiring.service(world.service.settings, world.env["REDIS_URL"], ["clock"])
+    assert world.redis.exists(keys.SECRET())
 
 
 def everything_in(redis):

@@ -1,6 +1,9 @@
 """One Redis, and all that is kept in it."""
 
 from collections.abc import Callable
+from contextlib import suppress
+
+from redis.exceptions import ResponseError
 
 from livingforest_service import tokens
 from livingforest_service.model.limits import Limit
@@ -42,6 +45,11 @@ class Store:
         while not (stored := self._redis.get(keys.SECRET())):
             self._redis.set(keys.SECRET(), tokens.new_secret(), nx=True)
         return stored.decode()
+
+    def make_secret(self) -> None:
+        """Before any game, so that a replica with a game has the secret too, and no failover voids a mailed link."""
+        with suppress(ResponseError):  # A full Redis can still show games.
+            self.secret()
 
     def wait_for_room(self, limit: Limit) -> int:
         """Count one more of something.
