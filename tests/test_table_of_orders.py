@@ -19,7 +19,7 @@ from tests.client.shell import Shell
 KINDS = {
     Scope.DRAW: kinds.DrawOrder,
     Scope.ACTION: kinds.Action,
-    Scope.STANDING: kinds.Standing,
+    Scope.STANDING: kinds.Standing | kinds.Ahead,
     Scope.TABLE: commands.TableOrder,
     Scope.ACCOUNT: commands.AccountOrder,
     Scope.QUESTION: commands.Question,

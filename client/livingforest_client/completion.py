@@ -12,7 +12,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.typer_internals import flags_of
 from livingforest_engine.language import LANGUAGES
 from livingforest_engine.orders.verbs import ACTION_VERBS, DRAWING_VERBS, GAME_VERBS, ORDERS, VERBS
-from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, fold
+from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, SPANISH_IN_PLACE, fold
 
 # Each sends the line up to the cursor, and falls back on file names if nothing comes back.
 SCRIPTS = {
@@ -91,7 +91,7 @@ def _complete_order(words: list[str], current: str, spanish: bool) -> list[str]:
     last = re.split(r"[\s;]", current)[-1]
     head = current.removesuffix(last)
     typed = fold(" ".join([*words, head])).rpartition(";")[2].split()
-    meant = [MEANINGS.get(word, word) for word in typed]
+    meant = [MEANINGS_IN_PLACE.get(word, word) for word in typed]
     if "until" in meant:
         meant = [word for word in meant if word != "or"]  # There it joins conditions, and not actions.
     if "say" in meant:
@@ -105,7 +105,7 @@ def _complete_order(words: list[str], current: str, spanish: bool) -> list[str]:
 def _spoken(words: Iterable[str], begun: str, spanish: bool) -> list[str]:
     """The matches in the player's language, or if there are none, in the other."""
     english = _matching(words, begun)
-    translated = _matching([SPANISH.get(word, word) for word in words], begun)
+    translated = _matching([SPANISH_IN_PLACE.get(word, word) for word in words], begun)
     return (translated or english) if spanish else (english or translated)
 
 

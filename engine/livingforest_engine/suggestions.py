@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from livingforest_engine import components as box
+from livingforest_engine.orders.aims import AttractFrom, MoveTo, StealAny
 from livingforest_engine.orders.run import Run
 from livingforest_engine.orders.standing import stored
-from livingforest_engine.rules import actions, reach
+from livingforest_engine.rules import actions, next_round, reach
 from livingforest_engine.rules.state import State
 from livingforest_engine.view import View, own_seat
 from livingforest_engine.viewing import state_seen
 
 MOST_OFFERED = 3
+MOST_SUBSTITUTES = 2  # cards that a plan names in case its first choices have gone
 
 
 class Turn(NamedTuple):
@@ -41,15 +43,33 @@ def plans_in_time(view: View) -> list[str]:
     if view["phase"] != "action" or view["you"]["plan"]["action"]:
         return []
     state, seat = state_seen(view), own_seat(view)
-    seats = state.turn_order()
-    acts_later = seats.index(seat) > seats.index(view["waiting_for"][0])
-    return ["plan " + _with_fallback(turn) for turn in _whole_turns(state, seat)] if acts_later else []
+    acts_later = next_round.acts_before(state, state.turn.seat, seat)
+    return ["plan " + _as_plan(turn, state, seat) for turn in _whole_turns(state, seat)] if acts_later else []
 
 
-def _with_fallback(turn: Turn) -> str:
-    """Others act first, and may take what the plan names."""
-    first, *rest = turn.orders
-    return "; ".join([first if "fragment" in turn.orders else f"{first} or fragment", *rest])
+def _as_plan(turn: Turn, state: State, seat: int) -> str:
+    """Others act first, and may take what the turn names or stand in its way."""
+    run, orders = Run(state, seat), []
+    for order in turn.orders:
+        orders.append(_by_its_aim(order, run.state))
+        run.play(stored(order)[0])
+    first, *rest = orders
+    return "; ".join([first if "fragment" in orders else f"{first} or fragment", *rest])
+
+
+def _by_its_aim(order: str, state: State) -> str:
+    """The same moves if nothing changes."""
+    verb, *words = order.split()
+    if verb == "attract":
+        others = [name for name in _dearest_first(state) if name not in words]
+        return str(AttractFrom((*words, *others[:MOST_SUBSTITUTES])))
+    if verb != "move":
+        return order
+    steps = int(words[0])
+    rock = reach.journey(state, steps).rock
+    goals = [MoveTo(goal) for goal in (box.ROCK_BONUSES[rock], rock)]
+    going = next((goal for goal in goals if goal.move_in(state).args == (steps,)), f"move {steps}")
+    return f"{going} {StealAny(_best_kinds(state))}"
 
 
 def _finished(turn: Turn, seat: int) -> Turn:
@@ -82,20 +102,28 @@ def _candidates(state: State) -> Iterator[str]:
 
 
 def _journey(state: State, steps: int) -> str:
-    """Steals go to the mover's best score."""
-    score = state.seats[state.turn.seat].score()
     held = [seat.tiles.copy() for seat in state.seats]
     order = f"move {steps}"
     for victim in reach.journey(state, steps).victims:
-        kind = max((kind for kind, count in held[victim].items() if count), key=score.__getitem__)
+        kind = next(kind for kind in _best_kinds(state) if held[victim][kind])
         held[victim][kind] -= 1
         order += f" steal {kind}"
     return order
 
 
+def _best_kinds(state: State) -> tuple[str, ...]:
+    """Steals go to the mover's best score."""
+    score = state.seats[state.turn.seat].score()
+    return tuple(sorted(score, key=lambda kind: -score[kind]))
+
+
+def _dearest_first(state: State) -> list[str]:
+    return sorted(reach.cards_within(state), key=lambda name: -box.CARDS[name].cost)
+
+
 def _dearest_cards(state: State) -> Iterator[str]:
     sun = reach.budget(state, "attract")
-    for name in sorted(reach.cards_within(state), key=lambda name: -box.CARDS[name].cost):
+    for name in _dearest_first(state):
         if box.CARDS[name].cost <= sun:
             sun -= box.CARDS[name].cost
             yield name

@@ -8,6 +8,8 @@ from typing import Literal, TypedDict
 
 Phase = Literal["lobby", "draw", "action", "resolving", "over", "cancelled"]
 Left = Literal["replaced", "resigned"]  # why a bot has a person's seat
+Habit = Literal["always", "never"]  # of drawing ahead
+Unknown = Literal["varans", "fires"]  # what a line drawn ahead can depend on
 ENDED: tuple[Phase, ...] = ("over", "cancelled")
 
 
@@ -51,6 +53,26 @@ class DroppedPlan(TypedDict):
     why: str
 
 
+class AheadView(TypedDict):
+    """The viewer's Help Line of the next round, and their cards as it leaves them."""
+
+    round: int
+    line: list[str]
+    elements: dict[str, int]
+    solitary: int
+    odds: Odds | None
+    moves: list[str]
+    closed: bool
+    paused: bool
+    paused_for: Unknown | None
+    waiting: str | None
+    deck: list[str]
+    top: list[str]
+    discard: list[str]
+    fragments: int
+    can_dismiss: bool
+
+
 class DealtYou(TypedDict):
     seat: int | None  # None in the lobby
     deck: list[str]
@@ -65,7 +87,11 @@ class ServedYou(TypedDict):
     auto: str | None
     plan: Plans
     dropped_plan: DroppedPlan | None
+    plan_notes: list[str]
     can_undo: bool
+    can_draw_ahead: bool
+    ahead: AheadView | None
+    draws_ahead: Habit | None
 
 
 class You(DealtYou, ServedYou):
@@ -155,6 +181,17 @@ def why_you_left(view: View) -> Left | None:
 
 def is_your_move(view: View) -> bool:
     return your_seat(view) in view["waiting_for"] and not why_you_left(view)
+
+
+def line_ahead(view: View) -> AheadView | None:
+    return view["you"].get("ahead") if "you" in view else None
+
+
+def is_offered_ahead(view: View) -> bool:
+    """Whether to ask the viewer for draws ahead. Whoever has begun a line is asked, whatever their habit."""
+    if "you" not in view or not view["you"].get("can_draw_ahead"):
+        return False
+    return view["you"]["ahead"] is not None or view["you"]["draws_ahead"] != "never"
 
 
 def has_begun(view: View) -> bool:

@@ -5,9 +5,22 @@ from typing import cast
 from livingforest_engine import components as box
 from livingforest_engine.odds import bust_chance
 from livingforest_engine.rules import draw
+from livingforest_engine.rules.next_round import Foresight
+from livingforest_engine.rules.round_end import new_fires
 from livingforest_engine.rules.state import ActionTurn, Seat, Stage, State, forest_elements
 from livingforest_engine.shuffle import SeededDeal
-from livingforest_engine.view import DealtSeat, DealtView, DealtYou, SeatView, View, You, your_seat
+from livingforest_engine.view import (
+    AheadView,
+    DealtSeat,
+    DealtView,
+    DealtYou,
+    SeatView,
+    Unknown,
+    View,
+    You,
+    own_seat,
+    your_seat,
+)
 
 
 def view_of(state: State, viewer: int | None = None, *, sealed: bool = False) -> View:
@@ -78,6 +91,54 @@ def state_seen(view: View) -> State:
     if action:
         state.turn = ActionTurn(waiting[0], action["left"], action["used"], action["bonus"], action["steals"]).copy()
     return state
+
+
+def view_ahead(
+    foresight: Foresight, viewer: int, moves: list[str], waiting: str | None, waits_for: Unknown | None
+) -> AheadView:
+    """`foresight` is after the moves. The orders `waiting` for the round, if any, wait for something unknown."""
+    state = foresight.state
+    seat, own, is_closed = _seat_view(state.seats[viewer]), _own_view(state, viewer), state.seats[viewer].closed
+    is_paused = not is_closed and (waiting is not None or not foresight.knows_next_cards(viewer))
+    return {
+        "round": state.round,
+        "line": seat["line"],
+        "elements": seat["elements"],
+        "solitary": seat["solitary"],
+        "odds": None if is_paused else own["odds"],
+        "moves": moves[:],
+        "closed": is_closed,
+        "paused": is_paused,
+        "paused_for": (waits_for or "varans") if is_paused else None,
+        "waiting": waiting,
+        "deck": own["deck"],
+        "top": own["top"],
+        "discard": seat["discard"],
+        "fragments": seat["fragments"],
+        "can_dismiss": own["can_dismiss"],
+    }
+
+
+def as_if_drawing(view: View, ahead: AheadView) -> View:
+    """The view with the line ahead in place of the viewer's own, to be shown as any line is while it is drawn.
+
+    Its Fires are those of the next round as things stand.
+    """
+    index, seats, you = own_seat(view), view["seats"][:], view["you"].copy()
+    seat = seats[index] = seats[index].copy()
+    seat["line"], seat["elements"], seat["solitary"] = ahead["line"], ahead["elements"], ahead["solitary"]
+    seat["deck"], seat["discard"], seat["fragments"] = len(ahead["deck"]), ahead["discard"], ahead["fragments"]
+    you["deck"], you["top"], you["can_dismiss"] = ahead["deck"], ahead["top"], ahead["can_dismiss"]
+    you["odds"] = ahead["odds"] or {"bust": 0.0}
+    drawing = view.copy()
+    drawing["round"], drawing["phase"], drawing["action"] = ahead["round"], "draw", None
+    drawing["waiting_for"] = [] if ahead["closed"] or ahead["paused"] else [index]
+    drawing["seats"], drawing["you"] = seats, you
+    drawing["fires"], drawing["attracted"] = (
+        sorted(view["fires"] + new_fires(view["fires"], view["attracted"])),
+        [0, 0, 0],
+    )
+    return drawing
 
 
 def _undrawn(seat: Seat, deck_size: int, discard: list[str], fragments: int) -> Seat:

@@ -77,6 +77,8 @@ def test_the_prompt_teaches_in_either_language_without_sending_an_order(forest, 
         ("attract wolf or ", "att", ["attract"]),
         ("auto draw ", "s", ["safe"]),
         ("plan attract ", "", ["stag"]),
+        ("plan move to ", "p", ["plant"]),
+        ("plan pass; ahead ", "d", ["dismiss", "draw"]),
         ("say ", "", []),
     ],
 )

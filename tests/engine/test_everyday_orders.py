@@ -61,7 +61,14 @@ MEANT = {
     ],
     "move 1": ["Muevo un paso", "move a step", "Avanzo una casilla"],
     "move 1; pass": ["Muevo 1 y paso", "First move one, then end my turn"],
-    "move 2": ["Go forward two spaces", "Adelanto 2", "move my spirit by 2"],
+    "move to 4": ["Muevo a 4", "muevo a la casilla 4", "Muevo al 4", "Go to rock 4", "I'll move to 4"],
+    "move to plant steal any fire or tree": ["Muevo a plantar y quito cualquier fuego o árbol"],
+    "attract from wolf raven": ["Atraigo de entre el lobo y el cuervo", "I'll attract from the wolf, the raven"],
+    "pass; ahead draw safe": ["I pass, then ahead draw safely", "Paso y adelanto robar seguro"],
+    "pass; ahead": ["Paso y adelanto", "Pass. Ahead, please"],
+    "draw 4; stop": ["Go ahead and draw four, then stop"],
+    "ahead always": ["Ahead always, please", "Adelanto siempre"],
+    "move 2": ["Move ahead 2", "Move 2 ahead", "Go forward two spaces", "Adelanto 2", "move my spirit by 2"],
     "move 2 steal fire": ["I move 2 and steal his fire tile", "Muevo dos y le robo una loseta de fuego"],
     "skip": ["Skip the bonus", "Me salto el bono"],
     "pass": ["I'll pass this turn", "Paso turno", "Vale, paso 👍", "Sorry, I pass, haha"],
@@ -82,13 +89,10 @@ NEVER = {
     "past_tense": ["I drew two", "Pasó", "Robé 2", "Me planté", "Robó dos y paró"],
     "second_thought": ["Draw 2, sorry, draw 3", "Atraigo al lobo, perdón, al cuervo"],
     "not_steps": [
-        "move to 4",
-        "Muevo a 4",
-        "muevo a la casilla 4",
-        "Muevo al 4",
+        "move up to 4",
+        "Muevo hasta 4",
         "move a 4",
         "Move ➡️ 4",
-        "Go to rock 4",
     ],
     "fires_counted": ["Put out 2 fires", "Apago dos fuegos", "put out a fire", "extinguish the two fires"],
 }
@@ -163,7 +167,7 @@ def test_what_could_mean_two_things_is_refused(typed):
         ("Stop after two cards", []),
         ("I won't pass", []),
         ("Pass. No", []),
-        ("move to 4", []),
+        ("move up to 4", []),
     ],
 )
 def test_a_refusal_offers_the_likely_reading_and_never_one_that_was_denied(typed, likely):
@@ -208,7 +212,7 @@ def test_no_phrase_has_two_meanings_or_hides_a_word_of_the_order_language():
     ]
     assert len(listed) > 1000
     assert [phrase for phrase in set(listed) if listed.count(phrase) > 1] == []
-    assert {word for word in MEANINGS if (word,) in phrases.PHRASES} == {"robar", "no"}
+    assert {word for word in MEANINGS if (word,) in phrases.PHRASES} == {"robar", "no", "ahead", "adelantar"}
 
 
 def test_orders_joined_by_commas_count_against_the_limit():

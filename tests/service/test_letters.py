@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pytest
 
 from livingforest_engine.language import LANGUAGES, speaking
-from livingforest_engine.orders.kinds import Standing
+from livingforest_engine.orders.kinds import Ahead, Standing
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.run import Run
 from livingforest_engine.rules import actions, reach
@@ -45,7 +45,7 @@ def words_of(letter):
 
 def after(state, seat, orders):
     run = Run(state.copy(), seat)
-    for order in parse(orders):
+    for order in (order for order in parse(orders) if not isinstance(order, Ahead)):
         for inner in order.orders if isinstance(order, Standing) else [order]:
             run.play(inner)
     return run.state

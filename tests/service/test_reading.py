@@ -240,7 +240,7 @@ def test_the_name_of_the_sender_is_no_part_of_an_order(name, typed):
         "draw 3; say good luck\nstop",
         "attract wolverine\npass",
         *("Snag the wolf\nPass", "Deal with those flames\nPass", "Hop three\nPass", "Draw like mad\nStop"),
-        *("Move as far as you can\nPass", "Wolf\nPass", "Me pido el arbolito en b2\nPaso", "Move to 4\nPass"),
+        *("Move as far as you can\nPass", "Wolf\nPass", "Me pido el arbolito en b2\nPaso", "Move up to 4\nPass"),
         *("Should I draw more?\nStop", "Draw 2\nI won't stop", "Draw 2\n¿Paro o sigo?", "Robé 2\nParo"),
         *("Pass\nActually no", "Draw 2\nOnly if it is safe", "Draw 2\nThanks\nAna\nPS scratch that", "Paso\nEs broma"),
         *("Is this allowed?\nplant sun2 b2", "Tom suggested:\ndraw 3", "Draw 2\nThat's all", "Draw 2\n*3"),

@@ -11,7 +11,7 @@ from livingforest_engine.orders.verbs import (
     ORDERS,
     STANDING_VERBS,
 )
-from livingforest_engine.orders.vocabulary import MEANINGS, fold
+from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, fold
 from livingforest_engine.text import names
 
 
@@ -31,12 +31,13 @@ def completions(
 
     `moves` are the legal ones, and `cards` those in the reserve, for plans.
     """
-    words = [MEANINGS.get(word, word) for word in re.findall(r";|[^\s;,]+", fold(before))]
+    words = [MEANINGS_IN_PLACE.get(word, word) for word in re.findall(r";|[^\s;,]+", fold(before))]
     orders = _orders(words, moves, cards)
     starts = [at + 1 for at, word in enumerate(words) if word in (";", "or", *STANDING_VERBS)]
     typed = words[max(starts, default=0) :]
     if typed[:1] == ["attract"]:  # A set of cards is listed in one order only, and may be typed in any.
-        following = {w for order in orders if set(typed) <= set(order) for w in order if w not in typed}
+        named, sets = set(typed) - {"from"}, [order for order in orders if order[0] == "attract"]
+        following = {w for order in sets if named <= set(order) for w in order if w not in typed}
     else:
         following = {order[len(typed)] for order in orders if order[:-1][: len(typed)] == typed}
     offered = {names.word(word) for word in following} | set(() if words else commands)
@@ -44,10 +45,10 @@ def completions(
 
 
 def _orders(words: Sequence[str], moves: Sequence[str], cards: Sequence[str]) -> list[list[str]]:
-    if "auto" in words or "plan" in words:
-        orders = [*_LONGER_DRAWS, "off"]
-        if "plan" in words:
-            orders += [*_PLANNED, " ".join(["attract", *cards])]
+    if opener := next((word for word in reversed(words) if word in STANDING_VERBS), None):
+        orders = [*_LONGER_DRAWS, *ORDERS[opener].after.get(opener, ["off"])]
+        if opener == "plan":
+            orders += [*_PLANNED, "ahead", " ".join(["attract", *cards])]
             orders += [f"plant {tree} {cell}" for tree in box.TREES for cell in box.CELLS if cell != box.START_CELL]
     else:
         orders = [*moves, *_ALWAYS, *(_LONGER_DRAWS if "draw" in moves else ())]

@@ -3,9 +3,14 @@
 from livingforest_client.api import Api
 from livingforest_client.shapes import Outcome
 from livingforest_engine.events import Event
+from livingforest_engine.orders.kinds import DrawOrder
+from livingforest_engine.orders.parse import parse
 from livingforest_engine.rules.history import move_of
+from livingforest_engine.rules.next_round import has_acted
+from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text import table
-from livingforest_engine.view import has_ended, your_seat
+from livingforest_engine.view import has_ended, is_offered_ahead, line_ahead, your_seat
+from livingforest_engine.viewing import state_seen
 
 
 class Player:
@@ -33,6 +38,18 @@ class Player:
         return bool(self.view["your_turn"]) or (self.view["phase"] == "lobby" and not self.view["you"]["joined"])
 
     @property
+    def draws_go_ahead(self) -> bool:
+        return is_offered_ahead(self.view) or line_ahead(self.view) is not None
+
+    @property
+    def people_to_act(self) -> set[int]:
+        """The seats of those who have yet to end their action turn in this round, bots left out."""
+        if self.view["phase"] != "action":
+            return set()
+        state = state_seen(self.view)
+        return {at for at, seat in enumerate(self.view["seats"]) if not (seat["bot"] or has_acted(state, at))}
+
+    @property
     def turn(self) -> tuple[int, str]:
         return self.view["round"], self.view["phase"]
 
@@ -41,6 +58,8 @@ class Player:
 
     def play(self, orders: str) -> Outcome:
         """Orders hold only for the position on the screen."""
+        if self.draws_go_ahead and _begins_with_a_draw(orders):
+            orders = f"ahead; {orders}"
         outcome = self.client.play(self.game, orders, self.view["you"]["position"])
         self.view = outcome["view"]
         self._echoed += len(outcome["played"])
@@ -59,3 +78,10 @@ class Player:
 
     def _is_own_move(self, event: Event) -> bool:
         return event["seat"] == your_seat(self.view) and move_of(event) is not None
+
+
+def _begins_with_a_draw(orders: str) -> bool:
+    try:
+        return isinstance(parse(orders)[0], DrawOrder)
+    except UnreadableOrder:
+        return False  # the server says why

@@ -12,18 +12,21 @@ from livingforest_client.terminal.streams import suggest
 from livingforest_client.terminal.translation import _
 from livingforest_engine.events import Event
 from livingforest_engine.rules import reach
-from livingforest_engine.text import events, facts, names, table
-from livingforest_engine.text.options import exactly, options
+from livingforest_engine.text import ahead, events, facts, names, table
+from livingforest_engine.text.options import Option, options, options_with_draw_safe
 from livingforest_engine.view import (
     ENDED,
     GameSummary,
     View,
     has_begun,
+    is_offered_ahead,
     is_your_move,
+    line_ahead,
+    own_seat,
     why_you_left,
     your_seat,
 )
-from livingforest_engine.viewing import state_seen
+from livingforest_engine.viewing import as_if_drawing, state_seen
 
 MOST_MOVES_LISTED = 20
 
@@ -46,14 +49,30 @@ def position(view: View) -> list[Line]:
     return seats + shared if view["phase"] == "action" else shared + seats
 
 
-def decision(view: View) -> list[Line]:
+def decision(view: View, *, at_prompt: bool = False) -> list[Line]:
     """The Fires, your Help Line and deck, your standing orders, whose move it is, and what you can do."""
     lines: list[Line] = []
-    if has_begun(view):
+    if has_begun(view) and not line_ahead(view):
         lines += [heading(_("Fires")), *paragraphs([" ".join(map(str, facts.fires(view).facts))], "  ")]
         lines += own_cards(view)
+    elif has_begun(view):
+        lines += paragraphs(map(str, facts.standing_orders(view).facts))
     now = paragraphs([table.headline(view), *table.seat_left(view)], style="strong")
-    return [*lines, "", *now, *_deadline(view), *choices(view)]
+    return [*lines, "", *now, *_deadline(view), *choices(view), *next_line(view, at_prompt=at_prompt)]
+
+
+def next_line(view: View, *, at_prompt: bool) -> list[Line]:
+    """The line drawn ahead or the offer of it, and what goes on with it. The prompt adds the `ahead` itself."""
+    offered = ahead.choices(view)
+    if line := line_ahead(view):
+        hand = board.hand(as_if_drawing(view, line), own_seat(view))
+        about = [*hand, *paragraphs([*map(str, ahead.details(view, line)), ahead.standing(line)], "  ")]
+    elif offered:
+        about = paragraphs([ahead.invitation()], "  ")
+    else:
+        return []
+    typed = offered if at_prompt else [option._replace(order=names.order(option.name)) for option in offered]
+    return [heading(ahead.title(view)), *about, *_listed(typed)]
 
 
 def own_cards(view: View) -> list[Line]:
@@ -68,7 +87,7 @@ def holds_secrets(view: View) -> bool:
     """Whether this screen shows anything that the other players may not see."""
     you = your_seat(view)
     return you is not None and bool(
-        (view["sealed"] and view["seats"][you]["line"]) or facts.standing_orders(view).facts
+        (view["sealed"] and view["seats"][you]["line"]) or line_ahead(view) or facts.standing_orders(view).facts
     )
 
 
@@ -93,9 +112,10 @@ def after_move(result: Outcome) -> list[Line]:
 
 
 def choices(view: View) -> list[Line]:
-    offered = options(view) if view.get("your_turn", True) else []
-    if offered and offered[0].name == "draw" and not view["you"]["odds"]["bust"]:
-        offered.insert(1, exactly("draw safe", _("cards for as long as there is no risk")))
+    return _listed(options_with_draw_safe(view) if view.get("your_turn", True) else [])
+
+
+def _listed(offered: Sequence[Option]) -> list[Line]:
     lines: list[Line] = []
     for line in columns([(option.order, option.detail) for option in offered], "  "):
         order = next((f"  {o.order}" for o in offered if line.startswith(f"  {o.order}  ")), "")
@@ -143,6 +163,8 @@ def suggest_next(run: Invocation, view: View) -> None:
         if left == "replaced":
             suggest(run.command("back"))
         return
+    elif is_offered_ahead(view):
+        words = names.order(ahead.choices(view)[0].name).split()
     else:
         words = next((option.example.split() for option in options(view) if view["your_turn"]), ["wait"])
     suggest(run.game_command(*words))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from livingforest_client.errors import ForestError
 from livingforest_client.terminal import lessons, screens
 from livingforest_client.terminal.completion import completions
+from livingforest_client.terminal.ink import Line
 from livingforest_client.terminal.lookup import cards_named
 from livingforest_client.terminal.player import Player
 from livingforest_client.terminal.prompt import Prompt
@@ -15,7 +16,8 @@ from livingforest_client.terminal.streams import show
 from livingforest_client.terminal.translation import _
 from livingforest_engine.language import current_language
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
-from livingforest_engine.text import names
+from livingforest_engine.text import ahead, names
+from livingforest_engine.view import is_offered_ahead, line_ahead, your_seat
 
 # The prompt's own commands, which like orders are understood in both languages at once.
 _SPANISH = {"moves": "jugadas", "log": "historial", "cards": "cartas", "wait": "esperar", "quit": "salir"}
@@ -54,8 +56,9 @@ class Sitting:
                     show(["", *paragraphs([advice], style="faint")])
 
     def _ask(self) -> str:
+        label = self.seat.name if len(self.seats) > 1 else "forest"
         try:
-            return self._prompt.ask(f"{self.seat.name if len(self.seats) > 1 else 'forest'}> ")
+            return self._prompt.ask(f"{label} {names.word('ahead')}> " if self.seat.draws_go_ahead else f"{label}> ")
         except EOFError:
             show([""])
             raise
@@ -101,9 +104,20 @@ class Sitting:
             has_moved = seat.view["you"]["position"] != position
             show([*screens.story(seat.news(), seat.view), *(screens.after_move(outcome) if has_moved else ())])
             return
-        if "draw" in outcome["played"]:
+        if "draw" in outcome["played"] and not seat.is_asked:
             show(screens.own_cards(seat.view))
-        self._must_wait = True
+        if self._is_worth_drawing_ahead() or line_ahead(seat.view):
+            show([*screens.next_line(seat.view, at_prompt=True), *self._how_to_wait()])
+        self._must_wait = not self._is_worth_drawing_ahead()
+
+    def _is_worth_drawing_ahead(self) -> bool:
+        """Bots, and friends at this keyboard, act so soon that it is better to see their moves first."""
+        seat, here = self.seat, {your_seat(each.view) for each in self.seats}
+        return is_offered_ahead(seat.view) and bool(line_ahead(seat.view) or seat.people_to_act - here)
+
+    def _how_to_wait(self) -> list[Line]:
+        advice = _('Enter waits for the others. "{never}" stops this offer.', never=names.order("ahead never"))
+        return paragraphs([advice], style="faint") if self._is_worth_drawing_ahead() else []
 
     def _recover(self, error: ForestError) -> None:
         show(paragraphs([error.detail], style="danger"))
@@ -113,9 +127,9 @@ class Sitting:
             # The screen may no longer show the position. If it stays out of reach, the old one makes a repeat stale.
             with suppress(ForestError):
                 self.seat.look()
-                if self.seat.is_asked:
-                    show(screens.decision(self.seat.view))
-                self._must_wait = not self.seat.is_asked
+                self._must_wait = not (self.seat.is_asked or self._is_worth_drawing_ahead())
+                if not self._must_wait:
+                    show(screens.decision(self.seat.view, at_prompt=True))
 
     def _wait(self) -> None:
         """Until someone here is asked or the game ends, telling what happens meanwhile."""
@@ -148,7 +162,7 @@ class Sitting:
             seat.look(held)
             if seat.is_asked or self.seat.has_ended:
                 return seat
-        return None
+        return self.seat if self._is_new and self._is_worth_drawing_ahead() else None
 
     def _hand_over(self, seat: Player) -> None:
         seat.look()
@@ -164,7 +178,7 @@ class Sitting:
         self._speak(view["you"].get("language"))
         news = screens.story(self.seat.news(), view, indent="  ")
         show(["", *screens.position(view), *([heading(_("Meanwhile")), *news] if news else [])])
-        show(screens.decision(view))
+        show([*screens.decision(view, at_prompt=True), *self._how_to_wait()])
         if self._is_new and not self.seat.has_ended:
             advice = _(
                 'Type an order; Tab completes it. New here? Type "{rules}" or "{help}".',
@@ -177,7 +191,9 @@ class Sitting:
     def _complete(self, before: str, begun: str) -> list[str]:
         seat = self.seat
         try:
-            moves = seat.client.moves(seat.game)
+            moves = [each.name.removeprefix("ahead ") for each in ahead.choices(seat.view)] or seat.client.moves(
+                seat.game
+            )
         except ForestError:
             moves = []
         commands = map(_word, ("status", "help", "rules", *_SPANISH))

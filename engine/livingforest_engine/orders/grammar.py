@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from livingforest_engine import components as box
+from livingforest_engine.orders.aims import AttractFrom, ExtinguishMax, MoveTo, StealAny, StealOne
 from livingforest_engine.orders.kinds import (
-    EXTINGUISH_MAX,
     Action,
     Alternative,
     Dismiss,
@@ -115,7 +115,7 @@ def _action(reader: Reader) -> Action:
     while reader.take("or"):
         if not reader.peek():
             raise reader.refusal("needs_alternative")
-        if alternatives[-1][0][0].verb == "attract" and reader.peek() in box.CARDS:
+        if alternatives[-1][0].verb == "attract" and reader.peek() in box.CARDS:
             raise reader.refusal("needs_verb", example=f"attract {reader.peek()}")
         alternatives.append(_alternative(reader))
     reader.finish(("or",))
@@ -127,24 +127,38 @@ def _alternative(reader: Reader) -> Alternative:
         return _steals(reader)
     verb = reader.expect(ACTION_VERBS, "no_such_action")
     if verb == "attract":
-        cards = [reader.expect(box.CARDS, "needs_card")]
-        while reader.peek() not in ("", "or", *GAME_VERBS):
-            reader.take("and")
-            cards.append(reader.expect(box.CARDS, "needs_card"))
-        return ((Move(verb, tuple(cards)),),)
+        return (_attract(reader),)
     if verb == "extinguish":
-        return ((_extinguish(reader),),)
+        return (_extinguish(reader),)
     if verb == "plant":
-        return ((_plant(reader),),)
+        return (_plant(reader),)
     if verb == "move":
-        return ((Move(verb, (reader.number(0, _LARGEST, "needs_steps"),)),), *_steals(reader))
-    return ((BARE_MOVES[verb],),)
+        return (_move(reader), *_steals(reader))
+    return (BARE_MOVES[verb],)
 
 
-def _extinguish(reader: Reader) -> Move:
+def _attract(reader: Reader) -> Move | AttractFrom:
+    is_choice = reader.take_particle("from")
+    cards = [reader.expect(box.CARDS, "needs_card")]
+    while reader.peek() not in ("", "or", *GAME_VERBS):
+        reader.take("and")
+        cards.append(reader.expect(box.CARDS, "needs_card"))
+    return AttractFrom(tuple(cards)) if is_choice else Move("attract", tuple(cards))
+
+
+def _move(reader: Reader) -> Move | MoveTo:
+    is_article = (reader.typed(-1), reader.typed()) == ("move", "a")  # "move a 4" may well count steps
+    if is_article or not reader.take_particle("to"):
+        return Move("move", (reader.number(0, _LARGEST, "needs_steps"),))
+    if reader.at_number():
+        return MoveTo(reader.number(0, box.ROCKS - 1, "needs_rock"))
+    return MoveTo(reader.expect(box.ROCK_BONUSES, "needs_rock"))
+
+
+def _extinguish(reader: Reader) -> Move | ExtinguishMax:
     if not reader.at_number():
         reader.expect(("max",), "needs_fires")
-        return EXTINGUISH_MAX
+        return ExtinguishMax()
     fires = []
     while reader.at_number() or reader.take("and"):
         fires.append(reader.number(0, _LARGEST, "needs_fires"))
@@ -170,23 +184,31 @@ def _plant(reader: Reader) -> Move:
 def _at_steal(reader: Reader, ahead: int = 0) -> bool:
     """In Spanish, `robar` is to draw, and before a tile's kind to steal."""
     return reader.peek(ahead) == "steal" or (
-        reader.typed(ahead) == "robar" and reader.peek(ahead + 1) in box.TILE_KINDS
+        reader.typed(ahead) == "robar"
+        and reader.peek(ahead + 1 + reader.at_particle("any", ahead + 1)) in box.TILE_KINDS
     )
 
 
 def _steals(reader: Reader) -> Alternative:
-    steps = []
+    steals = []
     while _at_steal(reader) or (reader.peek() == "and" and _at_steal(reader, 1)):
         reader.take("and")
         reader.next()
-        kinds = [_tile_kind(reader)]
-        while reader.peek() == "or" and (_at_steal(reader, 1) or reader.peek(1) in box.TILE_KINDS):
+        if not reader.take_particle("any"):
+            steals.append(StealOne(_tile_kinds(reader)))
+        else:
+            steals.append(StealAny(box.TILE_KINDS if reader.peek() in ("", "or") else _tile_kinds(reader)))
+    return tuple(steals)
+
+
+def _tile_kinds(reader: Reader) -> tuple[str, ...]:
+    kinds = [_tile_kind(reader)]
+    while reader.peek() == "or" and (_at_steal(reader, 1) or reader.peek(1) in box.TILE_KINDS):
+        reader.next()
+        if _at_steal(reader):
             reader.next()
-            if _at_steal(reader):
-                reader.next()
-            kinds.append(_tile_kind(reader))
-        steps.append(tuple(Move("steal", (kind,)) for kind in kinds))
-    return tuple(steps)
+        kinds.append(_tile_kind(reader))
+    return tuple(kinds)
 
 
 def _tile_kind(reader: Reader) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from livingforest_engine.orders.aims import Aim
 from livingforest_engine.orders.commands import Command
 from livingforest_engine.rules.moves import Move
-
-EXTINGUISH_MAX = Move("extinguish", ("max",))
+from livingforest_engine.view import Habit
 
 Goals = tuple[tuple[str, int], ...]  # elements with their amounts, or ("covered", 0)
 
@@ -48,8 +48,7 @@ class Stop(NamedTuple):
         return "stop" if self.over is None else f"stop over {self.over}"
 
 
-# A move and then its steals. Each step lists its moves in order of preference.
-Alternative = tuple[tuple[Move, ...], ...]
+Alternative = tuple[Move | Aim, ...]  # an action, and then its steals
 
 
 class Action(NamedTuple):
@@ -72,8 +71,25 @@ class Auto:
 
 
 @dataclass(frozen=True)
+class Ahead:
+    orders: tuple[DrawOrder, ...] = ()  # none for the player's usual ones
+
+    def __str__(self) -> str:
+        return f"ahead {spell(self.orders)}".strip()
+
+
+@dataclass(frozen=True)
+class AheadChoice:
+    choice: Habit | None  # None for `off`
+
+    def __str__(self) -> str:
+        return f"ahead {self.choice or 'off'}"
+
+
+@dataclass(frozen=True)
 class Plan:
     orders: tuple[GameOrder, ...] = ()  # none for `off`
+    ahead: Ahead | None = None  # to follow its actions
 
     @property
     def draws(self) -> list[DrawOrder]:
@@ -84,15 +100,15 @@ class Plan:
         return [order for order in self.orders if isinstance(order, Action)]
 
     def __str__(self) -> str:
-        return f"plan {spell(self.orders) or 'off'}"
+        return f"plan {spell([*self.orders, self.ahead] if self.ahead else self.orders) or 'off'}"
 
 
-Standing = Auto | Plan
-Order = GameOrder | Standing | Command
+Standing = Auto | Plan | AheadChoice
+Order = GameOrder | Standing | Ahead | Command
 
 
 def spell_alternative(alternative: Alternative) -> str:
-    return " ".join(" or ".join(map(str, step)) for step in alternative)
+    return " ".join(map(str, alternative))
 
 
 def spell(orders: Iterable[Order]) -> str:

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from livingforest_engine.orders.commands import Decline, Join
 from livingforest_engine.orders.everyday.reading import everyday_refusal, everyday_steps
-from livingforest_engine.orders.kinds import Action, Auto, GameOrder, Order, Plan, Standing
+from livingforest_engine.orders.kinds import Action, Ahead, Auto, DrawOrder, GameOrder, Order, Plan, Standing
 from livingforest_engine.orders.statements import Statement, statements
 from livingforest_engine.orders.steps import Opening, Step, exact_steps
 from livingforest_engine.rules.refusals import UnreadableOrder
@@ -23,6 +23,8 @@ def parse(message: str) -> list[Order]:
     for statement, step in _steps(message):
         if collector and isinstance(step, GameOrder):
             collector.add(step, statement)
+            continue
+        if collector and step == Opening(Ahead()) and collector.goes_on_ahead():
             continue
         if collector and isinstance(step, Opening | Standing):
             collector.close()
@@ -74,27 +76,42 @@ def _check_count(orders: int) -> None:
 def _without_idle_yes(orders: list[Order]) -> list[Order]:
     """Beside a move or a plainer answer, "yes" is only a manner of speaking."""
     others = [order for order in orders if not (isinstance(order, Join) and order.is_mere_yes)]
-    return others if any(isinstance(order, GameOrder | Join | Decline) for order in others) else orders
+    return others if any(isinstance(order, GameOrder | Ahead | Join | Decline) for order in others) else orders
 
 
 class _Collector:
-    """An `auto` or `plan`, the last of `orders` so far, that takes the draw and action orders after it."""
+    """An `auto`, `plan` or `ahead`, the last of `orders` so far, that takes the draw and action orders after it."""
 
-    def __init__(self, orders: list[Order], standing: Standing, opener: Statement) -> None:
+    def __init__(self, orders: list[Order], standing: Auto | Plan | Ahead, opener: Statement) -> None:
         self._orders, self._place, self._standing, self._opener = orders, len(orders) - 1, standing, opener
+
+    def goes_on_ahead(self) -> bool:
+        """Whether an `ahead` joins this: after another it adds nothing, and after planned actions it waits for them."""
+        if isinstance(plan := self._standing, Plan) and plan.actions:
+            self._standing = Plan(plan.orders, plan.ahead or Ahead())
+            return True
+        return isinstance(self._standing, Ahead)
 
     def add(self, order: GameOrder, statement: Statement) -> None:
         match self._standing:
             case Auto(earlier):
-                if isinstance(order, Action):
-                    raise statement.refusal("action_under_auto")
-                self._standing = Auto((*earlier, order))
+                self._standing = Auto((*earlier, _as_draw(order, statement, "action_under_auto")))
+            case Ahead(earlier):
+                self._standing = Ahead((*earlier, _as_draw(order, statement, "action_under_ahead")))
+            case Plan(planned, Ahead(earlier)):
+                self._standing = Plan(planned, Ahead((*earlier, _as_draw(order, statement, "action_under_ahead"))))
             case Plan(planned):
                 self._standing = Plan((*planned, order))
             case standing:
                 assert_never(standing)
 
     def close(self) -> None:
-        if not self._standing.orders:
+        if not (self._standing.orders or isinstance(self._standing, Ahead)):
             raise self._opener.refusal("needs_orders")
         self._orders[self._place] = self._standing
+
+
+def _as_draw(order: GameOrder, statement: Statement, reason: str) -> DrawOrder:
+    if isinstance(order, Action):
+        raise statement.refusal(reason)
+    return order

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from livingforest_engine.orders.statements import Statement
 from livingforest_engine.orders.verbs import VERBS
-from livingforest_engine.orders.vocabulary import near_misses
+from livingforest_engine.orders.vocabulary import PARTICLES, near_misses
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 
@@ -28,6 +28,17 @@ class Reader:
 
     def take(self, *wanted: str) -> str | None:
         return self.next() if self.peek() in wanted else None
+
+    def at_particle(self, particle: str, ahead: int = 0) -> int:
+        """The number of words that it takes up there, in either language, or 0."""
+        for spelling in ([particle], PARTICLES[particle].split()):
+            if all(self.typed(place) == word for place, word in enumerate(spelling, ahead)):
+                return len(spelling)
+        return 0
+
+    def take_particle(self, particle: str) -> bool:
+        self._place += (length := self.at_particle(particle))
+        return bool(length)
 
     def expect(self, wanted: Collection[str], reason: str) -> str:
         if self.peek() in wanted:

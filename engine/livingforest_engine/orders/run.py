@@ -6,8 +6,8 @@ from livingforest_engine import components as box
 from livingforest_engine import rules
 from livingforest_engine.events import Event
 from livingforest_engine.odds import bust_chance
+from livingforest_engine.orders.aims import StealAny
 from livingforest_engine.orders.kinds import (
-    EXTINGUISH_MAX,
     Action,
     Alternative,
     Dismiss,
@@ -18,7 +18,7 @@ from livingforest_engine.orders.kinds import (
     spell_alternative,
 )
 from livingforest_engine.rules import draw, reach, round_end
-from livingforest_engine.rules.moves import DISMISS, DRAW, DRAW_VERBS, SKIP, STOP, Move
+from livingforest_engine.rules.moves import DISMISS, DRAW, DRAW_VERBS, PASS, SKIP, STOP, Move
 from livingforest_engine.rules.refusals import IllegalMove, NotYourTurn
 from livingforest_engine.rules.state import State
 
@@ -36,6 +36,7 @@ class Run:
         self.events: list[Event] = []
         self.actions: list[list[Move]] = []  # the action moves, grouped by the order that made them
         self.took_risk = False  # whether an order drew that could have ended in a bust
+        self.skipped_bonuses: list[list[str]] = []  # the actions that each offered
 
     def play(self, order: GameOrder) -> None:
         try:
@@ -62,7 +63,7 @@ class Run:
         try:
             rules.check_turn(self.state, self.seat, drawing=drawing)
         except NotYourTurn as refusal:
-            refusal.facts["see_plan"] = True
+            refusal.facts |= {"see_plan": True, "see_ahead": drawing}
             raise
 
     def _move(self, move: Move) -> None:
@@ -77,22 +78,30 @@ class Run:
         drawn = 0
         is_risky = order.risk != 0 and (order.most is None or seat.solitary + order.most >= box.SOLITARY_LIMIT)
         while not seat.closed and not draw.why_no_draw(seat) and drawn != order.most:
-            if order.risk is not None and bust_chance(seat) * 100 > order.risk:
-                return
             # A line needs a card, even if the forest alone meets the goal.
-            if order.goals and seat.line and (all if order.all_goals else any)(map(self._meets, order.goals)):
+            if order.goals and seat.line and self._has_reached(order):
+                return
+            if order.risk is not None and self._is_riskier_than(order.risk):
                 return
             self._move(DRAW)
             drawn += 1
             self.took_risk |= is_risky
             self._dismiss_as_ordered(order)
 
-    def _meets(self, goal: tuple[str, int]) -> bool:
+    def _has_reached(self, order: Draw) -> bool:
+        """The Fires are looked at last, and only if they decide it."""
         elements = self.state.seats[self.seat].elements
-        name, amount = goal
-        if name == "covered":
-            return not round_end.is_exposed(elements[box.WATER], self.state.fires)
-        return elements[box.ELEMENTS.index(name)] >= amount
+        met = (
+            self._is_covered() if name == "covered" else elements[box.ELEMENTS.index(name)] >= amount
+            for name, amount in sorted(order.goals, key=lambda goal: goal[0] == "covered")
+        )
+        return all(met) if order.all_goals else any(met)
+
+    def _is_covered(self) -> bool:
+        return not round_end.is_exposed(self.state.seats[self.seat].elements[box.WATER], self.state.fires)
+
+    def _is_riskier_than(self, percent: int) -> bool:
+        return bust_chance(self.state.seats[self.seat]) * 100 > percent
 
     def _dismiss(self, order: Dismiss) -> None:
         if order.card and self.state.seats[self.seat].line[-1:] != [order.card]:
@@ -112,7 +121,7 @@ class Run:
         if seat.closed:
             return
         out_of_cards = draw.why_no_draw(seat) == "no_cards"
-        if order.over is None or out_of_cards or bust_chance(seat) * 100 > order.over:
+        if order.over is None or out_of_cards or self._is_riskier_than(order.over):
             self._move(STOP)
 
     def _act(self, order: Action) -> None:
@@ -127,6 +136,7 @@ class Run:
             self.state = trial.state
             self.moves += trial.moves
             self.events += trial.events
+            self.skipped_bonuses += trial.skipped_bonuses
             self.actions += [trial.moves] if trial.moves else []
             return
         if len(refusals) == 1:
@@ -135,11 +145,13 @@ class Run:
 
     def _try(self, alternative: Alternative) -> "Run":
         """The alternative played on a copy: as the bonus on offer if it can be that, else after skipping the bonus."""
-        verb = alternative[0][0].verb
+        verb = alternative[0].verb
         is_acting = self.seat in self.state.waiting_for
         bonus = self.state.turn.bonus if is_acting else {}
         trial = Run(self.state.copy(), self.seat)
         if (verb == "skip" and not bonus) or (verb == "pass" and not is_acting):
+            return trial
+        if not is_acting and all(isinstance(step, StealAny) for step in alternative):
             return trial
         if not is_acting:
             raise IllegalMove("turn_is_over")
@@ -152,19 +164,19 @@ class Run:
             held._steps(alternative)
             trial._move(SKIP)
         trial._steps(alternative)
+        if bonus and trial.moves[:1] in ([SKIP], [PASS]):
+            trial.skipped_bonuses.append(list(bonus))
         return trial
 
     def _steps(self, alternative: Alternative) -> None:
-        for choices in alternative:
-            if self.moves and choices[0].verb == "steal" and not self._owes_steal():
+        for step in alternative:
+            if isinstance(step, StealAny):
+                while self._owes_steal():
+                    self._move(step.move_in(self.state))
+            elif self.moves and step.verb == "steal" and not self._owes_steal():
                 raise IllegalMove("no_steal_owed")
-            held = reach.stealable(self.state) if self._owes_steal() else []
-            move = next((move for move in choices if move.verb == "steal" and move.args[0] in held), choices[0])
-            if move == EXTINGUISH_MAX:
-                if not self.state.fires:
-                    raise IllegalMove("no_fires")
-                move = Move("extinguish", reach.most_fires(self.state) or (self.state.fires[0],))
-            self._move(move)
+            else:
+                self._move(step if isinstance(step, Move) else step.move_in(self.state))
 
     def _owes_steal(self) -> bool:
         return self.seat in self.state.waiting_for and bool(self.state.turn.steals)

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from livingforest_engine.components import WINNING_SCORE
 from livingforest_engine.orders.grammar import game_order
-from livingforest_engine.orders.kinds import Action, Dismiss, Draw, GameOrder, Stop
+from livingforest_engine.orders.kinds import Ahead, Dismiss, Draw, DrawOrder, GameOrder, Plan, Stop
 from livingforest_engine.orders.reader import Reader
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.rules.refusals import IllegalMove
@@ -19,18 +19,35 @@ def stored(text: str) -> tuple[GameOrder, ...]:
     return tuple(game_order(Reader(statement)) for statement in statements(text))
 
 
-def resumed(orders: Sequence[GameOrder]) -> list[GameOrder]:
-    """What is left of `auto` once the line has cards."""
+def stored_draws(text: str) -> tuple[DrawOrder, ...]:
+    return tuple(order for order in stored(text) if isinstance(order, DrawOrder))
+
+
+def stored_plan(text: str) -> Plan:
+    """An action plan is kept with its `ahead`, which is played or dropped with it."""
+    actions, ahead, draws = text.partition("; ahead")
+    return Plan(stored(actions), Ahead(stored_draws(draws)) if ahead else None)
+
+
+def usual_draws(auto: Sequence[DrawOrder], *, has_cards: bool) -> Sequence[DrawOrder]:
+    """What a bare `ahead` does."""
+    if not auto:
+        return [Draw(risk=0)]
+    return resumed(auto) if has_cards else auto
+
+
+def resumed(orders: Sequence[DrawOrder]) -> list[DrawOrder]:
+    """What is left of standing orders once the line has cards."""
     return [order for order in orders if _is_repeated(order)]
 
 
-def _is_repeated(order: GameOrder) -> bool:
+def _is_repeated(order: DrawOrder) -> bool:
     match order:
         case Draw():
             return order.most is None
         case Stop():
             return True
-        case Dismiss() | Action():
+        case Dismiss():
             return False
         case _:
             assert_never(order)

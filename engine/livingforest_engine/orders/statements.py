@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from livingforest_engine import components as box
 from livingforest_engine.orders.verbs import AFTER_DISMISS, STANDING_VERBS, VERBS
-from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, MEANINGS, fold
+from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, MEANINGS, PARTICLES, PARTICLES_AFTER, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 _LIST_MARK = re.compile(r"^\s*(?:[-*•·–—]|\d{1,3}[.)])\s+(?=\S)")
@@ -17,6 +17,13 @@ _FIRST_WORD = re.compile(rf"[\s{_QUOTES}]*([^\s:;,#{_QUOTES}]+)\s*[:,]?\s*")
 _BEFORE_SAY = re.compile(r"(?:[.,!]|\b(?:and|y)\s)(?=\s{0,9}(?:say|decir) ?:)", re.IGNORECASE)
 _HORNED_OWL = re.compile(r"horned\sowl", re.IGNORECASE)
 _NEVER_LAST = ("or", "and")
+# A verb with the first word of its particle, in either language.
+_WITH_PARTICLE = {
+    (verb, spelling.split()[0])
+    for verb, particles in PARTICLES_AFTER.items()
+    for particle in particles
+    for spelling in (particle, PARTICLES[particle])
+}
 
 
 class Word(NamedTuple):
@@ -105,6 +112,17 @@ def _continues(last: Statement, statement: Statement, *, new_line: bool) -> bool
         return False
     if last.words[-1].meaning in _NEVER_LAST or (first not in VERBS and is_order_word(statement.words[0])):
         return True
+    if (last.words[-1].meaning, statement.words[0].typed) in _WITH_PARTICLE or _ends_within_an_aim(last.words):
+        return True
     # A steal belongs to its move, where it can be part of an alternative.
     steals = first == "steal" or (statement.words[0].typed == "robar" and bool(rest) and rest[0] in box.TILE_KINDS)
     return steals and any(word.meaning == "move" for word in last.words[-40:])
+
+
+def _ends_within_an_aim(words: list[Word]) -> bool:
+    """As `move to` does, which a verb can follow, and `atraer de`."""
+    return (
+        len(words) > 1
+        and words[-2].meaning in ("move", "attract")
+        and (words[-2].meaning, words[-1].typed) in _WITH_PARTICLE
+    )

@@ -1,21 +1,23 @@
 """One statement, read in the exact words of the order language."""
 
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, assert_never, get_args
 
 from livingforest_engine.orders import commands
 from livingforest_engine.orders.grammar import game_order
-from livingforest_engine.orders.kinds import Auto, Order, Plan, Standing
+from livingforest_engine.orders.kinds import Ahead, AheadChoice, Auto, Order, Plan, Standing
 from livingforest_engine.orders.reader import Reader
 from livingforest_engine.orders.statements import Statement
 from livingforest_engine.orders.verbs import GAME_VERBS, ORDERS, VERBS, Scope
+from livingforest_engine.view import Habit
 
-_EMPTY: dict[str, Standing] = {"auto": Auto(), "plan": Plan()}
+_OFF: dict[str, Standing] = {"auto": Auto(), "plan": Plan(), "ahead": AheadChoice(None)}
+_EMPTY: dict[str, Auto | Plan | Ahead] = {"auto": Auto(), "plan": Plan(), "ahead": Ahead()}
 
 
 class Opening(NamedTuple):
-    """An `auto` or `plan` that takes the draw and action orders after it."""
+    """An `auto`, `plan` or `ahead` that takes the draw and action orders after it."""
 
-    standing: Standing
+    standing: Auto | Plan | Ahead
 
     def __str__(self) -> str:
         return str(self.standing).removesuffix(" off")
@@ -42,12 +44,21 @@ def exact_steps(statement: Statement) -> list[Step]:
 
 
 def _standing(reader: Reader) -> list[Step]:
-    standing = _EMPTY[reader.next()]
-    if reader.take("off"):
+    verb = reader.next()
+    if setting := _setting(reader, verb):
         reader.finish()
-        return [standing]
+        return [setting]
     if not reader.peek():
-        return [Opening(standing)]
+        return [Opening(_EMPTY[verb])]
+    if verb == "ahead" and reader.at_number():
+        raise reader.refusal("ambiguous", readings=[f"{order} {reader.peek()}" for order in ("ahead draw", "move")])
     if reader.peek() not in GAME_VERBS:
-        raise reader.unexpected((*GAME_VERBS, "off"), "needs_orders")
-    return [Opening(standing), game_order(reader)]
+        raise reader.unexpected((*GAME_VERBS, "off"), "needs_draws" if verb == "ahead" else "needs_orders")
+    return [Opening(_EMPTY[verb]), game_order(reader)]
+
+
+def _setting(reader: Reader, verb: str) -> Standing | None:
+    if reader.take("off"):
+        return _OFF[verb]
+    habits = get_args(Habit) if verb == "ahead" else ()
+    return next((AheadChoice(habit) for habit in habits if reader.take_particle(habit)), None)

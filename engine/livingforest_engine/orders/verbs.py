@@ -13,7 +13,7 @@ class Scope(Enum):
 
     DRAW = "draw"  # your Help Line
     ACTION = "action"  # your action turn
-    STANDING = "standing"  # the draw and action orders after it, which it stores
+    STANDING = "standing"  # the draw and action orders after it, which are not for now
     TABLE = "table"  # one game, outside its rules
     ACCOUNT = "account"  # all your games, so it needs none
     QUESTION = "question"  # nothing: it only asks
@@ -99,9 +99,12 @@ ORDERS = {
         "atraer",
         Scope.ACTION,
         "Spend sun on animals from the reserve.",
-        ("attract wolf raven", "attract wolf or attract horse or fragment"),
-        guide={"attract wolf raven": N_("the last card named is drawn first")},
-        after={"attract": (*(name for pile in box.PILES for name in pile), "or")},
+        ("attract wolf raven", "attract wolf or attract horse or fragment", "attract from wolf raven owl"),
+        guide={
+            "attract wolf raven": N_("the last card named is drawn first"),
+            "attract from wolf raven": N_("each in turn that is still there and affordable"),
+        },
+        after={"attract": (*(name for pile in box.PILES for name in pile), "from", "or")},
     ),
     "extinguish": Entry(
         "apagar",
@@ -124,19 +127,22 @@ ORDERS = {
         "mover",
         Scope.ACTION,
         "Spend wind on steps round the Circle.",
-        ("move 2", "move 3 steal fire"),
+        ("move 2", "move 3 steal fire", "move to 4", "move to plant steal any fire or tree"),
         guide={
             "move 3 steal fire": N_("with a steal for each player jumped"),
+            "move to 4; move to plant": N_("to that rock, or to the nearest with that bonus"),
+            "move 3 steal any fire or tree": N_("for however many steals are owed"),
             "attract wolf or fragment": N_("the first that is legal"),  # `or` is no verb, and follows those it joins
         },
-        after={"move": ("steal", "or")},
+        after={"move": ("to", "steal", "or"), "to": tuple(dict.fromkeys(box.ROCK_BONUSES))},
+        phrases=tuple(f"move to {bonus}" for bonus in dict.fromkeys(box.ROCK_BONUSES)),
     ),
     "steal": Entry(
         "quitar",
         Scope.ACTION,
         "Take a tile from a player whom you jumped.",
-        ("steal fire",),
-        after={"steal": box.TILE_KINDS},
+        ("steal fire", "steal any fire or tree"),
+        after={"steal": (*box.TILE_KINDS, "any")},
         is_prompted=False,  # it follows its move
     ),
     "skip": Entry(
@@ -147,6 +153,22 @@ ORDERS = {
         guide={"skip": N_("decline a bonus action")},
     ),
     "pass": Entry("pasar", Scope.ACTION, "End your action turn.", ("pass",), guide={"pass": N_("end your turn")}),
+    "ahead": Entry(
+        "adelantar",
+        Scope.STANDING,
+        "Draw next round's Help Line now, once your actions are over.",
+        ("ahead", "ahead draw", "ahead stop", 'ahead "draw risk 25; stop"', "ahead always"),
+        guide={
+            "ahead draw safe": N_("after your actions: begin next round's line now. It ends your `undo`"),
+            "ahead draw; ahead stop": N_("go on with that line"),
+            "ahead always; ahead never": N_("begin it after every turn, or stop being offered it"),
+        },
+        refusals={
+            "needs_draws": N_("that takes draw orders, as in `ahead draw safe`, or `always`, `never` or `off`."),
+            "action_under_ahead": N_("`ahead` takes only draw orders. Put your actions before it."),
+        },
+        after={"ahead": ("draw", "dismiss", "stop", "always", "never", "off")},
+    ),
     "auto": Entry(
         "auto",
         Scope.STANDING,

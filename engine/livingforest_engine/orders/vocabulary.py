@@ -31,6 +31,10 @@ _ANIMALS = _pairs("""
 """)
 _TREES = {name: "doble" if name == box.TWICE else _KEYWORDS[name[:-1]] + name[-1] for name in box.TREES}
 
+# These are order words only straight after their verb. Anywhere else they are too common to tell anything.
+PARTICLES = {"to": "a", "any": "cualquiera", "from": "de entre", "always": "siempre", "never": "nunca"}
+PARTICLES_AFTER = {"move": ("to",), "steal": ("any",), "attract": ("from",), "ahead": ("always", "never")}
+
 SPANISH = _VERBS | _KEYWORDS | _ANIMALS | _TREES
 LANGUAGE_NAMES = _pairs("en=en english=en ingles=en es=es spanish=es espanol=es castellano=es")
 TIME_UNITS = _pairs("""
@@ -53,6 +57,11 @@ def fold(text: str) -> str:
 MEANINGS = {fold(spanish): english for english, spanish in SPANISH.items()} | {
     word: word for word in (*SPANISH, *box.CELLS)
 }
+
+
+# With the particles, for a word that is known to be part of an order.
+SPANISH_IN_PLACE = SPANISH | PARTICLES
+MEANINGS_IN_PLACE = MEANINGS | {spanish: english for english, spanish in PARTICLES.items()}
 
 
 def spellings_of(*meanings: str) -> list[str]:

@@ -34,6 +34,13 @@ def legal_moves(state: State, seat: Seat) -> list[Move]:
     return moves
 
 
+def moves_made(state: State, index: int) -> int:
+    """The seat's draws and dismissals in this round, until the reveal."""
+    assert state.opening
+    seat, (_deck, _discard, fragments) = state.seats[index], state.opening.seats[index]
+    return len(seat.line) + 2 * (fragments - seat.fragments)
+
+
 def play(state: State, index: int, move: Move) -> None:
     seat = state.seats[index]
     if move.verb == "draw":

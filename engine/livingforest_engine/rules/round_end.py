@@ -12,7 +12,11 @@ def close_round(state: State) -> None:
         state.stage = Stage.OVER
         state.log({"type": "game_over", "round": state.round, "seat": None, "winners": winners[:]})
         return
-    _attack_players(state)
+    attack_players(state)
+    open_next_round(state)
+
+
+def open_next_round(state: State) -> None:
     if kindled := new_fires(state.fires, state.attracted):
         state.fires = sorted(state.fires + kindled)
         state.log({"type": "fires_kindled", "round": state.round, "seat": None, "fires": kindled})
@@ -48,7 +52,7 @@ def new_fires(fires: Sequence[int], attracted: Sequence[int]) -> list[int]:
     return kindled[: box.MOST_FIRES - len(fires)] if fires or kindled else [box.FIRE_BY_PILE[0]]
 
 
-def _attack_players(state: State) -> None:
+def attack_players(state: State) -> None:
     exposed = [index for index in state.turn_order() if is_exposed(state.seats[index].elements[box.WATER], state.fires)]
     dealt = (exposed * len(state.fires))[: state.varans]
     state.varans -= len(dealt)

@@ -124,6 +124,11 @@ def dropped_orders(view: View) -> Fact | None:
     return Fact(names.plain(dropped["why"]), what, " ")
 
 
+def plan_notes(view: View) -> list[Fact]:
+    """What the viewer's plan did while they were not there."""
+    return [Fact(names.plain(note)) for note in view["you"].get("plan_notes", ())] if "you" in view else []
+
+
 def stored_orders(view: View) -> list[Fact]:
     if "you" not in view or "plan" not in (you := view["you"]):
         return []
@@ -131,13 +136,16 @@ def stored_orders(view: View) -> list[Fact]:
         _("Every round"): you["auto"],
         _("Your next draws"): you["plan"]["draw"],
         _("Your next actions"): you["plan"]["action"],
+        _("After your actions"): "ahead always" if you.get("draws_ahead") == "always" else None,
     }
     return [Fact(names.order(orders), label) for label, orders in stored.items() if orders]
 
 
 def standing_orders(view: View) -> Section:
     dropped = dropped_orders(view)
-    return Section(_("Your standing orders"), [*([dropped] if dropped else []), *stored_orders(view)])
+    return Section(
+        _("Your standing orders"), [*([dropped] if dropped else []), *plan_notes(view), *stored_orders(view)]
+    )
 
 
 def reserve(view: View) -> Section:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, tzinfo
 
 from livingforest_engine import components as box
 from livingforest_engine.language import _, current_language, ngettext
-from livingforest_engine.orders.vocabulary import SPANISH
+from livingforest_engine.orders.vocabulary import SPANISH_IN_PLACE
 
 # Controls, line breaks, lone surrogates and the marks that reorder text.
 _UNSAFE_CATEGORIES = frozenset(("Cc", "Cs", "Zl", "Zp"))
@@ -22,7 +22,7 @@ def plain(text: str) -> str:
 
 def word(name: str) -> str:
     """A word of the order language: a verb, card, tree, element or tile kind."""
-    return SPANISH.get(name, name) if current_language() == "es" else name
+    return SPANISH_IN_PLACE.get(name, name) if current_language() == "es" else name
 
 
 def order(text: object) -> str:

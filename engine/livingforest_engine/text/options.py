@@ -41,6 +41,17 @@ def options(view: View) -> list[Option]:
     return [*offered, exactly("pass", _("end your turn"))]
 
 
+def draw_safe() -> Option:
+    return exactly("draw safe", _("cards for as long as there is no risk"))
+
+
+def options_with_draw_safe(view: View) -> list[Option]:
+    offered = options(view)
+    if offered and offered[0].name == "draw" and not view["you"]["odds"]["bust"]:
+        offered.insert(1, draw_safe())
+    return offered
+
+
 def exactly(order: str, detail: str) -> Option:
     return Option(order, names.order(order), detail, names.order(order))
 

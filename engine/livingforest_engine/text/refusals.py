@@ -41,6 +41,9 @@ REASONS = {
     "cell_apart": N_("{cell} touches none of your trees. Free cells: {free}."),
     "too_little_wind": N_("you have {have} wind: the steps must be at least 1 and at most {have}."),
     "no_wind": N_("moving takes at least 1 wind, and you have {have}."),
+    "rock_too_far": N_("getting there takes {cost} wind and you have {have}."),
+    "rock_taken": N_("another spirit stands there. Name another rock, or the steps to go."),
+    "none_to_attract": N_("none of those is in the reserve for your {have} sun."),
     "no_steal_owed": N_("you have jumped nobody who holds a tile."),
     "no_such_tile": N_("{player} holds no {kind} tile. You can steal: {kinds}."),
     "no_bonus": N_("no bonus action is on offer."),
@@ -48,6 +51,17 @@ REASONS = {
     "turn_is_over": N_("your turn is over by then. Leave this order out, or end it with `or pass`."),
     "no_alternative": N_("none of these is legal."),
     "opponent_at_twelve": N_("{player} has 12 in a score, so this may be your last turn."),
+    "bonus_skipped": N_("in round {round}, your plan skipped a bonus action: {verbs}."),
+    # Drawing ahead
+    "ahead_too_soon": N_(
+        "your actions in this round are not over, so nothing was drawn. Send it after them, or after a `plan` of them."
+    ),
+    "turn_may_return": N_(
+        "your turn was skipped, but {player} can still `undo` and give it back, so nothing was drawn. Try again after "
+        "the next move."
+    ),
+    "no_next_round": N_("the game ends with this round, so nothing was drawn."),
+    "closed_ahead": N_("your next Help Line is closed already. You are next asked for your actions."),
     # Reading
     "no_such_order": N_("no such order."),
     "question": N_('"{word}" makes it a question, and a question plays nothing.'),
@@ -56,7 +70,8 @@ REASONS = {
     "condition": N_('"{word}" sets a condition, and only what is certain plays. For a second choice, use `or`.'),
     "not_now": N_('"{word}" puts it off. To leave orders for your next turn, put `plan` before them.'),
     "past_tense": N_('"{word}" is in the past, and the past plays nothing.'),
-    "not_steps": N_('"{word}" names a place, and `move` takes the number of steps to go, as in `move 2`.'),
+    "not_steps": N_('"{word}" may give the steps to go, as in `move 2`, or the rock to reach, as in `move to 2`.'),
+    "ahead_comes_first": N_('"{word}" counts only at the start of an order.'),
     "fires_counted": N_('a number before "{word}" may be a count. Name their values, as in `extinguish 2 3`.'),
     "second_thought": N_('"{word}" may change or take back the orders beside it.'),
     "maybe_repeated": N_("that may be one draw order or two. Give one number, or put `then` between them."),
@@ -78,6 +93,7 @@ REASONS = {
     "needs_tree": N_("that needs a tree and a cell, as in `plant sun2 b2`."),
     "needs_cell": N_("that needs a cell from a1 to e3, as in `plant sun2 b2`."),
     "needs_steps": N_("that needs a number of steps, as in `move 2`."),
+    "needs_rock": N_("that needs a rock from 0 to 11, or its bonus, as in `move to 4` or `move to plant`."),
     "needs_kind": N_("a tile is `tree`, `fire` or `flower`."),
     "needs_alternative": N_("`or` needs another action after it."),
     "needs_verb": N_("each alternative needs its own verb, as in `or {example}`."),
@@ -123,6 +139,8 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
         sentence += " " + _("Did you mean {guesses}?", guesses=names.either([f'"{guess}"' for guess in guesses]))
     elif refusal.reason == "no_such_order":
         sentence += " " + _("`help` lists the orders.")
+    if facts.get("see_ahead"):
+        sentence += " " + pointer_to_ahead()
     if facts.get("see_plan"):
         sentence += " " + _("Put `plan` before it, and it is played when your turn comes.")
     for each in facts.get("each", ()):
@@ -136,6 +154,10 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
         mover = names.player(players, facts["mover"])
         return _("Move {number}, by {player}: {why}", number=facts["move_number"], player=mover, why=sentence)
     return sentence
+
+
+def pointer_to_ahead() -> str:
+    return _("Once your actions are over, `ahead draw` begins next round's line at once.")
 
 
 def quotes(sentence: str, word: str) -> bool:

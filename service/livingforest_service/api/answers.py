@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from marshmallow import INCLUDE, Schema, fields, validate
 
-from livingforest_engine.view import Phase
+from livingforest_engine.view import Habit, Phase, Unknown
 from livingforest_service.api.requests import about
 from livingforest_service.errors import STATUS_BY_CODE
 
@@ -116,6 +116,26 @@ class DroppedPlanSchema(Answer):
     why = fields.String(required=True)
 
 
+class AheadSchema(Answer):
+    """Your Help Line of the next round, and your cards as it leaves them."""
+
+    round = fields.Integer(required=True)
+    line = _list(fields.String, required=True)
+    elements = _counts(required=True)
+    solitary = fields.Integer(required=True)
+    odds = fields.Nested(OddsSchema, required=True, allow_none=True, metadata=about("Null while it is paused."))
+    moves = _list(fields.String, required=True, metadata=about("They are played when the round opens."))
+    closed = fields.Boolean(required=True)
+    paused = fields.Boolean(required=True)
+    paused_for = fields.String(required=True, allow_none=True, validate=validate.OneOf(get_args(Unknown)))
+    waiting = fields.String(required=True, allow_none=True, metadata=about("The orders left for the round."))
+    deck = _list(fields.String, required=True)
+    top = _list(fields.String, required=True)
+    discard = _list(fields.String, required=True)
+    fragments = fields.Integer(required=True)
+    can_dismiss = fields.Boolean(required=True)
+
+
 class YouSchema(Answer):
     seat = fields.Integer(required=True, allow_none=True)
     position = fields.String(required=True)
@@ -125,9 +145,13 @@ class YouSchema(Answer):
     odds = fields.Nested(OddsSchema)
     can_dismiss = fields.Boolean()
     can_undo = fields.Boolean(required=True)
+    can_draw_ahead = fields.Boolean(required=True)
+    ahead = fields.Nested(AheadSchema, required=True, allow_none=True)
+    draws_ahead = fields.String(required=True, allow_none=True, validate=validate.OneOf(get_args(Habit)))
     auto = fields.String(required=True, allow_none=True)
     plan = fields.Nested(PlansSchema, required=True)
     dropped_plan = fields.Nested(DroppedPlanSchema, required=True, allow_none=True)
+    plan_notes = _list(fields.String, required=True, metadata=about("Such as a bonus that your plan skipped."))
     language = fields.String(required=True, allow_none=True)
 
 

@@ -4,10 +4,11 @@ from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from livingforest_engine import components as box
-from livingforest_engine.text import facts, names, table
+from livingforest_engine.text import ahead, facts, names, table
 from livingforest_engine.text.events import story
 from livingforest_engine.text.facts import Fact, Section
-from livingforest_engine.view import View, has_begun, own_seat, yours_first
+from livingforest_engine.view import View, has_begun, line_ahead, own_seat, yours_first
+from livingforest_engine.viewing import as_if_drawing
 from livingforest_service.letters.parts import Alert, Facts, Forest, Item, Lines, Part, Scores
 from livingforest_service.letters.reader import Reader
 from livingforest_service.letters.translation import _
@@ -30,6 +31,7 @@ def urgent(reader: Reader) -> list[Item]:
     """What the reader must not miss: why their standing orders failed, and their deadline."""
     view = reader.view
     items: list[Item] = [Alert(str(dropped))] if (dropped := facts.dropped_orders(view)) else []
+    items += map(str, facts.plan_notes(view))
     if deadline := view["seats"][own_seat(view)]["deadline"]:
         items.append(_("Play by {moment}.", moment=names.moment(deadline, ZoneInfo(reader.time_zone))))
     return items
@@ -42,6 +44,20 @@ def for_deciding(view: View) -> list[Part]:
     return [
         Part(_("Where you stand"), [Facts([own.line, own.totals]), str(own.holdings), table.legend()]),
         *(Part(section.title, [Lines([str(fact) for fact in section.facts])]) for section in sections),
+    ]
+
+
+def next_line(view: View) -> list[Part]:
+    """The line drawn ahead, if there is one."""
+    if not (line := line_ahead(view)):
+        return []
+    own = facts.of_seat(as_if_drawing(view, line), own_seat(view))
+    details = Lines([str(fact) for fact in ahead.details(view, line)])
+    return [
+        Part(
+            ahead.title(view),
+            [Facts([own.line, own.totals]), ahead.standing(line), *([details] if details.lines else [])],
+        )
     ]
 
 

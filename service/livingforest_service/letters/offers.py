@@ -4,10 +4,11 @@ import shlex
 from urllib.parse import quote
 
 from livingforest_engine.language import LANGUAGES, current_language, speaking
+from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
-from livingforest_engine.text import names, table
+from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.options import options
-from livingforest_engine.view import own_seat
+from livingforest_engine.view import View, line_ahead, own_seat
 from livingforest_service.letters.parts import Command, Item, Part, Reply
 from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.letters.translation import _
@@ -82,6 +83,18 @@ def planning(reader: Reader) -> list[Part]:
     return [Part(_("Plan your turn"), [why, *plans, _about_or()])] if plans else []
 
 
+def drawing_ahead(reader: Reader) -> list[Part]:
+    """For an answer. Once it shows a line, its address takes plain draws."""
+    view = reader.view
+    if not (choices := ahead.choices(view)):
+        return []
+    if not line_ahead(view):
+        return [
+            Part(_("Draw ahead"), [ahead.invitation(), *(ready(reader, each.name, each.detail) for each in choices)])
+        ]
+    return [Part(_("Your options"), [*_how(reader), *(ready(reader, each.example, each.detail) for each in choices)])]
+
+
 def at_any_time(reader: Reader) -> Part:
     if reader.reply_to is None:
         return Part("", [Command(f"forest status --game {reader.view['id']}", _("the table as it stands"))])
@@ -148,20 +161,42 @@ def _drawing(reader: Reader, first: bool) -> list[Part]:
 
 
 def _acting(reader: Reader) -> list[Part]:
-    seat = own_seat(reader.view)
+    seat, turns = own_seat(reader.view), whole_turns(reader.view)
     whole = [
-        ready(reader, "; ".join(turn.orders), _("leaves you with {score}", score=_race_after(turn, seat)))
-        for turn in whole_turns(reader.view)
+        ready(
+            reader,
+            "; ".join([*turn.orders, *_then_ahead(reader.view, turn)]),
+            _("leaves you with {score}", score=_race_after(turn, seat)),
+        )
+        for turn in turns
     ]
+    about_ahead = [_about_ahead()] if any(_then_ahead(reader.view, turn) for turn in turns) else []
     singles = [
         ready(reader, option.example, f"{option.order}: {option.detail}" if option.has_choice else option.detail)
         for option in options(reader.view)
     ]
     joining_up = _('Join actions with ";". If your turn is not over after them, you are asked again.')
     return [
-        Part(_("Your whole turn at once"), [*_how(reader), *whole]),
+        Part(_("Your whole turn at once"), [*_how(reader), *whole, *about_ahead]),
         Part(_("Or choose your own actions"), [*singles, f"{joining_up} {_about_or()}"]),
     ]
+
+
+def _then_ahead(view: View, turn: Turn) -> list[str]:
+    """Whoever has a habit needs no order for it."""
+    is_wanted = view["you"]["draws_ahead"] is None and not winners_now(turn.after)
+    return [ahead.usual_order(view)] if is_wanted else []
+
+
+def _about_ahead() -> str:
+    return _(
+        '"{ahead}" begins your next line at once, and the answer shows it, so that one sitting a round is enough. '
+        'It ends your undo. "{always}" does it after every turn, and "{never}" leaves it out of these replies.',
+        **{
+            key: names.order(order)
+            for key, order in (("ahead", "ahead"), ("always", "ahead always"), ("never", "ahead never"))
+        },
+    )
 
 
 def _race_after(turn: Turn, seat: int) -> str:

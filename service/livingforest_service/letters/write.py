@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from livingforest_engine.events import Event
-from livingforest_engine.text import guide, names, table
+from livingforest_engine.text import ahead, guide, names, table
 from livingforest_engine.text.events import sentence
 from livingforest_engine.text.guide import Guide
-from livingforest_engine.view import View, has_begun, has_ended, your_seat
+from livingforest_engine.view import View, has_begun, has_ended, line_ahead, your_seat
 from livingforest_service.letters import board, offers
 from livingforest_service.letters.parts import Alert, Command, Facts, Item, Letter, Lines, Link, Part
 from livingforest_service.letters.reader import Reader, ReplyOutcome
@@ -106,11 +106,14 @@ def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
     elif left := table.seat_left(view):
         if not (answer.refusal or answer.notes):  # which would say it already
             parts.append(Part("", [*left]))
+    elif next_line := [*board.next_line(view), *offers.drawing_ahead(reader)]:
+        parts += next_line
     elif not has_ended(view):
         parts.append(Part("", [_("There is nothing more to do until your turn comes.")]))
     if has_begun(view):
         parts += [*_seat_link(reader), recent, *([] if "rules" in answer.guides else board.whole_table(view))]
-    return _about_game(reader, _("Your reply was refused") if answer.refusal else _("Your reply arrived"), parts)
+    arrived = ahead.title(view) if line_ahead(view) else _("Your reply arrived")
+    return _about_game(reader, _("Your reply was refused") if answer.refusal else arrived, parts)
 
 
 def news(reader: Reader, event: Event) -> Letter:

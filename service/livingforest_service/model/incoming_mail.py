@@ -16,7 +16,7 @@ _PATTERN = re.compile(rf"([a-z0-9]{{8}})-([0-3])-({TURN_PATTERN})-([a-z2-7]{{16}
 
 
 class ReplyToken(NamedTuple):
-    """In lower case and at most 32 characters, so that it survives in the local part of an address."""
+    """In lower case and at most 36 characters, so that it survives in the local part of an address."""
 
     game: str
     member: int

@@ -4,21 +4,28 @@ from random import Random
 
 from livingforest_engine import rules
 from livingforest_engine.bots import BOTS, DEFAULT_BOT
-from livingforest_service.model.orders import standing
+from livingforest_service.model.orders import opening, standing
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import view_for
-from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.names import Task, Work
 from livingforest_service.usecases.service import Service
 
 
 def resolve(service: Service, work: Work) -> None:
-    service.store.tables.perform(work, Table.resolve)
+    service.store.tables.perform(work, lambda table: opening.resolve(table, service.now()))
+
+
+def resolve_if_due(service: Service, table: Table) -> None:
+    """Without waiting for its job, which will then find nothing to do."""
+    for work in service.store.tables.owed_to(table):
+        if work.kind == Task.RESOLVE:
+            resolve(service, work)
 
 
 def play_standing_orders(service: Service, work: Work) -> None:
     def change(table: Table) -> None:
-        standing.play_due(table, table.numbered(work.member))
+        standing.play_unattended(table, table.numbered(work.member))
 
     service.store.tables.perform(work, change)
 

@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from livingforest_engine.language import speaking
-from livingforest_engine.orders.commands import Join
+from livingforest_engine.orders.commands import Join, Say
+from livingforest_engine.orders.kinds import Ahead, GameOrder
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text import names
@@ -19,7 +20,7 @@ from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import GameNotice, Parent
 from livingforest_service.model.work.notices import Answer, WrongSender
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, addresses, play, reports
+from livingforest_service.usecases import accounts, addresses, automatic_moves, play, reports
 from livingforest_service.usecases.service import Service
 
 
@@ -110,13 +111,23 @@ def _outcome_of(service: Service, user: User, message: play.Message, incoming: I
     drew = [_("You drew {cards}.", cards=names.cards(played.risked))] if played.risked else []
     said = [_('You said: "{text}"', text=names.plain(order.text)) for order in orders.chat]
     outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *said], None, played.guides)
-    is_only_moves_and_chat = len(orders.moves) + len(orders.chat) == len(orders.all)
-    has_ended_turn = played.moves and played.table.member_for(user.id).turn != message.turn
-    if has_ended_turn and is_only_moves_and_chat and not played.risked:
-        return outcome, Effect.ENDED_TURN
-    if played.moves or played.opens_turn:
-        return outcome, Effect.MOVED
-    return outcome, Effect.STORED if played.notes or orders.chat else Effect.NONE
+    if played.drew_ahead == "to_show":
+        # The last to act should be shown the round that they have opened, and not get a second mail for it.
+        automatic_moves.resolve_if_due(service, played.table)
+    return outcome, _effect_of(message, played)
+
+
+def _effect_of(message: play.Message, played: play.Played) -> Effect:
+    orders, turn = message.orders, played.table.member_for(played.user.id).turn
+    has_moved = bool(played.moves or played.drew_ahead)
+    is_only_moves_and_chat = all(isinstance(order, GameOrder | Ahead | Say) for order in orders.all)
+    # An `ahead` is answered, so that its line is seen or its note read, unless it has simply closed the line.
+    has_line_to_show = played.drew_ahead != "finished" if orders.ahead else played.drew_ahead == "to_show"
+    if has_moved and turn is None and is_only_moves_and_chat and not (played.risked or has_line_to_show):
+        return Effect.ENDED_TURN
+    if has_moved or played.opens_turn:
+        return Effect.MOVED
+    return Effect.STORED if played.notes or orders.chat else Effect.NONE
 
 
 def _asking_about(unclear: Unclear) -> ReplyOutcome:

@@ -10,10 +10,10 @@ from livingforest_service.channels.mail.compose import Headers, compose
 from livingforest_service.letters import write
 from livingforest_service.letters.reader import Reader
 from livingforest_service.model.incoming_mail import ReplyToken
-from livingforest_service.model.tables import chat
+from livingforest_service.model.tables import chat, next_line
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.turn_ids import between_turns, round_of
+from livingforest_service.model.tables.turn_ids import between_turns, round_of, turn_of
 from livingforest_service.model.tables.views import recent_events, view_for
 from livingforest_service.model.work import notices
 from livingforest_service.model.work.names import Work
@@ -73,7 +73,7 @@ def note_sent(service: Service, notice: GameNotice, occasion: Occasion, log: lis
     may_be_undone = (
         notice.shows_turn
         and table.is_asked(member)
-        and any(table.can_undo(other) for other in table.members if other is not member)
+        and any(table.may_undo(other) for other in table.members if other is not member)
     )
 
     def change(current: Table) -> None:
@@ -91,8 +91,10 @@ def note_sent(service: Service, notice: GameNotice, occasion: Occasion, log: lis
 def _turn_for(table: Table, member: Member, parent: Parent | None) -> str:
     if member.turn and table.is_asked(member):
         return member.turn
+    if parent and member.ahead and table.ended is None:  # an answer shows that line
+        return next_line.id_now(table, member)
     # With no turn open, an answer keeps the turn that it confirms, so that `undo` works in reply to it.
-    return parent.turn if parent and round_of(parent.turn) == table.round > 0 else between_turns(table.round)
+    return turn_of(parent.turn) if parent and round_of(parent.turn) == table.round > 0 else between_turns(table.round)
 
 
 def _public_url(service: Service) -> str | None:

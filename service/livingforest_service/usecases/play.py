@@ -10,13 +10,17 @@ from livingforest_engine.language import current_language, speaking
 from livingforest_engine.orders.commands import Back, Help, Hint, Join, Rematch, Rules, Status
 from livingforest_engine.text import guide
 from livingforest_engine.text.guide import Guide
+from livingforest_engine.view import line_ahead
+from livingforest_engine.viewing import as_if_drawing
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.orders import at_table, guards, on_account
+from livingforest_service.model.orders.result import DrewAhead
 from livingforest_service.model.orders.sorting import SortedOrders, read_orders
-from livingforest_service.model.tables import attendance
+from livingforest_service.model.tables import attendance, next_line
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.turn_ids import is_line_id
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.user import AccountChange, User
 from livingforest_service.store.tables import Receipt
@@ -51,6 +55,7 @@ class Played:
     guides: list[Guide] = field(default_factory=list)
     opens_turn: bool = False
     risked: list[str] = field(default_factory=list)  # the cards of a reply by mail that risked a bust
+    drew_ahead: DrewAhead | None = None
 
 
 class _Outcome(TypedDict):
@@ -63,6 +68,7 @@ class _Outcome(TypedDict):
     account: AccountChange
     opens_turn: bool
     risked: NotRequired[list[str]]
+    drew_ahead: NotRequired[DrewAhead]
 
 
 def play(service: Service, user: User, message: Message) -> Played:
@@ -72,7 +78,7 @@ def play(service: Service, user: User, message: Message) -> Played:
     if outcome["refused"]:
         raise Problem(*outcome["refused"], played=outcome["played"])
     played = Played(table, user, outcome["played"], list(outcome["notes"]), opens_turn=outcome["opens_turn"])
-    played.risked = outcome.get("risked", [])
+    played.risked, played.drew_ahead = outcome.get("risked", []), outcome.get("drew_ahead")
 
     # The rest is beyond one table's transaction. A repeat does it again, in case a crash cut it short.
     settings = outcome["account"]
@@ -89,7 +95,7 @@ def play(service: Service, user: User, message: Message) -> Played:
 def dry_run(service: Service, user: User, message: Message) -> Played:
     table = service.store.tables.load(message.game_id)
     member, orders = table.member_for(user.id), message.orders
-    guards.check_position(table, member, message.position)
+    guards.check_position(table, member, orders, message.position)
     return Played(table, user, at_table.rehearse(table, member, orders))
 
 
@@ -113,7 +119,9 @@ def notes_with_guides(played: Played) -> list[str]:
 
 def _play_at_table(service: Service, user: User, message: Message, table: Table) -> _Outcome:
     member, orders, now = table.member_for(user.id), message.orders, service.now()
-    guards.check_position(table, member, message.position)
+    if message.turn is not None and is_line_id(message.turn):
+        orders = orders.with_draws_ahead()
+    guards.check_position(table, member, orders, message.position)
     if message.turn is not None:
         guards.check_turn(table, member, orders, message.turn)
     if service.settings.rate_limits:
@@ -140,6 +148,8 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
     }
     if message.turn is not None and table.took_risk:
         outcome["risked"] = [event["card"] for event in table.new_events if event["type"] == "drew"]
+    if result.drew_ahead:
+        outcome["drew_ahead"] = result.drew_ahead
     return outcome
 
 
@@ -182,10 +192,15 @@ def _hint(service: Service, user: User, table: Table) -> str:
     from livingforest_engine.text.hints import hint  # loads the bots, which most requests do without
 
     member = table.member_for(user.id)
-    if not table.is_asked(member):
+    view = view_for(table, member)
+    if (line := line_ahead(view)) and view["you"]["can_draw_ahead"]:
+        view, state = as_if_drawing(view, line), next_line.foresee(table, member).state
+    elif table.is_asked(member):
+        state = table.game
+    else:
         return _("There is nothing for you to decide just now.")
     try:
         service.hints.count(user.id)
     except Problem as problem:  # the rest of the message has been played, and must not seem refused
         return problem.detail
-    return hint(view_for(table, member), rules.legal_moves(table.game, table.seat_of(member)), Random(member.steps))
+    return hint(view, rules.legal_moves(state, table.seat_of(member)), Random(member.steps))

@@ -10,8 +10,9 @@ from jinja2 import Environment
 
 from livingforest_engine import components as box
 from livingforest_engine.language import LANGUAGES, current_language
-from livingforest_engine.text import facts, guide, names, table
+from livingforest_engine.text import ahead, facts, guide, names, table
 from livingforest_engine.view import has_begun, has_ended, your_seat
+from livingforest_engine.viewing import as_if_drawing
 from livingforest_service.templating import templates_of
 from livingforest_service.web import art
 from livingforest_service.web.translation import _, ngettext
@@ -64,6 +65,7 @@ def _templates() -> Environment:
     environment = templates_of("livingforest_service.web")
     environment.globals |= {"_": _, "ngettext": ngettext, "static_url": static_url, "art": art}
     environment.globals |= {"box": box, "names": names, "table": table, "facts": facts, "guide": guide}
+    environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing}
     environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
     return environment

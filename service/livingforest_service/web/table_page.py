@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from flask import Response, request
 
 from livingforest_engine.events import Event
-from livingforest_engine.text import names, table
+from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.events import story
 from livingforest_engine.view import View
 from livingforest_service import tokens
@@ -80,6 +80,7 @@ def _for_seat(visit: Visit, sight: Sight, view: View, draft: list[str]) -> dict[
         "draft": draft,
         "changes": choices.changes(sight.view, view) if draft else [],
         "offer": choices.offer(view),
+        "ahead_choices": {choice.name: choice for choice in ahead.choices(sight.view)},
         "plans": choices.plans(sight.view),
         "watch_url": links.watch_link(visit.service, visit.user, visit.game).url,
     }

@@ -6,12 +6,15 @@ from itertools import groupby
 from livingforest_engine.orders.everyday.rules import rewritten
 from livingforest_engine.orders.everyday.tokens import Token
 from livingforest_engine.orders.verbs import STANDING_VERBS, VERBS
+from livingforest_engine.orders.vocabulary import PARTICLES, PARTICLES_AFTER, fold
 
 ANY_VERB = frozenset((*VERBS, "ROB", "STAY", "TAKE", "DEAL", "PUT", "GO", "END", "USE", "PLAY", "FORGO"))
 _JOINTS = ("PAUSE", "PERIOD", "THEN", "and", "or")
 UNSAID = frozenset(("FILLER", "THANKS", "PLEASE"))
 _ASIDES = UNSAID | {"LAUGH", "SORRY", "GREETING", "YES", *_JOINTS}
 _OPENERS = ("LEAD", "IS")  # the last as in "I'm stopping"
+_AHEAD = ("ahead", "adelantar", "adelanto")
+_HABITS = {spelling: habit for habit in PARTICLES_AFTER["ahead"] for spelling in (habit, PARTICLES[habit])}
 _LONGEST_NAME = 2  # words
 # The meanings that no rule uses up, each with its reason for refusal. The first that applies is given.
 NEVER_PLAYS = {
@@ -42,7 +45,7 @@ def clauses(tokens: Sequence[Token]) -> list[list[str]]:
     for is_joint, group in groupby(_in_tone(list(_without_names(tokens))), key=lambda token: token.meaning in _JOINTS):
         if is_joint:
             joints |= {token.meaning for token in group}
-        elif words := _without_courtesies(_with_pictures_read(list(group)), is_first=not found):
+        elif words := _without_courtesies(_with_pictures_read(_with_ahead_read(list(group))), is_first=not found):
             if found and not joints & {"PERIOD", "THEN"} and _goes_on(found[-1], words):
                 found[-1] += [*sorted(joints & {"and", "or"}), *words]
             elif found and not joints & {"THEN", "and", "or"} and _may_repeat(found[-1], words):
@@ -58,7 +61,7 @@ def clauses(tokens: Sequence[Token]) -> list[list[str]]:
 def orders_of(clause: list[str]) -> list[str]:
     before = clause[:1] if clause[0] == "or" else []
     words = clause[len(before) :]
-    if len(words) > 1 and words[0] in STANDING_VERBS and words[1] not in ("off", "NO"):
+    if len(words) > 1 and words[0] in STANDING_VERBS and words[1] not in ("off", "NO", *_HABITS.values()):
         before.append(words.pop(0))
     first, *others = rewritten(_without_openers(words))
     return [" ".join([*before, first]), *others]
@@ -104,6 +107,18 @@ def _may_repeat(clause: list[str], words: list[str]) -> bool:
     if not (earlier.startswith("draw") and later.startswith("draw")):
         return False
     return {"draw", "ROB"}.isdisjoint(words) or (earlier == "draw" and later != earlier and "LEAD" in clause)
+
+
+def _with_ahead_read(tokens: list[Token]) -> list[Token]:
+    """It is the order only as the first word of its clause, and not in "Go ahead", "I'm ahead" or "Adelanto 2"."""
+    first, *rest = tokens
+    if fold(first.spelt) not in _AHEAD:
+        return tokens
+    if rest and (habit := _HABITS.get(fold(rest[0].spelt))):
+        rest[0] = rest[0]._replace(meaning=habit, is_known=True)
+    elif rest and rest[0].meaning not in (*ANY_VERB, "off", "NO", "PLEASE", "THANKS", "LEAD"):
+        return tokens
+    return [first._replace(meaning="ahead"), *rest]
 
 
 def _with_pictures_read(tokens: list[Token]) -> list[str]:

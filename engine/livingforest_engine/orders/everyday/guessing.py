@@ -1,5 +1,6 @@
 """What a refused statement most likely meant. A guess is only ever offered, and never played."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from livingforest_engine import components as box
@@ -20,6 +21,7 @@ _VERB_FOR = {
     "STEP": "move",
 }
 _SPELLINGS_OF_VERBS = spellings_of(*VERBS)
+_AFTER_OPENER = re.compile("|".join(f"(?<={verb});" for verb in STANDING_VERBS))
 _ALONE = {"extinguish": "extinguish max", "draw": "draw", "ROB": "draw"}
 
 Read = Callable[[list[str]], list[Step] | None]  # None for orders that it cannot read
@@ -43,8 +45,8 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
         is_drawing, is_acting = (any(isinstance(step, kind) for step in steps) for kind in (DrawOrder, Action))
         endings = ["stop"] * (not is_acting) + ["pass"] * (not is_drawing)
     readings = ("; ".join(filter(None, [*map(str, steps), ending])) for ending in endings)
-    whole = (reading.replace("auto;", "auto").replace("plan;", "plan") for reading in readings)
-    return [reading for reading in whole if reading and not reading.endswith(STANDING_VERBS)]
+    whole = (_AFTER_OPENER.sub("", reading) for reading in readings)
+    return [reading for reading in whole if reading and not reading.endswith(("auto", "plan"))]
 
 
 def _is_telling(meaning: str) -> bool:

@@ -26,9 +26,11 @@ _CLASSES = {
     "unit": ("CARD", "STEP", "MORE"),
     "how": ("safe", "risk", "until"),
     "these": ("varans", "busts"),
-    "toward": ("TO", "A", "at", "until", "UP_TO"),
+    "toward": ("TO", "ARROW", "A", "at", "until", "UP_TO"),
+    "bonus": ("plant", "attract", "extinguish", "fragment"),
+    "forward": ("FORWARD",),
     "fires": ("FIRES", "fire"),
-    "standing": ("auto", "plan"),
+    "standing": ("auto", "plan", "ahead"),
     "asked": ("status", "hint", "help", "rules", "rematch"),
 }
 _ARTICLE = "[THE | THAT | A | AN]"
@@ -51,6 +53,7 @@ _RULES = {
     f"(steal | ROB) ({_ARTICLE} | 1 | THEIR) [TILE] [OF] <kind> [TILE] [FROM_THEM]": "steal {kind}",
     f"^ TAKE ({_ARTICLE} | THEIR) <kind> TILE [FROM_THEM] $": "steal {kind}",
     f"^ TAKE ({_ARTICLE} | THEIR) TILE OF <kind> $": "steal {kind}",
+    "(steal | ROB) (ALL | WHICHEVER) [OF] <kind> [TILE]": "steal any {kind}",
     f"or {_ARTICLE} <kind> [TILE] $": "or {kind}",
     # How many cards
     "^ draw ONCE": "draw 1",
@@ -90,6 +93,7 @@ _RULES = {
     # Animals
     f"^ TAKE [A] {_ARTICLE} [CARD OF [THE]] <animal>": "attract {animal}",
     f"[BOTH] [A] {_ARTICLE} [CARD OF [THE]] <animal> [CARD]": "{animal}",
+    "^ attract AMONG": "attract from",
     "^ attract <animal> or <other> $": "attract {animal} or attract {other}",
     # Fires
     "^ PUT [ALL] [THE | THOSE] FIRES out $": "extinguish max",
@@ -106,7 +110,7 @@ _RULES = {
     "^ (plant | PUT) THE <n> <element> [tree]": "plant {element}{n}",
     f"^ (plant | PUT) ({_ARTICLE} | 1) [tree [OF]] <tree> [tree]": "plant {tree}",
     f"^ plant {_ARTICLE} [tree OF] <element> [tree]": "plant {element}",
-    "(at | TO) [THE] [CELL | STEP] <cell>": "at {cell}",
+    "(at | TO | ARROW) [THE] [CELL | STEP] <cell>": "at {cell}",
     f"^ plant at <cell> {_ARTICLE} [tree [OF]]": "plant {cell}",
     f"^ {_ARTICLE} <tree> at <cell> $": "plant {tree} {cell}",
     # Steps
@@ -114,6 +118,8 @@ _RULES = {
     "^ [GO | TAKE] <n> STEP": "move {n}",
     "^ move [[A] THE SPIRIT] [FORWARD] [BY] <n> [STEP] [FORWARD]": "move {n}",
     "^ move AN $": "move 1",
+    "^ (move | GO) [THE SPIRIT] TO [THE] [STEP] [VALUE] <n>": "move to {n}",
+    "^ move [THE SPIRIT] TO [THE BONUS OF | THE [NEAREST]] <bonus> [BONUS | STEP]": "move to {bonus}",
     # Ending a turn
     "^ skip THAT $": "skip",
     "^ (skip | decline | pass (at | OF) | FORGO) [THE | THAT] BONUS $": "skip",
@@ -146,6 +152,7 @@ class Trap(NamedTuple):
 # Here a trap's `word` names the class in its pattern.
 _TRAPS = {
     "^ (move | GO) [THE SPIRIT] [FORWARD] <toward> [THE] [STEP | VALUE] <n>": Trap("not_steps", "toward"),
+    "^ draw [<how> | <n>] <forward> $": Trap("ahead_comes_first", "forward", ("ahead draw safe",)),
     "^ extinguish [THE | THOSE] [<n> | A | AN] <fires> $": Trap("fires_counted", "fires", ("extinguish max",)),
 }
 

@@ -30,7 +30,7 @@ _MARKS = {
         "?¿❓❔⁉‽": "QUESTION",
         "&+": "and",
         "%": "PERCENT",
-        "→➡⮕➜⇒👉": "TO",
+        "→➡⮕➜⇒👉": "ARROW",
         "←⬅↩👈": "BACKWARD",
         "🛑✋": "PAUSE DONE",
         "🤔🤷": "MAYBE",
@@ -74,7 +74,7 @@ def language_in(tokens: Sequence[Token]) -> str:
 
 
 def _mark(mark: str) -> list[Token]:
-    if meaning := "TO" if mark.endswith(("->", "=>")) else _MARKS.get(mark[0]):
+    if meaning := "ARROW" if mark.endswith(("->", "=>")) else _MARKS.get(mark[0]):
         return [Token(word, mark) for word in meaning.split()]
     if mark in _UNSPOKEN:
         return []

@@ -1,15 +1,17 @@
 """What one message of orders does to a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import assert_never
 
 from livingforest_engine.orders.commands import Back, Decline, Join, Nudge, Rematch, Resign, Say, TableOrder, Undo
-from livingforest_engine.orders.kinds import Action, GameOrder
+from livingforest_engine.orders.kinds import Action, AheadChoice, Auto, GameOrder
 from livingforest_engine.rules.refusals import Refusal
+from livingforest_engine.rules.state import Stage
 from livingforest_engine.text import names
+from livingforest_engine.text.refusals import explain
 from livingforest_service.errors import Problem
-from livingforest_service.model.orders import guards, standing
+from livingforest_service.model.orders import ahead, guards, standing
+from livingforest_service.model.orders.result import Result
 from livingforest_service.model.orders.sorting import SortedOrders, as_problem
 from livingforest_service.model.orders.undo import undo
 from livingforest_service.model.tables import attendance, chat, lobby
@@ -20,13 +22,6 @@ from livingforest_service.model.user import User
 from livingforest_service.translation import _
 
 
-@dataclass(slots=True)
-class Result:
-    played: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    refused: tuple[str, str] | None = None  # a problem's code and detail, where cards were drawn before it
-
-
 def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_late: bool = False) -> Result:
     """Raises a Problem, after which the table must be thrown away, unless a card has been drawn by then.
 
@@ -35,6 +30,8 @@ def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_la
     """
     member, result = table.member_for(user.id), Result()
     guards.check_yes_has_a_question(table, member, orders)
+    guards.check_ahead_is_in_time(table, member, orders)
+    has_moved, drawing_ahead = bool(orders.moves), orders.ahead
     try:
         for step in orders.steps:
             if isinstance(step, list):
@@ -42,8 +39,13 @@ def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_la
             else:
                 _carry_out(table, user, step, now, result)
             table.settle(now)  # so that the next step sees whose turn it is
-        if orders.standing:
+        if orders.standing or drawing_ahead:
             guards.check_seat_is_theirs(table, member)
+        if drawing_ahead and not has_moved and table.game.stage is Stage.DRAW:
+            # Their sender has not seen how the last round ended, so their next mail still tells it.
+            _run(table, member, ahead.as_ordinary_draws(table, member, orders), result, has_caught_up=False)
+            table.settle(now)
+            has_moved, drawing_ahead = True, None
     except (Refusal, Problem) as error:
         problem = error if isinstance(error, Problem) else as_problem(error, table.names)
         if "draw" not in result.played:
@@ -56,12 +58,17 @@ def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_la
         result.notes += standing.store(member, stored)
     for said in orders.chat:
         _carry_out(table, user, said, now, result)
-    if is_late and member.auto and orders.standing and member.turn and not is_action_turn(member.turn):
+    if is_late and not has_moved and _would_draw(member, orders):
         result.notes.append(_("That answered the mail of an earlier round, so nothing has been drawn for you yet."))
     elif member.turn and not member.bot:
-        result.played += standing.follow_up(table, member, orders)
+        standing.follow_up(table, member, orders, result, has_moved=has_moved)
+    if drawing_ahead:
+        ahead.draw(table, member, drawing_ahead, result)
+    elif has_moved or AheadChoice("always") in orders.standing:
+        ahead.draw_by_habit(table, member, result)
     if result.played and table.seat_of(member) not in table.game.waiting_for:
         member.timeouts = 0
+    result.notes += [explain(remark, table.names) for remark in result.remarks]
     return result
 
 
@@ -81,7 +88,14 @@ def rehearse(table: Table, member: Member, orders: SortedOrders) -> list[str]:
     return list(map(str, run.moves))
 
 
-def _run(table: Table, member: Member, orders: Sequence[GameOrder], result: Result) -> None:
+def _would_draw(member: Member, orders: SortedOrders) -> bool:
+    is_drawing = member.turn is not None and not is_action_turn(member.turn)
+    return is_drawing and bool(member.auto) and any(isinstance(order, Auto) for order in orders.standing)
+
+
+def _run(
+    table: Table, member: Member, orders: Sequence[GameOrder], result: Result, *, has_caught_up: bool = True
+) -> None:
     guards.check_seat_is_theirs(table, member)
     run = table.run_for(member)
     try:
@@ -90,8 +104,9 @@ def _run(table: Table, member: Member, orders: Sequence[GameOrder], result: Resu
     finally:
         result.played += table.adopt(member, run)
         if run.moves:
-            member.last_turn = member.turn
             standing.forgo_plan(member)
+        if run.moves and has_caught_up:
+            member.last_turn, member.plan_notes = member.turn, ()
 
 
 def _carry_out(table: Table, user: User, order: TableOrder | Back, now: float, result: Result) -> None:

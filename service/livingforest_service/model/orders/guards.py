@@ -1,19 +1,26 @@
 """Reasons to refuse a whole message before any of it is played."""
 
 from livingforest_engine.orders.commands import Join, Undo
-from livingforest_engine.orders.kinds import Plan
+from livingforest_engine.orders.kinds import DrawOrder, Plan
+from livingforest_engine.rules.refusals import NotYourTurn
+from livingforest_engine.rules.state import Stage
+from livingforest_engine.text.refusals import pointer_to_ahead
 from livingforest_engine.text.table import why_bot_plays
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
-from livingforest_service.model.orders.sorting import SortedOrders
+from livingforest_service.model.orders.sorting import SortedOrders, as_problem
+from livingforest_service.model.tables import next_line
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.turn_ids import NO_TURN, round_of
+from livingforest_service.model.tables.turn_ids import NO_TURN, is_action_turn, is_line_id, round_of
 from livingforest_service.translation import _
 
 
-def check_position(table: Table, member: Member, position: str | None) -> None:
-    if position is not None and table.ended is None and position != table.position(member):
+def check_position(table: Table, member: Member, orders: SortedOrders, position: str | None) -> None:
+    """An `ahead` was written for a line, so the mere opening of that line's round does not make it stale."""
+    if position in (None, table.position(member)) or table.ended is not None:
+        return
+    if not (orders.only_draws_ahead and _has_only_opened(member) and position == table.position(member, ago=1)):
         raise Problem("stale", _("The game has moved on since that position. Look again before you play."), played=[])
 
 
@@ -29,14 +36,41 @@ def check_turn(table: Table, member: Member, orders: SortedOrders, turn: str) ->
     if Undo() in orders.commands and table.undo_point and table.can_undo(member):
         if table.undo_point.turn != turn:
             raise Problem("stale", _("`undo` works only in reply to the turn that it undoes, so nothing was done."))
+    elif orders.only_draws_ahead and table.state:
+        check_seat_is_theirs(table, member)
+        if not _is_for_this_line(table, member, turn):
+            raise Problem(
+                "stale", _("Your line has moved on since that mail, so nothing was played. Reply to this one.")
+            )
     elif turn != member.turn and orders.moves:
         check_seat_is_theirs(table, member)
         if member.turn:
             raise Problem("stale", _("That answered an earlier mail, so nothing was played. Reply to this one."))
-        raise Problem(
-            "not_your_turn",
-            _("It is not your turn, so nothing was played. With `plan` before them, orders wait for it."),
-        )
+        detail = _("It is not your turn, so nothing was played. With `plan` before them, orders wait for it.")
+        if isinstance(orders.moves[0], DrawOrder):
+            detail += " " + pointer_to_ahead()
+        raise Problem("not_your_turn", detail)
+
+
+def _is_for_this_line(table: Table, member: Member, turn: str) -> bool:
+    if is_line_id(turn):
+        return turn == next_line.id_now(table, member)
+    return round_of(turn) == table.round or (round_of(turn) == table.round - 1 and _has_only_opened(member))
+
+
+def _has_only_opened(member: Member) -> bool:
+    """Whether their turn to draw is open, with nothing drawn since, not even by a standing order."""
+    return member.turn is not None and not is_action_turn(member.turn) and member.steps == member.opened_at_step
+
+
+def check_ahead_is_in_time(table: Table, member: Member, orders: SortedOrders) -> None:
+    """On its own and before the actions it is refused. Beside other orders it makes none of them fail."""
+    if orders.ahead and not (orders.steps or orders.standing):
+        check_seat_is_theirs(table, member)
+        if table.game.stage is not Stage.DRAW and not next_line.has_acted(table, member):
+            refusal = NotYourTurn("ahead_too_soon")
+            refusal.order = str(orders.ahead)
+            raise as_problem(refusal)
 
 
 def is_late(table: Table, member: Member, turn: str) -> bool:

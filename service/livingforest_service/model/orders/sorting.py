@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import assert_never
 
 from livingforest_engine.orders.commands import AccountOrder, Back, Command, Question, Say, TableOrder
-from livingforest_engine.orders.kinds import GameOrder, Order, Standing
+from livingforest_engine.orders.kinds import Ahead, DrawOrder, GameOrder, Order, Standing
 from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.rules.refusals import GameOver, NotYourTurn, Refusal, UnreadableOrder
 from livingforest_engine.text.refusals import explain
@@ -27,6 +27,7 @@ class SortedOrders:
         # Then, if no step was refused.
         self.standing: list[Standing] = []
         self.chat: list[Say] = []
+        self.ahead: Ahead | None = None
         # Last, after the table's commit.
         self.settings: list[AccountOrder] = []
         self.questions: list[Question] = []
@@ -35,12 +36,22 @@ class SortedOrders:
                 self._add_move(order)
             elif isinstance(order, Standing):
                 self.standing.append(order)
+            elif isinstance(order, Ahead):
+                self.ahead = Ahead(self.ahead.orders + order.orders) if self.ahead else order
             else:
                 self._add_command(order)
 
+    def with_draws_ahead(self) -> "SortedOrders":
+        return SortedOrders([Ahead((order,)) if isinstance(order, DrawOrder) else order for order in self.all])
+
+    @property
+    def only_draws_ahead(self) -> bool:
+        """Of moves, that is."""
+        return self.ahead is not None and not self.moves
+
     @property
     def are_all_moves(self) -> bool:
-        return len(self.moves) == len(self.all)
+        return all(isinstance(order, GameOrder | Ahead) for order in self.all)
 
     def _add_move(self, order: GameOrder) -> None:
         self.moves.append(order)

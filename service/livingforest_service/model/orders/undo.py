@@ -13,6 +13,8 @@ def undo(table: Table, member: Member, now: float) -> list[str]:
     """Returns the moves taken back."""
     table.refuse_if_ended()
     point = table.undo_point
+    if member.has_seen_ahead:
+        raise Problem("illegal", _("undo: you have seen cards of your next round, so your actions stand."))
     if point is None or not table.can_undo(member):
         raise Problem(
             "illegal",
@@ -34,4 +36,5 @@ def undo(table: Table, member: Member, now: float) -> list[str]:
     # The same turn goes on: its clock is not reset, and its player needs no mail about it.
     member.turn = member.told = point.turn
     member.steps += 1
+    member.ahead = None  # orders that paused before their first card
     return taken_back

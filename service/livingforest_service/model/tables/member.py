@@ -1,9 +1,10 @@
 """A person or a bot at one table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from livingforest_engine.view import Left
+from livingforest_engine.view import Habit, Left, Unknown
 from livingforest_service.model.stored import Stored
 from livingforest_service.model.user import User
 
@@ -14,6 +15,14 @@ class Dropped(TypedDict):
     verb: str  # "auto" or "plan"
     orders: str
     refusal: dict[str, Any]  # from `Refusal.as_data`
+
+
+class LineAhead(TypedDict):
+    """The draws of the next round, made before it opens."""
+
+    moves: list[str]
+    waiting: str | None  # the orders that a pause has left for the round
+    waits_for: Unknown | None
 
 
 @dataclass(slots=True)
@@ -61,6 +70,13 @@ class Member(Stored):
     heard_before: int = 0
     mailed_at_step: int = 0  # the `opened_at_step` of a turn that was mailed while another's `undo` could close it
     declined: bool = False
+    ahead: LineAhead | None = None
+    draws_ahead: Habit | None = None
+    plan_notes: Sequence[dict[str, Any]] = ()  # what a plan did while its player was not there, from `Refusal.as_data`
+
+    @property
+    def has_seen_ahead(self) -> bool:
+        return self.ahead is not None and bool(self.ahead["moves"])
 
     def pause_left(self, now: float) -> float:
         return 0 if self.away_autopilot else max(self.away_until - now, 0)

@@ -81,8 +81,8 @@ class Table(Stored):
     def seat_of(self, member: Member) -> int:
         return [seated.number for seated in self.members].index(member.number)
 
-    def position(self, member: Member) -> str:
-        return f"{self.id}-{member.number}-{member.steps}"
+    def position(self, member: Member, ago: int = 0) -> str:
+        return f"{self.id}-{member.number}-{member.steps - ago}"
 
     def is_asked(self, member: Member) -> bool:
         """Whether the game is waiting for this person to decide."""
@@ -92,6 +92,10 @@ class Table(Stored):
         return Work(kind, self.id, member.number, f"{member.turn}.{member.opened_at_step}")
 
     def can_undo(self, member: Member) -> bool:
+        return self.may_undo(member) and not member.has_seen_ahead
+
+    def may_undo(self, member: Member) -> bool:
+        """As far as the others can tell, who must not learn of a line drawn ahead."""
         point = self.undo_point
         return point is not None and point.member == member.number and bool(point.actions) and self.ended is None
 

@@ -13,7 +13,7 @@ from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import DroppedPlan, GameSummary, ServedYou, View
 from livingforest_engine.viewing import view_of
-from livingforest_service.model.tables import chat
+from livingforest_service.model.tables import chat, next_line
 from livingforest_service.model.tables.member import Dropped, Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import turn_id
@@ -61,13 +61,18 @@ def own_view(table: Table, user: User) -> View:
 
 
 def _private_to(table: Table, member: Member) -> ServedYou:
+    ahead = next_line.view(table, member)
     return {
         "position": table.position(member),
         "joined": member.joined,
         "auto": member.auto,
         "plan": {"draw": member.draw_plan, "action": member.action_plan},
         "dropped_plan": _explained(member.dropped, table) if member.dropped else None,
+        "plan_notes": [explain(Refusal.from_data(note), table.names) for note in member.plan_notes],
         "can_undo": table.can_undo(member),
+        "can_draw_ahead": next_line.can_go_on(table, member, ahead),
+        "ahead": ahead,
+        "draws_ahead": member.draws_ahead,
     }
 
 

@@ -1,0 +1,72 @@
+"""A Help Line drawn ahead, and the offer to draw one, in words."""
+
+from livingforest_engine import components as box
+from livingforest_engine.language import _
+from livingforest_engine.text import facts, names
+from livingforest_engine.text.facts import Fact
+from livingforest_engine.text.options import Option, draw_safe, exactly, options_with_draw_safe
+from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead
+from livingforest_engine.viewing import as_if_drawing
+
+
+def title(view: View) -> str:
+    return _("Your Help Line for round {round}", round=view["round"] + 1)
+
+
+def invitation() -> str:
+    return _(
+        "You can draw your next line now, and save the table a wait. The cards are the same, and nobody else sees "
+        "them. It ends your undo."
+    )
+
+
+def usual_order(view: View) -> str:
+    return "ahead" if view["you"]["auto"] else "ahead draw safe"
+
+
+def choices(view: View) -> list[Option]:
+    """What can be drawn ahead, as ordinary draw orders. The name of each has its `ahead`."""
+    if not is_offered_ahead(view):
+        return []
+    line = line_ahead(view)
+    offered = (
+        options_with_draw_safe(as_if_drawing(view, line)) if line else [draw_safe(), exactly("draw", _("one card"))]
+    )
+    found = [option._replace(name=f"ahead {option.name}") for option in offered]
+    if view["you"]["auto"] and not line:
+        found.insert(0, exactly("ahead", _("by your auto: {orders}", orders=names.order(view["you"]["auto"]))))
+    return found
+
+
+def standing(line: AheadView) -> str:
+    """Whether the line is open, and what follows from that."""
+    if line["closed"] and line["solitary"] >= box.SOLITARY_LIMIT:
+        return _("A third solitary has closed it, so you will have one action.")
+    if line["closed"]:
+        return _("It is closed. You are next asked for your actions.")
+    if not line["paused"]:
+        return _("It is open. Go on now, or leave it until you have seen the others' moves.")
+    if line["paused_for"] == "fires":
+        return _("It is paused until the round opens and the Fires are known.")
+    return _("It is paused until the round opens and your Varans are known.")
+
+
+def details(view: View, line: AheadView, *, with_risk: bool = True) -> list[Fact]:
+    """What it takes to decide on the next card."""
+    if line["waiting"]:
+        return [Fact(names.order(line["waiting"]), _("Waiting for the round"))]
+    if line["closed"] or line["paused"]:
+        return []
+    drawing = as_if_drawing(view, line)
+    fires = facts.centre(drawing)._replace(label=_("Next round's Fires, as things stand"))
+    return [*(facts.next_draw(drawing).facts if with_risk else facts.deck(drawing)), fires]
+
+
+def why_paused(line: AheadView) -> list[str]:
+    if not line["paused"]:
+        return []
+    if line["paused_for"] == "fires":
+        return [_("The line pauses at `covered`, since the others' actions can still change the Fires.")]
+    return [
+        _("The line pauses at your empty deck, since the others' actions decide how many Varans are shuffled into it.")
+    ]
