@@ -138,6 +138,7 @@ _QUALIFIERS = {
     "AN": "an / un, una",
     "TO": "to /",
     "NEAREST": "nearest, closest /",
+    "TO THE NEAREST": "to the next /",
     "AMONG": "from, from among / de entre, entre",
     "WHICHEVER": "whichever / cualquiera",
     "OF": "of / de",
