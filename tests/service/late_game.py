@@ -7,6 +7,7 @@ from livingforest_engine.bots import BOTS
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_engine.viewing import view_of
+from livingforest_service.model.orders import opening
 
 NAMES = ("winter", "spring", "summer", "autumn")
 
@@ -39,7 +40,7 @@ def play_until(world, game, is_far_enough):
         rng = Random(0)
         while table.game.phase != "over" and not is_far_enough(table.game):
             if table.game.phase == "resolving":
-                table.resolve()
+                opening.resolve(table, world.time)
                 continue
             seat = table.game.waiting_for[0]
             view = view_of(table.game, seat, sealed=True)

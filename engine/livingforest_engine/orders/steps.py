@@ -50,8 +50,6 @@ def _standing(reader: Reader) -> list[Step]:
         return [setting]
     if not reader.peek():
         return [Opening(_EMPTY[verb])]
-    if verb == "ahead" and reader.at_number():
-        raise reader.refusal("ambiguous", readings=[f"{order} {reader.peek()}" for order in ("ahead draw", "move")])
     if reader.peek() not in GAME_VERBS:
         raise reader.unexpected((*GAME_VERBS, "off"), "needs_draws" if verb == "ahead" else "needs_orders")
     return [Opening(_EMPTY[verb]), game_order(reader)]

@@ -72,6 +72,7 @@ REASONS = {
     "past_tense": N_('"{word}" is in the past, and the past plays nothing.'),
     "not_steps": N_('"{word}" may give the steps to go, as in `move 2`, or the rock to reach, as in `move to 2`.'),
     "ahead_comes_first": N_('"{word}" counts only at the start of an order.'),
+    "ahead_before_number": N_('"{word}" is no order before a number. Write `move 2` for steps, or `ahead draw 2`.'),
     "fires_counted": N_('a number before "{word}" may be a count. Name their values, as in `extinguish 2 3`.'),
     "second_thought": N_('"{word}" may change or take back the orders beside it.'),
     "maybe_repeated": N_("that may be one draw order or two. Give one number, or put `then` between them."),

@@ -116,7 +116,7 @@ def _with_ahead_read(tokens: list[Token]) -> list[Token]:
         return tokens
     if rest and (habit := _HABITS.get(fold(rest[0].spelt))):
         rest[0] = rest[0]._replace(meaning=habit, is_known=True)
-    elif rest and rest[0].meaning not in (*ANY_VERB, "off", "NO", "PLEASE", "THANKS", "LEAD"):
+    elif rest and (rest[0].meaning.isdecimal() or (first.meaning == "move" and rest[0].meaning not in ANY_VERB)):
         return tokens
     return [first._replace(meaning="ahead"), *rest]
 

@@ -152,6 +152,7 @@ class Trap(NamedTuple):
 # Here a trap's `word` names the class in its pattern.
 _TRAPS = {
     "^ (move | GO) [THE SPIRIT] [FORWARD] <toward> [THE] [STEP | VALUE] <n>": Trap("not_steps", "toward"),
+    "^ <forward> <n>": Trap("ahead_before_number", "forward"),
     "^ draw [<how> | <n>] <forward> $": Trap("ahead_comes_first", "forward", ("ahead draw safe",)),
     "^ extinguish [THE | THOSE] [<n> | A | AN] <fires> $": Trap("fires_counted", "fires", ("extinguish max",)),
 }
