@@ -64,7 +64,7 @@ def decision(view: View, *, at_prompt: bool = False) -> list[Line]:
 def next_line(view: View, *, at_prompt: bool) -> list[Line]:
     """The line drawn ahead or the offer of it, and what goes on with it. The prompt adds the `ahead` itself."""
     offered = ahead.choices(view)
-    if line := line_ahead(view):
+    if (line := line_ahead(view)) and not why_you_left(view):
         hand = board.hand(as_if_drawing(view, line), own_seat(view))
         about = [*hand, *paragraphs([*map(str, ahead.details(view, line)), ahead.standing(line)], "  ")]
     elif offered:

@@ -5,6 +5,7 @@ A commit compares what was owed before and after it. So work cannot be forgotten
 
 from collections.abc import Iterator
 
+from livingforest_engine.rules.next_round import acts_before
 from livingforest_engine.rules.state import Stage
 from livingforest_service.model.tables import deadlines
 from livingforest_service.model.tables.member import Member
@@ -58,5 +59,4 @@ def _for_open_turn(table: Table, member: Member, mail_delay: float) -> Iterator[
 
 def _acts_later(table: Table, member: Member) -> bool:
     state = table.game
-    order = state.turn_order()
-    return state.stage is Stage.ACTION and order.index(table.seat_of(member)) > order.index(state.turn.seat)
+    return state.stage is Stage.ACTION and acts_before(state, state.turn.seat, table.seat_of(member))
