@@ -188,10 +188,10 @@ def line_ahead(view: View) -> AheadView | None:
 
 
 def is_offered_ahead(view: View) -> bool:
-    """Whether to ask the viewer for draws ahead. Whoever has begun a line is asked, whatever their habit."""
-    if "you" not in view or not view["you"].get("can_draw_ahead"):
-        return False
-    return view["you"]["ahead"] is not None or view["you"]["draws_ahead"] != "never"
+    """Whether to ask the viewer for draws ahead. Whoever has an open line is asked, whatever their habit."""
+    if line := line_ahead(view):
+        return not (line["closed"] or why_you_left(view))
+    return "you" in view and view["you"].get("can_draw_ahead", False) and view["you"]["draws_ahead"] != "never"
 
 
 def has_begun(view: View) -> bool:

@@ -132,7 +132,7 @@ def as_if_drawing(view: View, ahead: AheadView) -> View:
     you["odds"] = ahead["odds"] or {"bust": 0.0}
     drawing = view.copy()
     drawing["round"], drawing["phase"], drawing["action"] = ahead["round"], "draw", None
-    drawing["waiting_for"] = [] if ahead["closed"] or ahead["paused"] else [index]
+    drawing["waiting_for"] = [] if ahead["closed"] else [index]
     drawing["seats"], drawing["you"] = seats, you
     drawing["fires"], drawing["attracted"] = (
         sorted(view["fires"] + new_fires(view["fires"], view["attracted"])),

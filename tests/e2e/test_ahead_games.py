@@ -26,6 +26,8 @@ def by_hand(offered, text):
     """The first ready reply for actions. For draws, one card at a time while it is risky."""
     if "draw safe" in offered:
         return "draw safe"
+    if "draw safe; stop" in offered and "stop" not in offered:  # paused before its first card
+        return None
     if "stop" in offered:
         risk = re.search(r"third solitary: (\d+)%", text)
         return "draw" if risk and int(risk[1]) <= BOLDEST else "stop"
@@ -69,7 +71,9 @@ def test_a_whole_game_by_page(world, phone):
             assert not is_too_wide(page)
             offered = [button.get_attribute("value") for button in page.locator("#ahead-buttons button").all()]
             risk = f"third solitary: {page.inner_text('#risk b')}" if page.locator("#risk").count() else ""
-            clicked.append(by_hand([order.removeprefix("ahead ") for order in offered], risk))
+            if not (choice := by_hand([order.removeprefix("ahead ") for order in offered], risk)):
+                break
+            clicked.append(choice)
             page.click(f"#ahead-buttons [value='ahead {clicked[-1]}']")
             settle(page)
             assert not page.locator("#messages .alert").count(), page.inner_text("#messages")
@@ -90,7 +94,9 @@ class Typist(io.TextIOBase):
         prompt, choices = screen.rpartition("\n")[2], screen.rpartition("──\n")[2]
         offered = re.findall(r"^  ((?:draw safe|[a-z]+)(?: \d)*)  ", choices, re.MULTILINE)
         orders = by_hand(offered, " ".join(choices.split())) if {"draw", "stop"} & {*offered} else None
-        self.typed.append((prompt, orders or sensible(self.player, self.player.moves(), self._rng)))
+        if orders is None:
+            orders = sensible(self.player, moves, self._rng) if (moves := self.player.moves()) else "wait"
+        self.typed.append((prompt, orders))
         return f"{self.typed[-1][1]}\n"
 
 

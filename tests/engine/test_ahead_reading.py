@@ -17,6 +17,8 @@ from livingforest_engine.orders.standing import stored_plan
         ("plan draw 2; ahead draw", ["plan draw 2", "ahead draw"]),
         ("plan pass; ahead always; fragment", ["plan pass", "ahead always", "fragment"]),
         ("adelantar nunca; adelantar\nsiempre; adelantar no", ["ahead never", "ahead always", "ahead off"]),
+        ("Fragmento y paso. Adelanto el robo", ["fragment", "pass", "ahead"]),
+        ("Paso y robo por adelantado", ["pass", "ahead"]),
         ("Go ahead, draw", ["draw"]),
         ("Adelanto 2", ["move 2"]),
         ("Adelanto una casilla", ["move 1"]),
@@ -47,6 +49,12 @@ def test_ahead_counts_only_at_the_start_of_an_order_and_never_before_a_number(te
     with pytest.raises(UnreadableOrder) as caught:
         parse(text)
     assert caught.value.reason == reason
+
+
+def test_the_reading_offered_for_draw_ahead_keeps_the_orders_beside_it():
+    with pytest.raises(UnreadableOrder) as caught:
+        parse("extinguish max and then draw ahead")
+    assert caught.value.facts["likely"] == ["extinguish max; ahead draw safe"]
 
 
 @pytest.mark.parametrize("text", ["pass", "fragment; pass; ahead", "move to 4; ahead draw safe; stop over 35"])

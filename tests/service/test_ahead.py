@@ -164,6 +164,12 @@ def test_an_undo_before_any_card_forgets_the_orders_that_waited(world):
     assert first.play("undo")["view"]["you"]["ahead"] is None
 
 
+def test_always_leaves_a_draw_plan_that_it_cannot_begin_so_that_an_undo_does_not_lose_it(world):
+    first, _ = table_at_actions(world, deck="", water=0)
+    first.play("ahead always; pass; plan draw 4; stop")
+    assert first.play("undo")["view"]["you"]["plan"]["draw"] == "draw 4; stop"
+
+
 def test_an_empty_deck_pauses_while_the_varans_are_uncertain_and_the_rest_waits_for_the_round(world):
     first, second = table_at_actions(world, deck="bee", water=0, discard=["hare", "fawn"])
     answer = first.play("pass; ahead draw 3; stop")

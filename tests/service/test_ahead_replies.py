@@ -1,6 +1,7 @@
 """Drawing ahead by mail."""
 
 from livingforest_service.model.incoming_mail import ReplyToken
+from tests.e2e.test_mail_games import offers
 from tests.service import test_replies
 from tests.service.test_ahead import ahead, open_round, table_at_actions
 from tests.service.test_replies import reply, words
@@ -87,6 +88,14 @@ def test_a_pause_is_explained_and_actions_in_reply_to_a_line_play_nothing(world)
     assert "The line pauses at your empty deck" in words(answer)
     assert "It is not your turn" in words(reply(world, answer, "stop; pass")[0])
     assert not ahead(first)["closed"]
+
+
+def test_a_paused_line_can_be_closed_or_finished_and_replacing_what_waited_is_answered(world):
+    first, _, answer = line_mailed(world, deck="bee", water=0)
+    assert offers(answer) == ["stop", "draw safe; stop"]
+    reply(world, answer, "draw")
+    (closed,) = reply(world, answer, "stop")
+    assert ("These no longer wait for the round: draw" in words(closed), ahead(first)["line"]) == (True, ["bee"])
 
 
 def test_ready_replies_leave_it_out_for_whoever_has_a_habit(world):

@@ -163,7 +163,7 @@ def suggest_next(run: Invocation, view: View) -> None:
         if left == "replaced":
             suggest(run.command("back"))
         return
-    elif is_offered_ahead(view):
+    elif is_offered_ahead(view) and view["you"]["can_draw_ahead"]:
         words = names.order(ahead.choices(view)[0].name).split()
     else:
         words = next((option.example.split() for option in options(view) if view["your_turn"]), ["wait"])

@@ -77,7 +77,7 @@ class StealAny(StealOne):
     """Repeated for each steal that is owed."""
 
     def __str__(self) -> str:
-        return "steal any " + " or ".join(self.kinds)
+        return "steal any" if self.kinds == box.TILE_KINDS else "steal any " + " or ".join(self.kinds)
 
 
 Aim = ExtinguishMax | MoveTo | AttractFrom | StealOne

@@ -197,7 +197,7 @@ def _steals(reader: Reader) -> Alternative:
         if not reader.take_particle("any"):
             steals.append(StealOne(_tile_kinds(reader)))
         else:
-            steals.append(StealAny(box.TILE_KINDS if reader.peek() in ("", "or") else _tile_kinds(reader)))
+            steals.append(StealAny(box.TILE_KINDS if reader.peek() in ("", "or", "steal") else _tile_kinds(reader)))
     return tuple(steals)
 
 

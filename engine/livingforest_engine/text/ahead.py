@@ -4,7 +4,7 @@ from livingforest_engine import components as box
 from livingforest_engine.language import _
 from livingforest_engine.text import facts, names
 from livingforest_engine.text.facts import Fact
-from livingforest_engine.text.options import Option, draw_safe, exactly, options_with_draw_safe
+from livingforest_engine.text.options import Option, draw_safe, exactly, options, options_with_draw_safe
 from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead
 from livingforest_engine.viewing import as_if_drawing
 
@@ -28,14 +28,22 @@ def choices(view: View) -> list[Option]:
     """What can be drawn ahead, as ordinary draw orders. The name of each has its `ahead`."""
     if not is_offered_ahead(view):
         return []
-    line = line_ahead(view)
-    offered = (
-        options_with_draw_safe(as_if_drawing(view, line)) if line else [draw_safe(), exactly("draw", _("one card"))]
-    )
+    if (line := line_ahead(view)) is None:
+        offered = [draw_safe(), exactly("draw", _("one card"))]
+    else:
+        drawing = as_if_drawing(view, line)
+        offered = _while_paused(drawing, line) if line["paused"] else options_with_draw_safe(drawing)
     found = [option._replace(name=f"ahead {option.name}") for option in offered]
     if view["you"]["auto"] and not line:
         found.insert(0, exactly("ahead", _("by your auto: {orders}", orders=names.order(view["you"]["auto"]))))
     return found
+
+
+def _while_paused(drawing: View, line: AheadView) -> list[Option]:
+    """What needs no odds, so that a pause need not cost another sitting."""
+    finishing = exactly("draw safe; stop", _("as soon as it can: cards while there is no risk, then close your line"))
+    offered = [option for option in options(drawing) if option.name != "draw"]
+    return offered if line["waiting"] == finishing.name else [*offered, finishing]
 
 
 def standing(line: AheadView) -> str:
@@ -54,7 +62,8 @@ def standing(line: AheadView) -> str:
 def details(view: View, line: AheadView, *, with_risk: bool = True) -> list[Fact]:
     """What it takes to decide on the next card."""
     if line["waiting"]:
-        return [Fact(names.order(line["waiting"]), _("Waiting for the round"))]
+        waiting = Fact(names.order(line["waiting"]), _("Waiting for the round"))
+        return [waiting, Fact(_("Any draw order that you send now takes the place of that."))]
     if line["closed"] or line["paused"]:
         return []
     drawing = as_if_drawing(view, line)

@@ -54,7 +54,8 @@ REASONS = {
     "bonus_skipped": N_("in round {round}, your plan skipped a bonus action: {verbs}."),
     # Drawing ahead
     "ahead_too_soon": N_(
-        "your actions in this round are not over, so nothing was drawn. Send it after them, or after a `plan` of them."
+        "your actions in this round are not over, so nothing was drawn. Send it after them, or in one message with "
+        "a plan: `plan pass; ahead`."
     ),
     "turn_may_return": N_(
         "your turn was skipped, but {player} can still `undo` and give it back, so nothing was drawn. Try again after "
@@ -140,10 +141,10 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
         sentence += " " + _("Did you mean {guesses}?", guesses=names.either([f'"{guess}"' for guess in guesses]))
     elif refusal.reason == "no_such_order":
         sentence += " " + _("`help` lists the orders.")
-    if facts.get("see_ahead"):
-        sentence += " " + pointer_to_ahead()
     if facts.get("see_plan"):
         sentence += " " + _("Put `plan` before it, and it is played when your turn comes.")
+    if facts.get("see_ahead"):
+        sentence += " " + pointer_to_ahead()
     for each in facts.get("each", ()):
         sentence += " " + explain(Refusal.from_data(each), players)
     if refusal.order is None:
@@ -158,7 +159,7 @@ def explain(refusal: Refusal, players: Sequence[str] = ()) -> str:
 
 
 def pointer_to_ahead() -> str:
-    return _("Once your actions are over, `ahead draw` begins next round's line at once.")
+    return _("To draw your next line straight after your actions, send `ahead draw`.")
 
 
 def quotes(sentence: str, word: str) -> bool:

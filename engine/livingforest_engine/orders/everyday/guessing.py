@@ -1,14 +1,13 @@
 """What a refused statement most likely meant. A guess is only ever offered, and never played."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from livingforest_engine import components as box
 from livingforest_engine.orders.everyday.clauses import ANY_VERB, NEVER_PLAYS, clauses, orders_of
 from livingforest_engine.orders.everyday.tokens import Token
 from livingforest_engine.orders.kinds import Action, DrawOrder
-from livingforest_engine.orders.steps import Step
-from livingforest_engine.orders.verbs import STANDING_VERBS, VERBS
+from livingforest_engine.orders.steps import Step, spelling_of
+from livingforest_engine.orders.verbs import VERBS
 from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from, spellings_of
 
 _LONGEST = 30  # tokens; each guess at a clause runs all the rules
@@ -21,7 +20,6 @@ _VERB_FOR = {
     "STEP": "move",
 }
 _SPELLINGS_OF_VERBS = spellings_of(*VERBS)
-_AFTER_OPENER = re.compile("|".join(f"(?<={verb});" for verb in STANDING_VERBS))
 _ALONE = {"extinguish": "extinguish max", "draw": "draw", "ROB": "draw"}
 
 Read = Callable[[list[str]], list[Step] | None]  # None for orders that it cannot read
@@ -44,8 +42,7 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
     if any(token.meaning == "DONE" for token in tokens) and not {"stop", "pass"} & {*orders}:
         is_drawing, is_acting = (any(isinstance(step, kind) for step in steps) for kind in (DrawOrder, Action))
         endings = ["stop"] * (not is_acting) + ["pass"] * (not is_drawing)
-    readings = ("; ".join(filter(None, [*map(str, steps), ending])) for ending in endings)
-    whole = (_AFTER_OPENER.sub("", reading) for reading in readings)
+    whole = ("; ".join(filter(None, [spelling_of(steps), ending])) for ending in endings)
     return [reading for reading in whole if reading and not reading.endswith(("auto", "plan"))]
 
 

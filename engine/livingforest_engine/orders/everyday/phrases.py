@@ -30,6 +30,8 @@ _VERBS = {
         robale, robarle, robandole""",
     "skip": "skipping / omito, omite, omitire",
     "pass": "passing / paso, pasa, pasare, pasamos",
+    "ahead": """/ adelantar el robo, adelanto el robo, adelanta el robo, adelantar mi robo, adelanto mi robo,
+        adelanta mi robo, robo por adelantado, robar por adelantado""",
     "undo": "take back / deshago, deshaz",
     "join": """joining, accept, im in, i am in, count me in, sign me up, deal me in / acepto, me apunto, apuntame,
         me uno, unirme, apuntarme, cuenta conmigo, contad conmigo, cuenten conmigo, me sumo""",

@@ -8,7 +8,7 @@ from livingforest_engine.orders.everyday.guessing import likely_readings
 from livingforest_engine.orders.everyday.rules import trap_in
 from livingforest_engine.orders.everyday.tokens import Token, tokens_of
 from livingforest_engine.orders.statements import Statement, statements
-from livingforest_engine.orders.steps import Step, exact_steps
+from livingforest_engine.orders.steps import Step, exact_steps, spelling_of
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
@@ -40,8 +40,13 @@ def everyday_refusal(statement: Statement) -> UnreadableOrder:
         return statement.refusal(NEVER_PLAYS[hedge], word=spelt(hedge), likely=likely)
     if "REPEAT" in left:
         return statement.refusal("maybe_repeated")
-    if trap := next(filter(None, map(trap_in, orders)), None):
-        return statement.refusal(trap.reason, word=spelt(trap.word), likely=list(trap.readings))
+    for place, order in enumerate(orders):
+        if trap := trap_in(order):
+            # With the orders beside it, since the reading alone would be half of the statement.
+            whole = (_steps_if_readable([*orders[:place], each, *orders[place + 1 :]]) for each in trap.readings)
+            return statement.refusal(
+                trap.reason, word=spelt(trap.word), likely=[spelling_of(each) for each in whole if each]
+            )
     try:
         _steps(orders)
     except UnreadableOrder as refusal:

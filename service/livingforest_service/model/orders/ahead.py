@@ -35,13 +35,14 @@ def draw(table: Table, member: Member, order: Ahead, result: Result) -> None:
         _remark(result, error, order)
         if not run.moves:
             return
+    has_replaced = _note_replaced(member, pause, result)
     _keep(member, run, pause, result)
     if line := next_line.view(table, member):
         result.notes += words.why_paused(line)
     # As in any round, what `auto` draws needs no mail until there is something to decide, nor does a mere `stop`.
     is_by_auto = bool(auto) and not order.orders
     is_finished = seat.closed or pause if is_by_auto else seat.closed and DRAW not in run.moves
-    result.drew_ahead = "finished" if is_finished and not result.remarks else "to_show"
+    result.drew_ahead = "finished" if is_finished and not (has_replaced or result.remarks) else "to_show"
     if seat.closed:
         member.timeouts = 0
 
@@ -50,6 +51,8 @@ def draw_by_habit(table: Table, member: Member, result: Result) -> None:
     """For `ahead always`. A draw plan is for this very line, so it goes before `auto`."""
     if member.draws_ahead != "always" or member.ahead or next_line.why_not_yet(table, member):
         return
+    if member.draw_plan and not next_line.foresee(table, member).knows_next_cards(table.seat_of(member)):
+        return  # it would only wait, and an `undo` would forget it
     plan, member.draw_plan = member.draw_plan, None
     draw(table, member, Ahead(standing.stored_draws(plan or "")), result)
 
@@ -65,20 +68,28 @@ def as_ordinary_draws(table: Table, member: Member, orders: SortedOrders) -> Seq
     return standing.usual_draws(autos[-1], has_cards=bool(table.game.seats[table.seat_of(member)].line))
 
 
-def _keep(member: Member, run: RunAhead, pause: Pause | None, result: Result) -> None:
+def _note_replaced(member: Member, pause: Pause | None, result: Result) -> bool:
     """Orders are written for the line as it stands, so new ones take the place of any that were waiting."""
-    earlier, moves = member.ahead, list(map(str, run.moves))
-    waiting = spell(pause.orders) if pause else None
-    if earlier and earlier["waiting"] not in (None, waiting):
-        result.notes.append(_("These no longer wait for the round: {orders}", orders=names.order(earlier["waiting"])))
+    waiting = member.ahead["waiting"] if member.ahead else None
+    if waiting is None or (pause and spell(pause.orders) == waiting):
+        return False
+    result.notes.append(_("These no longer wait for the round: {orders}", orders=names.order(waiting)))
+    return True
+
+
+def _keep(member: Member, run: RunAhead, pause: Pause | None, result: Result) -> None:
+    moves = list(map(str, run.moves))
     member.ahead = {
-        "moves": earlier["moves"] + moves if earlier else moves,
-        "waiting": waiting,
+        "moves": member.ahead["moves"] + moves if member.ahead else moves,
+        "waiting": spell(pause.orders) if pause else None,
         "waits_for": pause.unknown if pause else None,
     }
     member.steps += 1
-    played = names.order("; ".join(moves)) or _("nothing")
-    result.notes.append(_("Played ahead, for round {round}: {moves}.", round=run.state.round, moves=played))
+    if moves:
+        played = names.order("; ".join(moves))
+        result.notes.append(_("Played ahead, for round {round}: {moves}.", round=run.state.round, moves=played))
+    elif not pause:
+        result.notes.append(_("Those orders drew no more cards."))
 
 
 def _remark(result: Result, refusal: Refusal, order: Ahead) -> None:
