@@ -1,11 +1,10 @@
 """One statement, read in the exact words of the order language."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, assert_never, get_args
 
 from livingforest_engine.orders import commands
 from livingforest_engine.orders.grammar import game_order
-from livingforest_engine.orders.kinds import Ahead, AheadChoice, Auto, GameOrder, Order, Plan, Standing
+from livingforest_engine.orders.kinds import Ahead, AheadChoice, Auto, Order, Plan, Standing
 from livingforest_engine.orders.reader import Reader
 from livingforest_engine.orders.statements import Statement
 from livingforest_engine.orders.verbs import GAME_VERBS, ORDERS, VERBS, Scope
@@ -25,18 +24,6 @@ class Opening(NamedTuple):
 
 
 Step = Order | Opening
-
-
-def spelling_of(steps: Sequence[Step]) -> str:
-    """An opening is joined to the first order that it takes. A second `ahead` in a row of them adds nothing."""
-    text, joint, opened = "", "", None
-    for step in steps:
-        if step == opened == Opening(Ahead()):
-            continue
-        text += f"{joint if isinstance(step, GameOrder) else '; '}{step}"
-        joint = " " if isinstance(step, Opening) else "; "
-        opened = step if isinstance(step, Opening | Standing) else opened
-    return text.removeprefix("; ")
 
 
 def exact_steps(statement: Statement) -> list[Step]:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from livingforest_engine import components as box
+from livingforest_engine.orders.collecting import spelling_of
 from livingforest_engine.orders.everyday.clauses import ANY_VERB, NEVER_PLAYS, clauses, orders_of
 from livingforest_engine.orders.everyday.tokens import Token
 from livingforest_engine.orders.kinds import Action, DrawOrder
-from livingforest_engine.orders.steps import Step, spelling_of
+from livingforest_engine.orders.steps import Step
 from livingforest_engine.orders.verbs import VERBS
 from livingforest_engine.orders.vocabulary import MEANINGS, one_slip_from, spellings_of
 
@@ -42,8 +43,8 @@ def likely_readings(tokens: Sequence[Token], read: Read) -> list[str]:
     if any(token.meaning == "DONE" for token in tokens) and not {"stop", "pass"} & {*orders}:
         is_drawing, is_acting = (any(isinstance(step, kind) for step in steps) for kind in (DrawOrder, Action))
         endings = ["stop"] * (not is_acting) + ["pass"] * (not is_drawing)
-    whole = ("; ".join(filter(None, [spelling_of(steps), ending])) for ending in endings)
-    return [reading for reading in whole if reading and not reading.endswith(("auto", "plan"))]
+    readings = (spelling_of(read([*orders, ending]) or [] if ending else steps) for ending in endings)
+    return list(filter(None, readings))
 
 
 def _is_telling(meaning: str) -> bool:

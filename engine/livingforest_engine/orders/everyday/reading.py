@@ -2,13 +2,14 @@
 
 import re
 
+from livingforest_engine.orders.collecting import spelling_of
 from livingforest_engine.orders.commands import Join, Question
 from livingforest_engine.orders.everyday.clauses import NEVER_PLAYS, orders_in
 from livingforest_engine.orders.everyday.guessing import likely_readings
 from livingforest_engine.orders.everyday.rules import trap_in
 from livingforest_engine.orders.everyday.tokens import Token, tokens_of
 from livingforest_engine.orders.statements import Statement, statements
-from livingforest_engine.orders.steps import Step, exact_steps, spelling_of
+from livingforest_engine.orders.steps import Step, exact_steps
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
@@ -43,10 +44,9 @@ def everyday_refusal(statement: Statement) -> UnreadableOrder:
     for place, order in enumerate(orders):
         if trap := trap_in(order):
             # With the orders beside it, since the reading alone would be half of the statement.
-            whole = (_steps_if_readable([*orders[:place], each, *orders[place + 1 :]]) for each in trap.readings)
-            return statement.refusal(
-                trap.reason, word=spelt(trap.word), likely=[spelling_of(each) for each in whole if each]
-            )
+            mended = ([*orders[:place], reading, *orders[place + 1 :]] for reading in trap.readings)
+            likely = [text for each in mended if (text := spelling_of(_steps_if_readable(each) or []))]
+            return statement.refusal(trap.reason, word=spelt(trap.word), likely=likely)
     try:
         _steps(orders)
     except UnreadableOrder as refusal:
