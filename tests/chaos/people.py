@@ -1,4 +1,4 @@
-"""Three ways to play: move by move, with a standing order, and by mail. Each keeps trying until it is answered."""
+"""Four ways to play: move by move, drawing ahead, with a standing order, and by mail. Each tries until answered."""
 
 import smtplib
 import time
@@ -8,14 +8,17 @@ from random import Random
 
 import requests
 
-from livingforest_engine import Move
+from livingforest_engine import Move, rules
 from livingforest_engine.bots import BOTS
+from livingforest_engine.viewing import as_if_drawing, state_seen
+from tests.chaos.history import ShownLine
 from tests.support.replying import hand_over, reply_to
 
 PAUSE_SECONDS = 0.2
 LOOK_AGAIN_SECONDS = 2
 LONGEST_THOUGHT_SECONDS = 0.2
 SHARE_OF_TURNS_LEFT_FOR_THE_MAIL = 0.1
+SHARE_OF_STEPS_THAT_LEAVE_A_LINE_OPEN = 0.05
 
 
 class Abandoned(Exception):
@@ -80,8 +83,10 @@ class Person:
             raise Refused(f"{self.name}'s moves in {view['id']} did not fit the view: {error!r}") from None
 
     def _order(self, game, seat, orders):
-        seat.acknowledged += self.call(f"/{game.id}/orders", {"orders": orders})["played"]
+        answer = self.call(f"/{game.id}/orders", {"orders": orders})
+        seat.acknowledged += answer["played"]
         game.signs_of_life.append(time.monotonic())
+        return answer
 
     def _await_mail(self, game, seat, view):
         turn = f"{view['round']}{view['phase'][0]}"
@@ -100,6 +105,48 @@ class Person:
     def _pause(self, seconds=PAUSE_SECONDS):
         if self._trial.abandoned.wait(seconds):
             raise Abandoned
+
+
+class Forerunner(Person):
+    """Draws its next line as soon as it has acted, one move an order, and races the opening of the round."""
+
+    def _move(self, game, seat, view):
+        is_left_open = view["phase"] == "draw" and seat.ahead.get(len(seat.acknowledged) - 1) == view["round"]
+        if is_left_open:
+            self._await_mail(game, seat, view)
+        super()._move(game, seat, view)
+
+    def _order(self, game, seat, orders):
+        view = super()._order(game, seat, orders)["view"]
+        while move := self._choose_ahead(seat, view):
+            try:
+                view = self._order_ahead(game, seat, move, view["round"] + 1)
+            except Refused as refusal:
+                if '"game_over"' in str(refusal):  # a later seat has won meanwhile
+                    return
+                raise
+            if self._random.random() < SHARE_OF_STEPS_THAT_LEAVE_A_LINE_OPEN:
+                return
+
+    def _choose_ahead(self, seat, view):
+        line = view["you"]["ahead"]
+        if not view["you"]["can_draw_ahead"]:
+            # This one waits for the commit that opens the round.
+            return "draw" if line and line["paused"] and not line["waiting"] else None
+        if line is None:
+            return "draw"
+        drawing = as_if_drawing(view, line)
+        return self._choose(drawing, map(str, rules.legal_moves(state_seen(drawing), seat.number)))
+
+    def _order_ahead(self, game, seat, move, round_number):
+        answer = super()._order(game, seat, f"ahead {move}")
+        # The 200 is the acknowledgement: a repeat's answer has the view of now, from which the line may be gone.
+        if not answer["played"]:
+            seat.ahead[len(seat.acknowledged)] = round_number
+            seat.acknowledged.append(move)
+        if line := answer["view"]["you"]["ahead"]:
+            seat.lines_shown.append(ShownLine(line["round"], sum(m != "stop" for m in line["moves"]), line["line"]))
+        return answer["view"]
 
 
 class Planner(Person):

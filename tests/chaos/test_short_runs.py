@@ -16,6 +16,7 @@ def test_every_promise_is_kept_while_each_kind_of_process_is_killed():
     assert history.findings() == []
     assert all(figures[f"kills of {role}"] for role in scenarios.VICTIMS)
     assert history.figures()["turns that awaited their mail"] > 0
+    assert history.figures()["lines shown ahead"] > 0
 
 
 def test_a_full_redis_refuses_orders_loses_nothing_and_lets_play_resume():

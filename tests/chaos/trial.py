@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from tests.chaos.history import LONGEST_STALL_SECONDS, Game, History, Seat
-from tests.chaos.people import Abandoned, Correspondent, Person, Planner, Refused
+from tests.chaos.people import Abandoned, Correspondent, Forerunner, Person, Planner, Refused
 from tests.support import wait_until
 
 # The people at each table in turn. A `bot:random` sits with them.
-COMPANIES = ((Person, Planner), (Person, Correspondent), (Person,), (Planner, Person, Correspondent))
-WITHOUT_MAIL = ((Person, Planner), (Person,))
+COMPANIES = ((Forerunner, Planner), (Forerunner, Correspondent), (Person,), (Planner, Person, Correspondent))
+WITHOUT_MAIL = ((Person, Planner), (Person,), (Forerunner, Person))
 LONGEST_FINISH_SECONDS = 300
 
 
@@ -84,4 +84,5 @@ class Trial:
         seated = zip((host, *guests), game.seats, strict=True)
         for playing in [self._threads.submit(person.play, game, seat) for person, seat in seated]:
             playing.result()
+        game.last_round = host.call(f"/{game.id}")["round"]
         game.record = host.call(f"/{game.id}/record")
