@@ -14,7 +14,8 @@ from unittest.mock import patch
 
 from livingforest_engine import Move, rules
 from livingforest_engine.bots import BOTS
-from livingforest_engine.view import View, own_seat
+from livingforest_engine.rules.moves import DRAW
+from livingforest_engine.view import View, is_offered_ahead, own_seat
 from livingforest_engine.viewing import as_if_drawing, state_seen
 from livingforest_service import tokens
 from tests.service.world import Player, World
@@ -22,8 +23,8 @@ from tests.support.mailbox import Mailbox
 from tests.support.redis_server import RedisServer
 
 TARGETS = {2: 1.3, 4: 4.7}  # the most sittings a round, by the number of players
-GAMES = {2: 20, 4: 12}
-SHARE_WITHOUT_AHEAD = 0.25  # those games vary less, and no target hangs on them
+GAMES = {2: 120, 4: 24}
+SHARE_WITHOUT_AHEAD = 0.15  # those games vary less, and no target hangs on them
 FIRST_COUNTED_ROUND = 2  # nobody can draw the first line ahead
 
 
@@ -58,16 +59,23 @@ class Person:
             elif view["your_turn"]:
                 move = BOTS["expert"](view, list(map(Move.parse, self.player.moves())), self.rng)
                 view = self.player.play(str(move))["view"]
-            elif self.draws_ahead and view["you"]["can_draw_ahead"]:
-                view = self._draw_ahead(view)
+            elif self.draws_ahead and (next_move := self._move_ahead(view)):
+                view = self._draw_ahead(view, next_move)
             else:
                 return
 
-    def _draw_ahead(self, view: View) -> View:
-        move = "draw"  # the only way to begin a line
-        if line := view["you"]["ahead"]:
-            drawing = as_if_drawing(view, line)
-            move = str(BOTS["expert"](drawing, rules.legal_moves(state_seen(drawing), own_seat(view)), self.rng))
+    def _move_ahead(self, view: View) -> Move | None:
+        """At a pause, the best case is that no Varans come. Whoever would not draw even then need not wait."""
+        if not is_offered_ahead(view):
+            return None
+        if (line := view["you"]["ahead"]) is None:
+            return DRAW  # the only way to begin a line
+        drawing = as_if_drawing(view, line)
+        move = BOTS["expert"](drawing, rules.legal_moves(state_seen(drawing), own_seat(view)), self.rng)
+        return None if line["paused"] and move == DRAW else move
+
+    def _draw_ahead(self, view: View, move: Move) -> View:
+        line = view["you"]["ahead"]
         answer = self.player.play(f"ahead {move}")
         after = answer["view"]["you"]["ahead"]
         assert after not in (None, line), f"`ahead {move}` was on offer and did nothing: {answer['notes']}"
@@ -130,7 +138,7 @@ def measure(pool: Executor, players: int, count: int) -> bool:
     verdict = f"Target {TARGETS[players]}: {'met' if is_met else 'MISSED'}"
     print(
         f"{players} players with `ahead`: {describe(ahead)}. {verdict}",
-        f"  {paused} of the {lines} lines begun ahead paused ({paused / lines:.0%}).",
+        f"  {paused} of the {lines} lines begun ahead were left paused ({paused / lines:.0%}).",
         f"  Without `ahead`: {describe(plain)}.",
         sep="\n",
         flush=True,

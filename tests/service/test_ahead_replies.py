@@ -98,6 +98,13 @@ def test_a_paused_line_can_be_closed_or_finished_and_replacing_what_waited_is_an
     assert ("These no longer wait for the round: draw" in words(closed), ahead(first)["line"]) == (True, ["bee"])
 
 
+def test_a_line_that_empties_the_deck_shows_the_least_that_the_risk_can_be(world):
+    first, _ = table_at_actions(world, deck="owl fox", water=0, discard=["bear", "bee", "fawn"])
+    world.later(60)
+    (answer,) = reply(world, first.mails[-1], "pass; ahead draw 2")
+    assert "third solitary: at least 25%, and more if you take Varans." in words(answer)  # with the line's hare
+
+
 def test_ready_replies_leave_it_out_for_whoever_has_a_habit(world):
     first, _ = table_at_actions(world)
     first.play("ahead never")

@@ -2,11 +2,12 @@
 
 from livingforest_engine import components as box
 from livingforest_engine.language import _
+from livingforest_engine.odds import bust_chance
 from livingforest_engine.text import facts, names
 from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import Option, draw_safe, exactly, options, options_with_draw_safe
-from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead
-from livingforest_engine.viewing import as_if_drawing
+from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead, own_seat
+from livingforest_engine.viewing import as_if_drawing, state_seen
 
 
 def title(view: View) -> str:
@@ -64,11 +65,20 @@ def details(view: View, line: AheadView, *, with_risk: bool = True) -> list[Fact
     if line["waiting"]:
         waiting = Fact(names.order(line["waiting"]), _("Waiting for the round"))
         return [waiting, Fact(_("Any draw order that you send now takes the place of that."))]
-    if line["closed"] or line["paused"]:
+    if line["closed"]:
         return []
     drawing = as_if_drawing(view, line)
     fires = facts.centre(drawing)._replace(label=_("Next round's Fires, as things stand"))
+    if line["paused"]:
+        return [*_least_risk(drawing), fires]
     return [*(facts.next_draw(drawing).facts if with_risk else facts.deck(drawing)), fires]
+
+
+def _least_risk(drawing: View) -> list[Fact]:
+    """Varans are solitary, so they can only add to it. That is often enough to decide to stop."""
+    risk = bust_chance(state_seen(drawing).seats[own_seat(drawing)])
+    least = _("at least {risk}, and more if you take Varans.", risk=names.percent(float(risk)))
+    return [Fact(least, _("Chance that the next card is your third solitary"))] if risk else []
 
 
 def why_paused(line: AheadView) -> list[str]:
