@@ -1,6 +1,5 @@
 """How often a game must call someone to the table, with and without `ahead`. docs/performance.md has the method."""
 
-import argparse
 import sys
 from collections import Counter
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -147,11 +146,8 @@ def measure(pool: Executor, players: int, count: int) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.bench_sittings", description=__doc__)
-    parser.add_argument("--times", type=int, choices=range(1, 21), default=1, metavar="N", help="N times the games")
-    times = parser.parse_args().times
     with ProcessPoolExecutor() as pool:
-        met = [measure(pool, players, count * times) for players, count in GAMES.items()]
+        met = [measure(pool, players, count) for players, count in GAMES.items()]
     return 0 if all(met) else 1
 
 
