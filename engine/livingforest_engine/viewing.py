@@ -122,22 +122,20 @@ def view_ahead(
 def as_if_drawing(view: View, ahead: AheadView) -> View:
     """The view with the line ahead in place of the viewer's own, to be shown as any line is while it is drawn.
 
-    Its Fires are those of the next round as things stand.
+    Its Fires are those of the next round as things stand, and the odds of a paused line leave out any Varans to come.
     """
     index, seats, you = own_seat(view), view["seats"][:], view["you"].copy()
     seat = seats[index] = seats[index].copy()
     seat["line"], seat["elements"], seat["solitary"] = ahead["line"], ahead["elements"], ahead["solitary"]
     seat["deck"], seat["discard"], seat["fragments"] = len(ahead["deck"]), ahead["discard"], ahead["fragments"]
     you["deck"], you["top"], you["can_dismiss"] = ahead["deck"], ahead["top"], ahead["can_dismiss"]
-    you["odds"] = ahead["odds"] or {"bust": 0.0}
     drawing = view.copy()
     drawing["round"], drawing["phase"], drawing["action"] = ahead["round"], "draw", None
     drawing["waiting_for"] = [] if ahead["closed"] else [index]
     drawing["seats"], drawing["you"] = seats, you
-    drawing["fires"], drawing["attracted"] = (
-        sorted(view["fires"] + new_fires(view["fires"], view["attracted"])),
-        [0, 0, 0],
-    )
+    drawing["fires"] = sorted(view["fires"] + new_fires(view["fires"], view["attracted"]))
+    drawing["attracted"] = [0, 0, 0]
+    you["odds"] = ahead["odds"] or {"bust": float(bust_chance(state_seen(drawing).seats[index]))}
     return drawing
 
 

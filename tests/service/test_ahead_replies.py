@@ -3,6 +3,7 @@
 from livingforest_service.model.incoming_mail import ReplyToken
 from tests.e2e.test_mail_games import offers
 from tests.service import test_replies
+from tests.service.pages import Visitor
 from tests.service.test_ahead import ahead, open_round, table_at_actions
 from tests.service.test_replies import reply, words
 
@@ -93,9 +94,17 @@ def test_a_pause_is_explained_and_actions_in_reply_to_a_line_play_nothing(world)
 def test_a_paused_line_can_be_closed_or_finished_and_replacing_what_waited_is_answered(world):
     first, _, answer = line_mailed(world, deck="bee", water=0)
     assert offers(answer) == ["stop", "draw safe; stop"]
-    reply(world, answer, "draw")
+    assert '"draw" takes the place of "draw safe".' in words(reply(world, answer, "draw")[0])
     (closed,) = reply(world, answer, "stop")
     assert ("These no longer wait for the round: draw" in words(closed), ahead(first)["line"]) == (True, ["bee"])
+
+
+def test_a_pause_for_the_fires_still_offers_a_card_with_its_true_odds(world):
+    first, _, answer = line_mailed(world)
+    (paused,) = reply(world, answer, "draw until covered risk 50")
+    assert (ahead(first)["odds"], "draw (one more card: 25%" in words(paused)) == (None, True)
+    page = Visitor(first).send(orders="ahead draw until covered").text
+    assert ('value="ahead draw"' in page, "It is paused" in page, "The line pauses" in page) == (True, True, False)
 
 
 def test_a_line_that_empties_the_deck_shows_the_least_that_the_risk_can_be(world):

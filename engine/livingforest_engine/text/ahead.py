@@ -2,12 +2,11 @@
 
 from livingforest_engine import components as box
 from livingforest_engine.language import _
-from livingforest_engine.odds import bust_chance
 from livingforest_engine.text import facts, names
 from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import Option, draw_safe, exactly, options, options_with_draw_safe
-from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead, own_seat
-from livingforest_engine.viewing import as_if_drawing, state_seen
+from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead
+from livingforest_engine.viewing import as_if_drawing
 
 
 def title(view: View) -> str:
@@ -41,9 +40,9 @@ def choices(view: View) -> list[Option]:
 
 
 def _while_paused(drawing: View, line: AheadView) -> list[Option]:
-    """What needs no odds, so that a pause need not cost another sitting."""
+    """All that depends on nobody, so that a pause need not cost another sitting."""
     finishing = exactly("draw safe; stop", _("as soon as it can: cards while there is no risk, then close your line"))
-    offered = [option for option in options(drawing) if option.name != "draw"]
+    offered = [option for option in options(drawing) if option.name != "draw" or line["deck"]]
     return offered if line["waiting"] == finishing.name else [*offered, finishing]
 
 
@@ -63,7 +62,7 @@ def standing(line: AheadView) -> str:
 def details(view: View, line: AheadView, *, with_risk: bool = True) -> list[Fact]:
     """What it takes to decide on the next card."""
     if line["waiting"]:
-        waiting = Fact(names.order(line["waiting"]), _("Waiting for the round"))
+        waiting = Fact(names.order(line["waiting"]), _("To be played when the round opens"))
         return [waiting, Fact(_("Any draw order that you send now takes the place of that."))]
     if line["closed"]:
         return []
@@ -76,8 +75,8 @@ def details(view: View, line: AheadView, *, with_risk: bool = True) -> list[Fact
 
 def _least_risk(drawing: View) -> list[Fact]:
     """Varans are solitary, so they can only add to it. That is often enough to decide to stop."""
-    risk = bust_chance(state_seen(drawing).seats[own_seat(drawing)])
-    least = _("at least {risk}, and more if you take Varans.", risk=names.percent(float(risk)))
+    risk = drawing["you"]["odds"]["bust"]
+    least = _("at least {risk}, and more if you take Varans.", risk=names.percent(risk))
     return [Fact(least, _("Chance that the next card is your third solitary"))] if risk else []
 
 

@@ -54,8 +54,8 @@ REASONS = {
     "bonus_skipped": N_("in round {round}, your plan skipped a bonus action: {verbs}."),
     # Drawing ahead
     "ahead_too_soon": N_(
-        "your actions in this round are not over, so nothing was drawn. Send it after them, or in one message with "
-        "a plan: `plan pass; ahead`."
+        "your actions in this round are not over, so nothing was drawn. Put it after them, as in `pass; ahead` or "
+        "`plan pass; ahead`."
     ),
     "turn_may_return": N_(
         "your turn was skipped, but {player} can still `undo` and give it back, so nothing was drawn. Try again after "

@@ -9,7 +9,7 @@ from flask import Response, request
 from livingforest_engine.events import Event
 from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.events import story
-from livingforest_engine.view import View
+from livingforest_engine.view import View, line_ahead
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.views import view_for
@@ -49,6 +49,8 @@ def show(visit: Visit, sight: Sight, notes: Sequence[str] = (), refusal: Problem
     past = replay.look_back(sight, request.args.get("step", type=int)) if view["phase"] == "over" else None
     if past:
         view = past.view
+    if line := line_ahead(sight.view):  # its panel says so, and unlike a note only for as long as it is true
+        notes = [note for note in notes if note not in ahead.why_paused(line)]
     players = table.players_of(sight.view)
     zone = ZoneInfo(visit.user.time_zone if visit.user else "UTC")
     return pages.page(

@@ -73,7 +73,11 @@ def _note_replaced(member: Member, pause: Pause | None, result: Result) -> bool:
     waiting = member.ahead["waiting"] if member.ahead else None
     if waiting is None or (pause and spell(pause.orders) == waiting):
         return False
-    result.notes.append(_("These no longer wait for the round: {orders}", orders=names.order(waiting)))
+    old = names.order(waiting)
+    if pause:
+        result.notes.append(_('"{new}" takes the place of "{old}".', new=names.order(spell(pause.orders)), old=old))
+    else:
+        result.notes.append(_("These no longer wait for the round: {orders}", orders=old))
     return True
 
 
