@@ -61,7 +61,7 @@ def _by_its_aim(order: str, state: State) -> str:
     """The same moves if nothing changes."""
     verb, *words = order.split()
     if verb == "attract":
-        others = [name for name in _dearest_first(state) if name not in words]
+        others = [name for name in reach.dearest_cards_within(state) if name not in words]
         return str(AttractFrom((*words, *others[:MOST_SUBSTITUTES])))
     if verb != "move":
         return order
@@ -94,7 +94,7 @@ def _candidates(state: State) -> Iterator[str]:
         if verb == "move":
             yield from (_journey(state, steps) for steps in range(1, reach.budget(state, verb) + 1))
         elif verb == "attract":
-            yield " ".join([verb, *_dearest_cards(state)])
+            yield str(AttractFrom(tuple(reach.dearest_cards_within(state))).move_in(state))
         elif verb == "plant":
             yield _planting(state)
         else:
@@ -115,18 +115,6 @@ def _best_kinds(state: State) -> tuple[str, ...]:
     """Steals go to the mover's best score."""
     score = state.seats[state.turn.seat].score()
     return tuple(sorted(score, key=lambda kind: -score[kind]))
-
-
-def _dearest_first(state: State) -> list[str]:
-    return sorted(reach.cards_within(state), key=lambda name: -box.CARDS[name].cost)
-
-
-def _dearest_cards(state: State) -> Iterator[str]:
-    sun = reach.budget(state, "attract")
-    for name in _dearest_first(state):
-        if box.CARDS[name].cost <= sun:
-            sun -= box.CARDS[name].cost
-            yield name
 
 
 def _planting(state: State) -> str:

@@ -190,10 +190,9 @@ class Sitting:
 
     def _complete(self, before: str, begun: str) -> list[str]:
         seat = self.seat
+        draws_ahead = [each.name.removeprefix("ahead ") for each in ahead.choices(seat.view)]
         try:
-            moves = [each.name.removeprefix("ahead ") for each in ahead.choices(seat.view)] or seat.client.moves(
-                seat.game
-            )
+            moves = draws_ahead or seat.client.moves(seat.game)
         except ForestError:
             moves = []
         commands = map(_word, ("status", "help", "rules", *_SPANISH))

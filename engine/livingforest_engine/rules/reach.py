@@ -55,6 +55,10 @@ def cards_within(state: State) -> list[str]:
     return [name for row in state.reserve for name in row if _CARD_COSTS[name] <= sun]
 
 
+def dearest_cards_within(state: State) -> list[str]:
+    return sorted(cards_within(state), key=lambda name: -_CARD_COSTS[name])
+
+
 def trees_within(state: State) -> list[str]:
     sprout = budget(state, "plant")
     return [name for name, copies in state.trees.items() if _TREE_COSTS[name] <= sprout and copies]

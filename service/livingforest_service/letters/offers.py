@@ -192,10 +192,9 @@ def _about_ahead() -> str:
     return _(
         '"{ahead}" begins your next line at once, and the answer shows it, so that one sitting a round is enough. '
         'It ends your undo. "{always}" does it after every turn, and "{never}" leaves it out of these replies.',
-        **{
-            key: names.order(order)
-            for key, order in (("ahead", "ahead"), ("always", "ahead always"), ("never", "ahead never"))
-        },
+        ahead=names.word("ahead"),
+        always=names.order("ahead always"),
+        never=names.order("ahead never"),
     )
 
 

@@ -70,11 +70,7 @@ def note_sent(service: Service, notice: GameNotice, occasion: Occasion, log: lis
     """Keep what later mails must know of this one, which is seldom anything."""
     table, member = occasion.table, occasion.member
     heard = chat.unheard(table, member, log).up_to
-    may_be_undone = (
-        notice.shows_turn
-        and table.is_asked(member)
-        and any(table.may_undo(other) for other in table.members if other is not member)
-    )
+    may_be_undone = notice.shows_turn and table.is_asked(member) and table.other_who_may_undo(member) is not None
 
     def change(current: Table) -> None:
         mailed = current.numbered(member.number)

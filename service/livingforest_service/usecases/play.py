@@ -11,14 +11,14 @@ from livingforest_engine.orders.commands import Back, Help, Hint, Join, Rematch,
 from livingforest_engine.text import guide
 from livingforest_engine.text.guide import Guide
 from livingforest_engine.view import line_ahead
-from livingforest_engine.viewing import as_if_drawing
+from livingforest_engine.viewing import as_if_drawing, state_seen
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.orders import at_table, guards, on_account
 from livingforest_service.model.orders.result import DrewAhead
 from livingforest_service.model.orders.sorting import SortedOrders, read_orders
-from livingforest_service.model.tables import attendance, next_line
+from livingforest_service.model.tables import attendance
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import is_line_id
 from livingforest_service.model.tables.views import view_for
@@ -194,7 +194,8 @@ def _hint(service: Service, user: User, table: Table) -> str:
     member = table.member_for(user.id)
     view = view_for(table, member)
     if (line := line_ahead(view)) and view["you"]["can_draw_ahead"]:
-        view, state = as_if_drawing(view, line), next_line.foresee(table, member).state
+        view = as_if_drawing(view, line)
+        state = state_seen(view)
     elif table.is_asked(member):
         state = table.game
     else:

@@ -50,7 +50,7 @@ def offer(view: View) -> Offer | None:
     state = state_seen(view)
     usable = [verb for verb in reach.open_actions(state) if verb in reach.ELEMENT_OF and reach.has_use(state, verb)]
     result.budgets = {verb: reach.budget(state, verb) for verb in usable}
-    result.cards = sorted(reach.cards_within(state), key=lambda name: -box.CARDS[name].cost)
+    result.cards = reach.dearest_cards_within(state)
     result.fires = list(reach.most_fires(state))
     result.trees = reach.trees_within(state)
     result.cells = reach.free_cells(state.seats[state.turn.seat])

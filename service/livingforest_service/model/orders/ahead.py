@@ -9,10 +9,11 @@ from livingforest_engine.rules.moves import DRAW
 from livingforest_engine.rules.refusals import IllegalMove, Refusal
 from livingforest_engine.text import ahead as words
 from livingforest_engine.text import names
+from livingforest_engine.viewing import view_ahead
 from livingforest_service.model.orders.result import Result
 from livingforest_service.model.orders.sorting import SortedOrders
 from livingforest_service.model.tables import next_line
-from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.member import LineAhead, Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.translation import _
 
@@ -22,7 +23,8 @@ def draw(table: Table, member: Member, order: Ahead, result: Result) -> None:
     if refusal := next_line.why_not_yet(table, member):
         _remark(result, refusal, order)
         return
-    run = RunAhead(next_line.foresee(table, member), table.seat_of(member))
+    foresight = next_line.foresee(table, member)
+    run = RunAhead(foresight, table.seat_of(member))
     seat = run.state.seats[run.seat]
     if seat.closed:
         _remark(result, Refusal("closed_ahead"), order)
@@ -36,12 +38,11 @@ def draw(table: Table, member: Member, order: Ahead, result: Result) -> None:
         if not run.moves:
             return
     has_replaced = _note_replaced(member, pause, result)
-    _keep(member, run, pause, result)
-    if line := next_line.view(table, member):
-        result.notes += words.why_paused(line)
+    line = _keep(member, run, pause, result)
+    result.notes += words.why_paused(view_ahead(foresight, run.seat, **line))
     # As in any round, what `auto` draws needs no mail until there is something to decide, nor does a mere `stop`.
     is_by_auto = bool(auto) and not order.orders
-    is_finished = seat.closed or pause if is_by_auto else seat.closed and DRAW not in run.moves
+    is_finished = (seat.closed or pause) if is_by_auto else (seat.closed and DRAW not in run.moves)
     result.drew_ahead = "finished" if is_finished and not (has_replaced or result.remarks) else "to_show"
     if seat.closed:
         member.timeouts = 0
@@ -81,7 +82,7 @@ def _note_replaced(member: Member, pause: Pause | None, result: Result) -> bool:
     return True
 
 
-def _keep(member: Member, run: RunAhead, pause: Pause | None, result: Result) -> None:
+def _keep(member: Member, run: RunAhead, pause: Pause | None, result: Result) -> LineAhead:
     moves = list(map(str, run.moves))
     member.ahead = {
         "moves": member.ahead["moves"] + moves if member.ahead else moves,
@@ -94,6 +95,7 @@ def _keep(member: Member, run: RunAhead, pause: Pause | None, result: Result) ->
         result.notes.append(_("Played ahead, for round {round}: {moves}.", round=run.state.round, moves=played))
     elif not pause:
         result.notes.append(_("Those orders drew no more cards."))
+    return member.ahead
 
 
 def _remark(result: Result, refusal: Refusal, order: Ahead) -> None:

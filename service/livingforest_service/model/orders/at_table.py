@@ -17,7 +17,7 @@ from livingforest_service.model.orders.undo import undo
 from livingforest_service.model.tables import attendance, chat, lobby
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.turn_ids import is_action_turn
+from livingforest_service.model.tables.turn_ids import is_draw_turn
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
 
@@ -89,8 +89,8 @@ def rehearse(table: Table, member: Member, orders: SortedOrders) -> list[str]:
 
 
 def _would_draw(member: Member, orders: SortedOrders) -> bool:
-    is_drawing = member.turn is not None and not is_action_turn(member.turn)
-    return is_drawing and bool(member.auto) and any(isinstance(order, Auto) for order in orders.standing)
+    has_new_auto = bool(member.auto) and any(isinstance(order, Auto) for order in orders.standing)
+    return has_new_auto and is_draw_turn(member.turn)
 
 
 def _run(

@@ -12,7 +12,7 @@ from livingforest_service.model.orders.sorting import SortedOrders, as_problem
 from livingforest_service.model.tables import next_line
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.turn_ids import NO_TURN, is_action_turn, is_line_id, round_of
+from livingforest_service.model.tables.turn_ids import NO_TURN, is_draw_turn, is_line_id, round_of
 from livingforest_service.translation import _
 
 
@@ -60,7 +60,7 @@ def _is_for_this_line(table: Table, member: Member, turn: str) -> bool:
 
 def _has_only_opened(member: Member) -> bool:
     """Whether their turn to draw is open, with nothing drawn since, not even by a standing order."""
-    return member.turn is not None and not is_action_turn(member.turn) and member.steps == member.opened_at_step
+    return is_draw_turn(member.turn) and member.steps == member.opened_at_step
 
 
 def check_ahead_is_in_time(table: Table, member: Member, orders: SortedOrders) -> None:

@@ -25,7 +25,7 @@ def has_acted(table: Table, member: Member) -> bool:
 def why_not_yet(table: Table, member: Member) -> Refusal | None:
     if not has_acted(table, member):
         return NotYourTurn("ahead_too_soon")
-    state, undoer = table.game, _other_who_may_undo(table, member)
+    state, undoer = table.game, table.other_who_may_undo(member)
     if undoer is not None and next_round.acts_before(state, undoer, table.seat_of(member)):
         return NotYourTurn("turn_may_return", seat=undoer)
     return Refusal("no_next_round") if next_round.is_last_round(state) else None
@@ -34,7 +34,7 @@ def why_not_yet(table: Table, member: Member) -> Refusal | None:
 def foresee(table: Table, member: Member) -> Foresight:
     """With the moves made ahead so far. What another player can still undo is not counted on."""
     seat, state = table.seat_of(member), table.game
-    if table.undo_point and _other_who_may_undo(table, member) is not None:
+    if table.undo_point and table.other_who_may_undo(member) is not None:
         state = snapshot.load(table.undo_point.snapshot)
     foresight = next_round.foresee(state, seat)
     for move in member.ahead["moves"] if member.ahead else ():
@@ -59,9 +59,3 @@ def id_now(table: Table, member: Member) -> str:
     if table.game.stage is Stage.DRAW:
         return line_id(table.round, draw.moves_made(table.game, table.seat_of(member)))
     return line_id(table.round + 1, len(member.ahead["moves"]) if member.ahead else 0)
-
-
-def _other_who_may_undo(table: Table, member: Member) -> int | None:
-    return next(
-        (seat for seat, other in enumerate(table.members) if other is not member and table.may_undo(other)), None
-    )

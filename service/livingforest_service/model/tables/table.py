@@ -94,6 +94,11 @@ class Table(Stored):
     def can_undo(self, member: Member) -> bool:
         return self.may_undo(member) and not member.has_seen_ahead
 
+    def other_who_may_undo(self, member: Member) -> int | None:
+        """Their seat."""
+        seats = (seat for seat, other in enumerate(self.members) if self.may_undo(other))
+        return None if self.may_undo(member) else next(seats, None)
+
     def may_undo(self, member: Member) -> bool:
         """As far as the others can tell, who must not learn of a line drawn ahead."""
         point = self.undo_point

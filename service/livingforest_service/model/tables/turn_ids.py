@@ -1,6 +1,6 @@
 """A turn's id: "3d" for round 3's draws, "3a" for its actions. Tables store it, and reply addresses carry it."""
 
-import re
+from string import digits
 
 NO_TURN = "0x"  # what format 1 gave for `between_turns`, in any round
 TURN_PATTERN = r"[0-9]{1,3}(?:[ax]|d[0-9]{0,3})"
@@ -26,11 +26,15 @@ def is_line_id(turn: str) -> bool:
 
 def turn_of(turn: str) -> str:
     """Without a line's count of moves."""
-    return re.sub(r"[0-9]+$", "", turn)
+    return turn.rstrip(digits)
 
 
 def round_of(turn: str) -> int:
     return int(turn_of(turn)[:-1])
+
+
+def is_draw_turn(turn: str | None) -> bool:
+    return turn is not None and turn.endswith("d")
 
 
 def is_action_turn(turn: str | None) -> bool:
