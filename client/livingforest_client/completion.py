@@ -11,7 +11,7 @@ from livingforest_client.commands import COMPLETE, NAMES, command_named
 from livingforest_client.errors import ForestError
 from livingforest_client.typer_internals import flags_of
 from livingforest_engine.language import LANGUAGES
-from livingforest_engine.orders.verbs import ACTION_VERBS, DRAWING_VERBS, GAME_VERBS, ORDERS, VERBS
+from livingforest_engine.orders.verbs import ACTION_VERBS, DRAWING_VERBS, GAME_VERBS, ORDERS
 from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, SPANISH_IN_PLACE, fold
 
 # Each sends the line up to the cursor, and falls back on file names if nothing comes back.
@@ -78,7 +78,7 @@ def complete(ctx: typer.Context, line: str) -> list[str]:
     if current.startswith("-"):
         return _matching([each for flag in flags for each in flag.names if each.startswith("--")], current)
     if name in (None, "help"):
-        others = [name for name in NAMES if name not in VERBS] if spanish else []
+        others = [name for name in NAMES if name not in ORDERS] if spanish else []
         return sorted({*_spoken(NAMES, current, spanish), *_matching(others, current)})
     if name in _ARGUMENTS:
         return _matching(_ARGUMENTS[name], current) if name == "new" or not words[1:] else []
@@ -98,7 +98,7 @@ def _complete_order(words: list[str], current: str, spanish: bool) -> list[str]:
         return []
     if typed and typed[0] != meant[0]:
         spanish = True
-    following = next((_WORDS_AFTER[word] for word in reversed(meant) if word in _WORDS_AFTER), ()) if meant else VERBS
+    following = next((_WORDS_AFTER[word] for word in reversed(meant) if word in _WORDS_AFTER), ()) if meant else ORDERS
     return [head + word for word in _spoken(following, last, spanish)]
 
 

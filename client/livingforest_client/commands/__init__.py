@@ -37,9 +37,9 @@ def command_named(typed: str) -> str | None:
     """The command that a word means. One that is also an order answers to its Spanish verb too."""
     if typed.lower() in NAMES:
         return typed.lower()
-    from livingforest_engine.orders.vocabulary import MEANINGS, fold
+    from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, fold
 
-    return meaning if (meaning := MEANINGS.get(fold(typed))) in NAMES else None
+    return meaning if (meaning := MEANINGS_IN_PLACE.get(fold(typed))) in NAMES else None
 
 
 GameArgument = Annotated[str | None, typer.Argument(metavar="[GAME]", help="The game's id; the same as --game.")]

@@ -13,18 +13,10 @@ from livingforest_engine.text import guide
 
 def cards(chosen: Sequence[str]) -> list[Line]:
     """These animals and trees, under the pile that each comes from."""
-    titles = {
-        "start": _("Your starting deck"),
-        **{pile: _("Reserve, pile {pile}", pile=pile) for pile in "123"},
-        "varan": _("Onibi's attack"),
-    }
-    animals = [name for name in chosen if name in box.CARDS]
-    lines: list[Line] = []
-    for pile, title in titles.items():
-        if in_pile := [name for name in animals if box.CARDS[name].pile == pile]:
-            lines += [heading(title), *market.card_table(market.by_cost(in_pile))]
+    animals = guide.cards_by_pile(chosen)
+    lines = [line for title, pile in animals.items() for line in (heading(title), *market.card_table(pile))]
     if trees := [name for name in box.TREES if name in chosen]:
-        lines += [heading(_("Trees, by their cost in sprout")), *market.tree_table(trees)]
+        lines += [heading(guide.trees_title()), *market.tree_table(trees)]
     if animals:
         key = _("! solitary, + gregarious. Attracting an animal costs sun and adds its Fire to the centre.")
         lines += paragraphs([key], style="faint")

@@ -12,7 +12,7 @@ from livingforest_engine.view import View
 
 
 def reserve(view: View, within_reach: Collection[str]) -> list[Line]:
-    cards = card_table([name for row in view["reserve"] for name in by_cost(row)], within_reach)
+    cards = card_table([name for row in view["reserve"] for name in names.by_cost(row)], within_reach)
     left = {name: count for name in box.TREES if (count := view["supply"]["trees"][name])}
     rows: list[list[Line]] = [
         [_cost(box.TREES[n].cost, n in within_reach), lit(names.word(n)), f"x{left[n]}"] for n in left
@@ -26,10 +26,6 @@ def reserve(view: View, within_reach: Collection[str]) -> list[Line]:
         _("Animals cost sun. Trees cost sprout, and give what their name says."),
     ]
     return [heading(_("Reserve")), *lines, *paragraphs(notes, "  ", "faint")]
-
-
-def by_cost(cards: Collection[str]) -> list[str]:
-    return sorted(cards, key=lambda name: (box.CARDS[name].cost, names.word(name)))
 
 
 def card_table(cards: Sequence[str], within_reach: Collection[str] = ()) -> list[Line]:

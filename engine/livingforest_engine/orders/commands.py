@@ -3,75 +3,72 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
-from typing import ClassVar, Self, get_args
+from typing import Self, get_args
 
+from livingforest_engine.orders.command import GAME_ID, BaseCommand
+from livingforest_engine.orders.phrased import Cancel as Cancel
+from livingforest_engine.orders.phrased import Cards as Cards
+from livingforest_engine.orders.phrased import Games as Games
+from livingforest_engine.orders.phrased import Invite as Invite
+from livingforest_engine.orders.phrased import Name as Name
+from livingforest_engine.orders.phrased import New as New
+from livingforest_engine.orders.phrased import Quiet as Quiet
+from livingforest_engine.orders.phrased import Replace as Replace
+from livingforest_engine.orders.phrased import Start as Start
+from livingforest_engine.orders.phrased import TimeZone as TimeZone
+from livingforest_engine.orders.phrased import Title as Title
 from livingforest_engine.orders.reader import Reader
 from livingforest_engine.orders.verbs import AFTER_NOTIFY
 from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, TIME_UNITS
 
 LONGEST_SAY = 1000
-_GAME_ID = re.compile(r"[a-z0-9]{8}")
 _DURATION = re.compile(r"([1-9][0-9]{0,5})([a-z]+)")
 
 
-@dataclass(frozen=True)
-class _Command:
-    """As it stands, an order that is its verb alone."""
-
-    verb: ClassVar[str]
-
-    @classmethod
-    def read(cls, reader: Reader) -> Self:
-        return cls()
-
-    def __str__(self) -> str:
-        return self.verb
-
-
-class Undo(_Command):
+class Undo(BaseCommand):
     verb = "undo"
 
 
 @dataclass(frozen=True)
-class Join(_Command):
+class Join(BaseCommand):
     verb = "join"
     is_mere_yes: bool = field(default=False, compare=False)  # which means `join` only from someone who is invited
 
 
-class Decline(_Command):
+class Decline(BaseCommand):
     verb = "decline"
 
 
-class Nudge(_Command):
+class Nudge(BaseCommand):
     verb = "nudge"
 
 
-class Rematch(_Command):
+class Rematch(BaseCommand):
     verb = "rematch"
 
 
-class Back(_Command):
+class Back(BaseCommand):
     verb = "back"
 
 
-class Status(_Command):
+class Status(BaseCommand):
     verb = "status"
 
 
-class Hint(_Command):
+class Hint(BaseCommand):
     verb = "hint"
 
 
-class Help(_Command):
+class Help(BaseCommand):
     verb = "help"
 
 
-class Rules(_Command):
+class Rules(BaseCommand):
     verb = "rules"
 
 
 @dataclass(frozen=True)
-class Say(_Command):
+class Say(BaseCommand):
     verb = "say"
     text: str
 
@@ -88,13 +85,13 @@ class Say(_Command):
 
 
 @dataclass(frozen=True)
-class Resign(_Command):
+class Resign(BaseCommand):
     verb = "resign"
     game: str
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
-        if not _GAME_ID.fullmatch(game := reader.typed()):
+        if not GAME_ID.fullmatch(game := reader.typed()):
             raise reader.refusal("needs_game")
         reader.next()
         return cls(game)
@@ -104,7 +101,7 @@ class Resign(_Command):
 
 
 @dataclass(frozen=True)
-class Language(_Command):
+class Language(BaseCommand):
     verb = "language"
     code: str
 
@@ -120,7 +117,7 @@ class Language(_Command):
 
 
 @dataclass(frozen=True)
-class Notify(_Command):
+class Notify(BaseCommand):
     verb = "notify"
     what: str  # "turn", "reveal" or "confirm"
     is_wanted: bool
@@ -139,7 +136,7 @@ class Notify(_Command):
 
 
 @dataclass(frozen=True)
-class Away(_Command):
+class Away(BaseCommand):
     verb = "away"
     when: date | str  # the last day, or a span such as "7d"
     autopilot: bool
@@ -155,10 +152,11 @@ class Away(_Command):
 
 
 # One for each scope of the table of orders. Whoever carries one out matches all its kinds.
-TableOrder = Undo | Join | Decline | Nudge | Rematch | Say | Resign
-AccountOrder = Language | Notify | Away | Back
-Question = Status | Hint | Help | Rules
-Command = TableOrder | AccountOrder | Question
+HostOrder = Invite | Replace | Start | Cancel | Title
+TableOrder = Undo | Join | Decline | Nudge | Rematch | Say | Resign | HostOrder
+AccountOrder = Language | Notify | Away | Back | Name | TimeZone | Quiet
+Question = Status | Hint | Help | Rules | Games | Cards
+Command = TableOrder | AccountOrder | Question | New
 
 BY_VERB: dict[str, type[Command]] = {kind.verb: kind for kind in get_args(Command)}
 

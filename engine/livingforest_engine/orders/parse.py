@@ -38,7 +38,7 @@ def why_unreadable(statement: Statement) -> UnreadableOrder:
     try:
         exact_steps(statement)
     except UnreadableOrder as refusal:
-        return everyday_refusal(statement) if statement.said is None else refusal
+        return everyday_refusal(statement) if statement.said is None and not statement.phrased else refusal
     raise AssertionError(f"{statement.text} is readable")
 
 

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from livingforest_engine import components as box
-from livingforest_engine.orders.verbs import AFTER_DISMISS, STANDING_VERBS, VERBS
+from livingforest_engine.orders.openings import QUOTES, Phrased, phrased_in
+from livingforest_engine.orders.verbs import AFTER_DISMISS, ORDERS, STANDING_VERBS, VERBS
 from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, MEANINGS, PARTICLES, PARTICLES_AFTER, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 _LIST_MARK = re.compile(r"^\s*(?:[-*•·–—]|\d{1,3}[.)])\s+(?=\S)")
-_QUOTES = "\"'`´“”„«»‘’‹›"
-_NOISE = str.maketrans(dict.fromkeys(_QUOTES + ",%\0\x1a", " "))
+_NOISE = str.maketrans(dict.fromkeys(QUOTES + ",%\0\x1a", " "))
 # A statement's first word, which may be `say`, and what separates it from the rest.
-_FIRST_WORD = re.compile(rf"[\s{_QUOTES}]*([^\s:;,#{_QUOTES}]+)\s*[:,]?\s*")
+_FIRST_WORD = re.compile(rf"[\s{QUOTES}]*([^\s:;,#{QUOTES}]+)\s*[:,]?\s*")
 _BEFORE_SAY = re.compile(r"(?:[.,!]|\b(?:and|y)\s)(?=\s{0,9}(?:say|decir) ?:)", re.IGNORECASE)
+_SPACED_COMMENT = re.compile(r"(?<!\S)#(?!\S)")
 _HORNED_OWL = re.compile(r"horned\sowl", re.IGNORECASE)
 _NEVER_LAST = ("or", "and")
 # A verb with the first word of its particle, in either language.
@@ -37,6 +38,7 @@ class Statement(NamedTuple):
     words: list[Word]
     lines: list[str]  # whole, with their marks
     said: str | None = None  # the text of a `say`
+    phrased: Phrased | None = None  # if it opens as an order such as `name` does
 
     def refusal(self, reason: str, **facts: object) -> UnreadableOrder:
         refusal = UnreadableOrder(reason, **facts)
@@ -49,7 +51,8 @@ def statements(message: str) -> Iterator[Statement]:
     for line in message.splitlines():
         for place, statement in enumerate(_in_line(_LIST_MARK.sub("", line.lstrip("\ufeff")))):
             if last and _continues(last, statement, new_line=place == 0):
-                last = last._replace(text=f"{last.text} {statement.text}"[:200])
+                text = f"{last.text} {statement.text}"[:200]
+                last = last._replace(text=text, phrased=last.phrased and phrased_in(text))
                 last.words.extend(statement.words)
                 last.lines.extend(statement.lines)
                 continue
@@ -89,11 +92,12 @@ def _in_line(line: str) -> Iterator[Statement]:
         if first and MEANINGS.get(fold(first[1])) == "say":
             yield Statement(first[1], [Word(fold(first[1]), "say")], [], line[start + first.end() :].strip())
             return
-        text, comment, _ = part.partition("#")
+        # A title may well be "League #2".
+        text, *comment = _SPACED_COMMENT.split(part, 1) if _takes_text(phrased_in(part)) else part.split("#", 1)
         saying = _BEFORE_SAY.search(text)
         text = text[: saying.start()] if saying else text
         if words := words_of(text):
-            yield Statement(" ".join(text.split())[:200], words, [text])
+            yield Statement(" ".join(text.split())[:200], words, [text], phrased=phrased_in(text))
         if saying:
             yield from _in_line(line[start + saying.end() :])
         if saying or comment:
@@ -101,9 +105,13 @@ def _in_line(line: str) -> Iterator[Statement]:
         start += len(part) + 1
 
 
+def _takes_text(phrased: Phrased | None) -> bool:
+    return phrased is not None and ORDERS[phrased.verb].takes_text
+
+
 def _continues(last: Statement, statement: Statement, *, new_line: bool) -> bool:
     """Whether a statement only completes the one before, as when a mail program has wrapped a long line."""
-    if last.said is not None or statement.said is not None:
+    if last.said is not None or statement.said is not None or _takes_text(last.phrased):
         return False
     first, *rest = (word.meaning for word in statement.words)
     if first == "dismiss" and rest and rest[0] in AFTER_DISMISS:

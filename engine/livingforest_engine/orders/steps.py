@@ -28,14 +28,16 @@ Step = Order | Opening
 
 def exact_steps(statement: Statement) -> list[Step]:
     reader = Reader(statement)
-    if reader.peek() not in ORDERS:
+    if statement.phrased:
+        return [commands.BY_VERB[statement.phrased.verb].read(reader)]
+    if reader.peek() not in VERBS:
         raise reader.unexpected(VERBS, "no_such_order")
     match ORDERS[reader.peek()].scope:
         case Scope.DRAW | Scope.ACTION:
             return [game_order(reader)]
         case Scope.STANDING:
             return _standing(reader)
-        case Scope.TABLE | Scope.ACCOUNT | Scope.QUESTION:
+        case Scope.TABLE | Scope.ACCOUNT | Scope.QUESTION | Scope.NEW:
             command = commands.BY_VERB[reader.next()].read(reader)
             reader.finish()
             return [command]

@@ -17,6 +17,7 @@ class Scope(Enum):
     TABLE = "table"  # one game, outside its rules
     ACCOUNT = "account"  # all your games, so it needs none
     QUESTION = "question"  # nothing: it only asks
+    NEW = "new"  # a game that does not exist yet
 
 
 HEADINGS = {
@@ -25,6 +26,7 @@ HEADINGS = {
     Scope.STANDING: N_("One message a round"),
 }
 ANY_TIME = N_("At any time")
+SETTING_UP = N_("Setting up a game")
 
 AFTER_DRAW = ("safe", "risk", "until", "dismiss")
 AFTER_DISMISS = ("varans", "busts")
@@ -47,6 +49,10 @@ class Entry(NamedTuple):
     # For Tab at the prompt, which knows the legal moves: longer forms, and whether to offer the verb at all.
     phrases: tuple[str, ...] = ()
     is_prompted: bool = True
+    # For a verb that is common in prose and in moves: the phrases, "English / Spanish", that make a statement this
+    # order when it opens with one. Such a verb is no word of the vocabulary.
+    openings: str = ""
+    takes_text: bool = False  # the player's own, which ends only at a `;` or with its line
 
 
 ORDERS = {
@@ -284,6 +290,131 @@ ORDERS = {
     ),
     "join": Entry("aceptar", Scope.TABLE, guide={"join; decline": N_("answer an invitation")}, is_prompted=False),
     "decline": Entry("rechazar", Scope.TABLE, is_prompted=False),
+    "games": Entry(
+        "partidas",
+        Scope.QUESTION,
+        guide={"games": N_("your games, and which of them wait for you")},
+        is_prompted=False,
+        openings="games, my games / partidas, mis partidas",
+    ),
+    "cards": Entry(
+        "cartas",
+        Scope.QUESTION,
+        guide={"cards": N_("what each animal and tree costs and gives")},
+        is_prompted=False,
+        openings="cards / cartas",
+    ),
+    "name": Entry(
+        "nombre",
+        Scope.ACCOUNT,
+        "Choose the name that other players see.",
+        ("name Ana", "name Ana Pérez"),
+        guide={"name Ana": N_("the name that others see. By mail, on the first line")},
+        refusals={"needs_name": N_("that needs your name on the same line, as in `name Ana`.")},
+        is_prompted=False,
+        openings="name / nombre",
+        takes_text=True,
+    ),
+    "timezone": Entry(
+        "zona horaria",
+        Scope.ACCOUNT,
+        "Set the time zone of your deadlines and quiet hours.",
+        ("timezone Europe/Madrid", "timezone New York"),
+        guide={"timezone Europe/Madrid": N_("for your deadlines and quiet hours")},
+        refusals={"needs_zone": N_("that needs a zone or its city, as in `time zone Europe/Madrid`.")},
+        is_prompted=False,
+        openings="timezone, time zone / zona horaria, huso horario",
+        takes_text=True,
+    ),
+    "quiet": Entry(
+        "silencio",
+        Scope.ACCOUNT,
+        "Set the hours in which you are sent nothing.",
+        ("quiet 22:00-08:00", "quiet 10pm to 8am", "quiet off"),
+        guide={"quiet 22:00-08:00; quiet off": N_("no mail in those hours, or mail at any hour")},
+        refusals={
+            "needs_hours": N_(
+                "that needs two different times of day, as in `quiet 22:00-08:00` or `quiet 10pm to 8am`, or `off`."
+            )
+        },
+        after={"quiet": ("off",)},
+        is_prompted=False,
+        openings="quiet, quiet hours / silencio, horas de silencio",
+    ),
+    "new": Entry(
+        "nueva",
+        Scope.NEW,
+        guide={"new Ana luis@example.org bot": N_("a game with these players. By mail, on the first line")},
+        heading=SETTING_UP,
+        refusals={
+            "needs_players": N_("say whom to play, by name or address, as in `new bot` or `new Ana luis@example.org`."),
+            "no_such_option": N_('"{word}" sets no option. Write one as in `turn_limit=2d`. They are: {options}.'),
+        },
+        is_prompted=False,
+        openings="new, new game / nueva, nuevo, nueva partida, nuevo juego, partida nueva",
+        takes_text=True,
+    ),
+    "invite": Entry(
+        "invitar",
+        Scope.TABLE,
+        "Add a player to a game that you host, before it starts.",
+        ("invite bot", "invite ana@example.org", "invite Ana Pérez"),
+        guide={"invite bot": N_("as its host, add a bot, a name or an address")},
+        heading=SETTING_UP,
+        refusals={"needs_guest": N_("that needs a name, an address or `bot`, as in `invite ana@example.org`.")},
+        after={"invite": ("bot",)},
+        is_prompted=False,
+        openings="invite / invitar, invita",
+        takes_text=True,
+    ),
+    "replace": Entry(
+        "sustituir",
+        Scope.TABLE,
+        "Give a seat to someone else, or free it, before a game that you host starts.",
+        ("replace 2 with bot", "replace ana@example.org with Luis", "replace Ana    # frees the seat"),
+        guide={"replace Ana with bot": N_("give that seat to another. Name no other, and the seat is freed")},
+        heading=SETTING_UP,
+        refusals={"needs_seated": N_("say whose seat, and who takes it if anyone does, as in `replace Ana with bot`.")},
+        is_prompted=False,
+        openings="replace / sustituir, sustituye, reemplazar",
+        takes_text=True,
+    ),
+    "title": Entry(
+        "título",
+        Scope.TABLE,
+        "Give a title to a game that you host.",
+        ("title Friday league", "title off"),
+        guide={"title Copa 2027; title off": N_("give the game a title, or none")},
+        heading=SETTING_UP,
+        refusals={"needs_title": N_("that needs a title on the same line, as in `title Friday league`, or `off`.")},
+        is_prompted=False,
+        openings="title / título",
+        takes_text=True,
+    ),
+    "start": Entry(
+        "empezar",
+        Scope.TABLE,
+        guide={"start ID": N_("begin the game with that id, with those who have joined")},
+        heading=SETTING_UP,
+        refusals={
+            "needs_game_to_start": N_("to start a game, name it by its id, which is in each mail's subject."),
+        },
+        is_prompted=False,
+        openings="start, start game / empezar, empezar partida, comenzar",
+    ),
+    "cancel": Entry(
+        "cancelar",
+        Scope.TABLE,
+        guide={"cancel ID": N_("call off the game with that id, before it starts")},
+        heading=SETTING_UP,
+        refusals={
+            "needs_game_to_cancel": N_(
+                "to cancel a game, name it by its id, which is in each mail's subject. `undo` takes back an action."
+            ),
+        },
+        is_prompted=False,
+        openings="cancel, cancel game / cancelar, cancelar partida",
+    ),
 }
 
 
@@ -291,8 +422,9 @@ def verbs_in(*scopes: Scope) -> tuple[str, ...]:
     return tuple(verb for verb, entry in ORDERS.items() if entry.scope in scopes)
 
 
-VERBS = tuple(ORDERS)
+VERBS = tuple(verb for verb, entry in ORDERS.items() if not entry.openings)  # those that are verbs wherever they stand
 DRAWING_VERBS = verbs_in(Scope.DRAW)
 ACTION_VERBS = verbs_in(Scope.ACTION)
 GAME_VERBS = (*DRAWING_VERBS, *ACTION_VERBS)
 STANDING_VERBS = verbs_in(Scope.STANDING)
+NEED_ACCOUNT = (*verbs_in(Scope.ACCOUNT, Scope.NEW), "games")  # they reach beyond one seat

@@ -4,14 +4,15 @@ import unicodedata
 from collections.abc import Iterable
 
 from livingforest_engine import components as box
-from livingforest_engine.orders.verbs import ORDERS
+from livingforest_engine.orders.verbs import ORDERS, VERBS
 
 
 def _pairs(text: str) -> dict[str, str]:
     return dict(pair.split("=") for pair in text.split())
 
 
-_VERBS = {verb: entry.spanish for verb, entry in ORDERS.items()}
+_VERBS = {verb: ORDERS[verb].spanish for verb in VERBS}
+_OPENING_VERBS = {verb: entry.spanish for verb, entry in ORDERS.items() if entry.openings}
 _KEYWORDS = _pairs("""
     safe=seguro risk=riesgo until=hasta covered=cubierto over=sobre max=máximo or=o and=y varans=varanos
     busts=solitarios off=no at=en turn=turno reveal=revelar confirm=confirmar autopilot=piloto
@@ -59,9 +60,13 @@ MEANINGS = {fold(spanish): english for english, spanish in SPANISH.items()} | {
 }
 
 
-# With the particles, for a word that is known to be part of an order.
-SPANISH_IN_PLACE = SPANISH | PARTICLES
-MEANINGS_IN_PLACE = MEANINGS | {spanish: english for english, spanish in PARTICLES.items()}
+# With the particles and the verbs that only open a statement, for a word that is known to be part of an order.
+SPANISH_IN_PLACE = SPANISH | PARTICLES | _OPENING_VERBS
+MEANINGS_IN_PLACE = (
+    MEANINGS
+    | {spanish: english for english, spanish in PARTICLES.items()}
+    | {fold(spanish).split()[0]: verb for verb, spanish in _OPENING_VERBS.items()}
+)
 
 
 def spellings_of(*meanings: str) -> list[str]:

@@ -1,13 +1,15 @@
 """The game and its orders in a few lines, for someone who has nothing else to read."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
+from livingforest_engine import components as box
 from livingforest_engine.language import _
-from livingforest_engine.orders.verbs import ANY_TIME, HEADINGS, ORDERS
+from livingforest_engine.orders.verbs import ANY_TIME, HEADINGS, ORDERS, SETTING_UP
 from livingforest_engine.text import names
 from livingforest_engine.text.facts import Fact, Section
 
-Guide = Literal["help", "rules"]  # named after the orders that ask for them
+Guide = Literal["help", "rules", "cards"]  # named after the orders that ask for them
 
 
 class Chapter(NamedTuple):
@@ -77,21 +79,53 @@ def rules_summary() -> list[Chapter]:
     ]
 
 
-def orders_help() -> list[Section]:
-    """Each fact is a meaning, labelled with an example of its order."""
-    sections = {heading: Section(_(heading), []) for heading in (*HEADINGS.values(), ANY_TIME)}
+def orders_help(without: Collection[str] = ()) -> list[Section]:
+    """Each fact is a meaning, labelled with an example of its order. No example has a verb that is in `without`."""
+    sections = {heading: Section(_(heading), []) for heading in (*HEADINGS.values(), ANY_TIME, SETTING_UP)}
     for entry in ORDERS.values():
         section = sections[entry.heading or HEADINGS.get(entry.scope, ANY_TIME)]
         for example, meaning in entry.guide.items():
-            order, colon, text = _(example).partition(":")
-            section.facts.append(Fact(_(meaning), names.order(order) + colon + text, " - "))
-    return list(sections.values())
+            if not any(order.split()[0].rstrip(":") in without for order in example.split(";")):
+                order, colon, text = _(example).partition(": ")
+                section.facts.append(Fact(_(meaning), names.order(order) + colon + text, " - "))
+    return [section for section in sections.values() if section.facts]
+
+
+def cards_by_pile(chosen: Collection[str] = box.CARDS) -> dict[str, list[str]]:
+    """By the title of each pile, those of its animals that are chosen, cheapest first."""
+    titles = {
+        "start": _("Your starting deck"),
+        **{pile: _("Reserve, pile {pile}", pile=pile) for pile in "123"},
+        "varan": _("Onibi's attack"),
+    }
+    animals = names.by_cost(name for name in chosen if name in box.CARDS)
+    piles = {title: [name for name in animals if box.CARDS[name].pile == pile] for pile, title in titles.items()}
+    return {title: pile for title, pile in piles.items() if pile}
+
+
+def trees_title() -> str:
+    return _("Trees, by their cost in sprout")
+
+
+def cards_list() -> list[Section]:
+    """Each fact is what an animal or a tree gives, labelled with its name and any cost."""
+
+    def label(name: str) -> str:
+        return names.priced([name]) if box.CARDS[name].cost else names.word(name)
+
+    animals = [
+        Section(title, [Fact(names.card_effect(name), label(name)) for name in pile])
+        for title, pile in cards_by_pile().items()
+    ]
+    trees = [Fact(names.tree_effect(name), names.priced([name])) for name in box.TREES]
+    return [*animals, Section(trees_title(), trees)]
 
 
 def as_lines(guide: Guide) -> list[str]:
     match guide:
-        case "help":
-            chapters = [Chapter(title, list(map(str, facts))) for title, facts in orders_help()]
+        case "help" | "cards":
+            sections = orders_help() if guide == "help" else cards_list()
+            chapters = [Chapter(title, list(map(str, facts))) for title, facts in sections]
         case "rules":
             chapters = rules_summary()
     return [line for title, lines in chapters for line in (f"{title}:", *lines)]

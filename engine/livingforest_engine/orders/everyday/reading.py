@@ -74,7 +74,8 @@ def _steps(orders: list[str]) -> list[Step]:
     # The exact reader passes over case, so it could take an unused meaning for a word of its own.
     if left := next((word for word in re.findall(r"\w+", exact) if word.isupper() and word.lower() in MEANINGS), None):
         raise UnreadableOrder("unexpected_word", word=left)
-    return yes + [step for statement in statements(exact) for step in exact_steps(statement)]
+    # An order such as `name` takes its text as typed, and these are only the meanings of the words.
+    return yes + [step for statement in statements(exact) for step in exact_steps(statement._replace(phrased=None))]
 
 
 def _steps_if_readable(orders: list[str]) -> list[Step] | None:

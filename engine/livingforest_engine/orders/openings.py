@@ -1,0 +1,46 @@
+"""Orders that are known by their opening phrase. Anywhere else in a statement, its words mean what they always do."""
+
+import re
+from typing import NamedTuple
+
+from livingforest_engine.orders.verbs import ORDERS
+from livingforest_engine.orders.vocabulary import fold
+
+QUOTES = "\"'`´“”„«»‘’‹›"
+_OPENINGS = {
+    tuple(fold(phrase).split()): (verb, language)
+    for verb, entry in ORDERS.items()
+    if entry.openings
+    for language, phrases in zip(("en", "es"), entry.openings.split("/"), strict=True)
+    for phrase in phrases.split(",")
+}
+_LONGEST = max(map(len, _OPENINGS))
+_PLEASE = "please|pls|por favor|porfa"
+_BEFORE = re.compile(rf"[\s¡¿{QUOTES}]*(?:(?:{_PLEASE})[\s,]+)?", re.IGNORECASE)
+_WORD = re.compile(r"[\s-]*([\w\u0300-\u036f]+)")
+_AFTER = re.compile(rf"\s*[:,]\s*|\s+|[.!?{QUOTES}]*$")
+_COURTESY = re.compile(rf"(?:^|[\s,])(?:{_PLEASE}|thanks|thank you|gracias)[.!]*$", re.IGNORECASE)
+
+
+class Phrased(NamedTuple):
+    verb: str
+    language: str
+    opening: str  # as typed, with its colon if it has one
+    text: str  # all that follows, as typed, but for a closing courtesy or full stop
+
+
+def phrased_in(text: str) -> Phrased | None:
+    """By the longest opening that the text begins with."""
+    before = _BEFORE.match(text)
+    start = end = before.end() if before else 0
+    words: tuple[str, ...] = ()
+    found = None
+    while len(words) < _LONGEST and (word := _WORD.match(text, end)):
+        words, end = (*words, fold(word[1])), word.end()
+        if words in _OPENINGS and (after := _AFTER.match(text, end)):
+            rest = " ".join(text[after.end() :].split())
+            if any(quote in text[:start] for quote in QUOTES):  # the whole order is quoted, as a mail shows it
+                rest = rest.rstrip(".").rstrip(QUOTES)
+            rest = _COURTESY.sub("", rest).rstrip(" ,.")
+            found = Phrased(*_OPENINGS[words], text[start : after.end()].strip(), rest)
+    return found
