@@ -16,7 +16,7 @@ from livingforest_engine.rules.refusals import UnreadableOrder
 GAME_OPTIONS = ("rules", "draws", "turn_limit", "on_timeout", "on_decline", "open_seats")
 OFF = ("off", "no")
 WITH = ("with", "by", "por", "con")
-_BETWEEN_PLAYERS = ("with", "against", "vs", "and", "&", "+", "con", "contra", "y", "e")
+BETWEEN_PLAYERS = ("with", "against", "vs", "and", "&", "+", "con", "contra", "y", "e")
 _BEFORE_A_BOT = ("a", "the", "un", "el")
 _OPTION = re.compile(r"([\w-]+)=([^@]*)")
 _TIME = r"(\d{1,2})(?:[:.h](\d\d))? ?(?:([ap])\.? ?m\.?|h)?"
@@ -77,9 +77,9 @@ class New(PhrasedCommand):
                 if (key := option[1].lower().replace("-", "_")) not in GAME_OPTIONS or not option[2]:
                     raise UnreadableOrder("no_such_option", word=word[:40], options=", ".join(GAME_OPTIONS))
                 options.append((key, unquoted(option[2])))
-            elif fold(word) not in (*_BETWEEN_PLAYERS, *(_BEFORE_A_BOT if BOT.match(following) else ())):
+            elif fold(word) not in (*BETWEEN_PLAYERS, *(_BEFORE_A_BOT if BOT.match(following) else ())):
                 players.append(player_in(word))
-        if not (players or options) or not all(players) or fold(words[-1]) in _BETWEEN_PLAYERS:
+        if not (players or options) or not all(players) or fold(words[-1]) in BETWEEN_PLAYERS:
             raise UnreadableOrder("needs_players")
         return cls(tuple(players), tuple(options))
 

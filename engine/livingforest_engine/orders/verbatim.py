@@ -1,4 +1,4 @@
-"""Names, addresses and titles within an order. They keep their case and accents, and quotes make any text one of them."""
+"""Names, addresses and titles within an order. They keep their case and accents, and quotes make any text one."""
 
 import re
 

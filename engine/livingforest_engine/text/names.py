@@ -6,9 +6,10 @@ from datetime import UTC, datetime, tzinfo
 
 from livingforest_engine import components as box
 from livingforest_engine.language import _, current_language, ngettext
+from livingforest_engine.orders.openings import phrased_in
 from livingforest_engine.orders.verbatim import words_in
-from livingforest_engine.orders.verbs import ORDERS
-from livingforest_engine.orders.vocabulary import SPANISH, SPANISH_IN_PLACE
+from livingforest_engine.orders.verbs import ORDERS, VERBS
+from livingforest_engine.orders.vocabulary import SPANISH_IN_PLACE
 
 # Controls, line breaks, lone surrogates and the marks that reorder text.
 _UNSAFE_CATEGORIES = frozenset(("Cc", "Cs", "Zl", "Zp"))
@@ -29,20 +30,22 @@ def word(name: str) -> str:
 
 def order(text: object) -> str:
     """A move or an order, given in English, as this player would type it."""
-    return "; ".join(_one_order(part.split()) for part in str(text).split(";"))
+    return "; ".join(_one_order(" ".join(part.split())) for part in str(text).split(";"))
 
 
-def _one_order(typed: list[str]) -> str:
-    if not (typed and typed[0] in ORDERS and ORDERS[typed[0]].openings):
-        # Anywhere else, as in "draw 3 cards", such a verb is an ordinary word.
-        return " ".join(each if each in ORDERS and each not in SPANISH else word(each) for each in typed)
+def _one_order(text: str) -> str:
+    if not (phrased := phrased_in(text)):
+        # Anywhere but at the start, a verb such as `cards` is an ordinary word.
+        return " ".join(each if each in ORDERS and each not in VERBS else word(each) for each in text.split())
+    if phrased.language == "es" or current_language() != "es":
+        return text
     # The rest is the player's own, even a name such as "wolf".
-    verb, rest = typed[0], " ".join(typed[1:])
-    if verb in ("quiet", "title") and rest == "off":
+    rest = text.partition(phrased.opening)[2].strip()
+    if phrased.verb in ("quiet", "title") and rest == "off":
         rest = word(rest)
-    elif verb == "replace" and current_language() == "es":
+    elif phrased.verb == "replace":
         rest = " ".join("por" if each == "with" else each for each in words_in(rest))
-    return f"{word(verb)} {rest}".strip()
+    return f"{word(phrased.verb)} {rest}".strip()
 
 
 def listing(items: Iterable[object]) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from livingforest_engine import components as box
 from livingforest_engine.orders.everyday.phrases import PHRASES
+from livingforest_engine.orders.statements import statements
 from livingforest_engine.orders.vocabulary import MEANINGS, SPANISH, fold
 
 _PIECE = re.compile(
@@ -71,6 +72,15 @@ def language_in(tokens: Sequence[Token]) -> str:
     """The language of most of these, or nothing for a tie."""
     counts = Counter(token.language for token in tokens)
     return "" if counts["en"] == counts["es"] else max("en", "es", key=counts.__getitem__)
+
+
+def language_of(orders: str) -> str:
+    """Of an order such as `name` only the opening tells, since the rest is names."""
+    found = list(statements(orders))
+    openings = [Token(each.phrased.verb, "", language=each.phrased.language) for each in found if each.phrased]
+    for line in (line for each in found if each.phrased for line in each.lines):
+        orders = orders.replace(line, "", 1)
+    return language_in([*openings, *tokens_of(orders)])
 
 
 def _mark(mark: str) -> list[Token]:

@@ -122,6 +122,19 @@ _SMALL_PRINT = _any_of(
     r"confiden[tc]ial\w* | intended (?:recipient | only | solely) | in error | addressee | before printing",
     r"save (?:a tree | trees) | destinatario | por error | aviso legal | antes de imprimir | proteccion de datos",
 )
+# After "New", "Nueva" or "Nuevo", these are no players.
+_SET_PHRASES = _any_of(
+    r"york | jersey | zealand | mexico | delhi | orleans | hampshire | england | brunswick | haven | south wales",
+    r"caledonia | guinea | street | st | road | rd | zelanda | leon | laredo | esparta | andalucia | ltd | inc | llc",
+    r"years? | ano | luck | suerte | address | e-?mail | correo | direccion | message | mensaje",
+)
+# Beyond those that the everyday grammar knows.
+_FUNCTION_WORDS = _any_of(
+    r"me | us | him | you | we | they | our | was | were | be | been | has | had | does | without | about | but | when",
+    r"what | who | how | why | some | someone | anyone | somebody | anybody | whenever | whatever | very | later | soon",
+    r"yo | te | nos | lo | le | se | que | sin | para | pero | cuando | quien | alguien | muy | mis | tus | sus | fue",
+)
+_CONTACT_DETAILS = re.compile(r"\d[\d ().-]{5,}\d|\d{5}|www\.|https?:|\w@\w|^\w[\w .]{0,20}: ")
 
 
 def without_idioms(sentence: str) -> str:
@@ -141,6 +154,18 @@ def is_plainly_prose(sentence: str) -> bool:
     text = _plain(sentence)
     is_marked = text.endswith((",", ":")) or _SMALL_TALK.search(text) or _IDIOMS.search(text)
     return bool(is_marked) or is_remark(sentence) or len(text.split()) > _LONGEST_ORDER
+
+
+def is_set_phrase(text: str) -> bool:
+    return bool(_SET_PHRASES.search(_plain(text)))
+
+
+def has_function_word(text: str) -> bool:
+    return bool(_FUNCTION_WORDS.search(_plain(text)))
+
+
+def has_contact_details(text: str) -> bool:
+    return bool(_CONTACT_DETAILS.search(text))
 
 
 def is_small_print(text: str) -> bool:

@@ -3,23 +3,26 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from livingforest_engine.orders.everyday.clauses import clauses
-from livingforest_engine.orders.everyday.tokens import language_in, tokens_of
+from livingforest_engine.orders.everyday.tokens import language_in, language_of, tokens_of
 from livingforest_engine.orders.parse import steps_of
 from livingforest_engine.orders.statements import completes, statements
 from livingforest_engine.orders.steps import Step
+from livingforest_engine.orders.verbatim import QUOTED
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_service.inbox.reading import cues, doubt, limits
 from livingforest_service.inbox.reading.body import LETTERS
 from livingforest_service.inbox.reading.quoting import Line
+from livingforest_service.inbox.reading.shapes import FIRST_LINE_ONLY, Shape, as_prose, openings_in, shape_of
 from livingforest_service.inbox.reading.unclear import NO_COMMENT, Doubted, lacks_colon, what_to_ask
 from livingforest_service.inbox.reading.wrapping import unwrapped
 from livingforest_service.model.incoming_mail import Unclear
 
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?…])\s+(?![:;=]-?[DP()])")
+_NO_SENTENCE_END = re.compile(rf"{QUOTED.pattern}|\b(?:\w|Mrs?|Ms|Dra?|Sra?|St|Jr)\.")  # as in `name J. Smith`
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
 _MOST_LINES_AN_ORDER = 20
@@ -34,10 +37,13 @@ class Typed(NamedTuple):
 
 def read_typed(lines: list[Line], sender_name: str, sender: str) -> Typed:
     reply = _Reply(sender_name, sender)
-    for passage in reply.passages(lines):
-        reply.read(passage)
+    passages = list(reply.passages(lines))
+    for place, passage in enumerate(passages):
+        reply.read(passage, _Place(is_first=place == 0, heads_signature=place == 0 and _go_on_signing(passages[1:])))
     orders = "\n".join(piece for piece in reply.pieces if isinstance(piece, str))
-    language = language_in(tokens_of(orders)) or language_in(tokens_of("\n".join(line.text for line in lines)))
+    asked = [piece.text for piece in reply.pieces if isinstance(piece, Doubted) and piece.has_opening]
+    language = language_of(orders) or language_of("\n".join(asked))
+    language = language or language_in(tokens_of("\n".join(line.text for line in lines)))
     unclear = what_to_ask(reply.pieces)
     return Typed("" if unclear else orders, unclear, language)
 
@@ -48,12 +54,19 @@ class _Passage(NamedTuple):
     tail: str = ""  # its last line, if that may only look wrapped
 
 
+class _Place(NamedTuple):
+    is_first: bool
+    heads_signature: bool  # contact details follow straight on
+
+
 class _Reply:
     def __init__(self, sender_name: str, sender: str) -> None:
         self.pieces: list[str | Doubted] = []
         self._names = set(LETTERS.findall(fold(sender_name)))
         self._mailbox_names = set(LETTERS.findall(fold(sender.partition("@")[0])))
         self._is_signature = False  # below the orders and a name or a closing word
+        self._is_under_name = False  # even with no orders above that
+        self._is_under_prose = False  # or under a closing word
         self._is_small_print = False  # until the next blank line
         self._tail = ""
         self._sentences = 0
@@ -71,19 +84,56 @@ class _Reply:
             run.append(passage)
         yield from _as_far_as_understood(run)
 
-    def read(self, passage: _Passage) -> None:
+    def read(self, passage: _Passage, place: _Place) -> None:
         text = passage.text
         self._is_small_print = (self._is_small_print and passage.touches_above) or cues.is_small_print(text)
         count = len(self.pieces)
         if self._is_senders_name(text):
-            self._is_signature = bool(self.pieces)
-        elif self._keep(text):
+            self._is_signature, self._is_under_name = bool(self.pieces), True
+        elif self._keep(text) or (_is_one_sentence(text) and self._take_by_opening(text, place)):
             if self._tail and passage.touches_above and len(self.pieces) > count:
                 # A wrapped sentence would have ended its paragraph, so this may be a list of orders.
                 self.pieces.insert(-1, Doubted(self._tail, self._tail, "under_prose"))
         elif not self._is_small_print and not self._signs(passage):
-            self._read_sentences(text)
+            self._read_sentences(text, place)
+        if len(self.pieces) == count:
+            is_courtesy = _steps(text) is not None
+            self._is_under_name |= not (is_courtesy or text.endswith(",")) and _is_like_a_name(text)
+            self._is_under_prose |= bool(self.pieces) or not (is_courtesy and place.is_first)
         self._tail = passage.tail
+
+    def _take_by_opening(self, text: str, place: _Place) -> bool:
+        """Whether it has an order such as `name`, which is then kept or doubted. Signatures have such lines too."""
+        if (shape := shape_of(text)) is Shape.PROSE:
+            return False
+        openings = openings_in(text)
+        misplaced = [each for each in openings if each.verb in FIRST_LINE_ONLY and not place.is_first]
+        is_lower_case = all(each.opening[0].islower() for each in openings)
+        is_label = any(each.opening.endswith(":") for each in openings)
+        is_alone = len(openings) == len(list(statements(text)))
+        if is_alone and shape is Shape.LIKE_A_SIGNATURE:
+            is_harmless = bool(misplaced) or place.heads_signature or self._is_under_name
+            is_harmless |= is_label and self._is_under_prose
+        elif is_alone and shape is Shape.DOUBTFUL:
+            is_harmless = not (place.is_first or is_lower_case) or self._is_under_name or place.heads_signature
+        else:
+            is_harmless = self._is_under_name and (is_label or not (is_lower_case or misplaced))
+        if is_harmless or self._is_small_print:
+            return False
+        steps, word = _steps(text, with_openings=True), (misplaced or openings)[0].opening.rstrip(":, ")
+        if not steps:
+            reason = ""
+        elif misplaced:
+            reason = "first_line_only"
+        elif shape is Shape.DOUBTFUL:
+            reason = "order_or_prose"
+        elif self._is_under_name:
+            reason = "in_signature"
+        else:
+            self._add_orders(text, steps)
+            return True
+        self.pieces.append(Doubted(text, word, reason, has_opening=True))
+        return True
 
     def _signs(self, passage: _Passage) -> bool:
         """Whether it is a name or an address, which may well have a Fox or a Plant in it."""
@@ -93,7 +143,7 @@ class _Reply:
         self._is_signature |= signs
         return signs
 
-    def _read_sentences(self, text: str) -> None:
+    def _read_sentences(self, text: str, place: _Place) -> None:
         sentences = _sentences_of(text)
         self._sentences += len(sentences)
         limits.check(self._sentences, limits.MOST_TYPED_SENTENCES, "sentences of your own")
@@ -101,7 +151,8 @@ class _Reply:
             sentences = [text]
         count = len(self.pieces)
         for sentence in sentences:
-            if not (self._is_senders_name(sentence) or self._keep(sentence) or self._adds_nothing(sentence)):
+            is_taken = self._is_senders_name(sentence) or self._keep(sentence) or self._take_by_opening(sentence, place)
+            if not (is_taken or self._adds_nothing(sentence)):
                 if word := doubt.move_word_in(sentence, is_signature=self._is_signature):
                     self.pieces.append(Doubted(sentence, word))
                 elif word := cues.second_thought_in(sentence):
@@ -112,7 +163,8 @@ class _Reply:
 
     def _comments_on_an_order(self, sentences: list[str]) -> bool:
         """Prose that follows on an order's own line is likelier to be about it, as in `Stop! You are too good`."""
-        read = [(sentence, _steps(sentence)) for sentence in sentences if not self._is_senders_name(sentence)]
+        others = [each for each in sentences if not self._is_senders_name(each) and shape_of(each) is not Shape.ORDER]
+        read = [(sentence, _steps(sentence)) for sentence in others]
         following = list(dropwhile(lambda each: not each[1], read))
         words = [word for sentence, steps in following if steps for word in sentence.split()]
         return any(len(words) == 1 or doubt.has_hedge(sentence) for sentence, steps in following if steps is None)
@@ -177,6 +229,16 @@ def _as_far_as_understood(run: list[_Passage]) -> list[_Passage]:
     return run
 
 
+def _go_on_signing(below: list[_Passage]) -> bool:
+    """Whether the rest of a paragraph has contact details before any order."""
+    paragraph = takewhile(lambda each: each.touches_above and not _steps(each.text, with_openings=True), below)
+    return any(cues.has_contact_details(each.text) for each in paragraph)
+
+
+def _is_one_sentence(text: str) -> bool:
+    return len(_sentences_of(_NO_SENTENCE_END.sub("x", text))) == 1
+
+
 def _sentences_of(text: str) -> list[str]:
     """Chat is one, to the end of its line."""
     said = next((each.said for each in statements(text) if each.said and not lacks_colon(text)), "")
@@ -196,13 +258,16 @@ def _passage(lines: list[Line]) -> _Passage:
 
 
 @lru_cache(maxsize=32)  # each test of a line asks
-def _steps(text: str) -> list[Step] | None:
-    """None unless it is all understood. Mere courtesies have no steps."""
+def _steps(text: str, *, with_openings: bool = False) -> list[Step] | None:
+    """None unless it is all understood. Mere courtesies have no steps.
+
+    Orders such as `name` are understood only `with_openings`, since whether they count depends on where they stand.
+    """
     if lacks_colon(text):
         return None
     steps: list[Step] = []
     for statement in statements(_NUMBER_SIGN.sub(NO_COMMENT, text)):
-        if (found := steps_of(statement)) is None:
+        if (found := steps_of(statement if with_openings else as_prose(statement))) is None:
             return None
         steps += found
     return steps

@@ -9,6 +9,7 @@ from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading import limits
 from livingforest_service.inbox.reading.doubt import opens_with_a_move
 from livingforest_service.inbox.reading.headings import ADDRESS, COLONS, ends_heading, is_heading
+from livingforest_service.inbox.reading.shapes import Shape, shape_of
 from livingforest_service.model.incoming_mail import ReplyToken
 
 QUOTE_MARKS = (">", "|")
@@ -129,7 +130,7 @@ class _Reply:
 
 def _starts_with_verb(text: str) -> bool:
     first = next(statements(text[:40].partition(":")[0]), None)
-    return first is not None and first.words[0].meaning in VERBS
+    return first is not None and (first.words[0].meaning in VERBS or shape_of(text) is Shape.ORDER)
 
 
 def _has_say(text: str) -> bool:

@@ -4,21 +4,26 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from livingforest_engine.orders.commands import Say
-from livingforest_engine.orders.kinds import Action, DrawOrder
+from livingforest_engine.orders.kinds import Action, DrawOrder, Order
 from livingforest_engine.orders.parse import parse, steps_of, why_unreadable
+from livingforest_engine.orders.phrased import PhrasedCommand
 from livingforest_engine.orders.statements import statements
+from livingforest_engine.orders.verbatim import quoted
 from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_service.inbox.reading.shapes import FIRST_LINE_ONLY, Shape, as_prose, shape_of
 from livingforest_service.model.incoming_mail import Unclear
 
 NO_COMMENT = "\uff03"  # looks like `#`, and starts none
 _LONGEST_LINE = 160  # characters that are quoted back
 _MOST_GUESSED = 4  # lines; guessing is slow, and past this it would be no use
+_OFFERED_AS_TYPED = ("under_prose", "first_line_only", "in_signature", "order_or_prose")
 
 
 class Doubted(NamedTuple):
     text: str
     word: str  # for which it is no prose
     reason: str = ""  # if the parser's own will not do
+    has_opening: bool = False  # a word such as `name` at its start is meant as that order
 
 
 def lacks_colon(text: str) -> bool:
@@ -53,8 +58,10 @@ def what_to_ask(pieces: Sequence[str | Doubted]) -> Unclear | None:
 
 def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
     if piece.reason:
-        return UnreadableOrder(piece.reason, word=piece.word), [piece.text] if piece.reason == "under_prose" else []
+        return UnreadableOrder(piece.reason, word=piece.word), [piece.text] if piece.reason in _OFFERED_AS_TYPED else []
     parts = list(statements(piece.text.replace("#", NO_COMMENT)))
+    if not piece.has_opening:
+        parts = list(map(as_prose, parts))
     spelt = [part.text if part.said is None else str(Say(part.said)) for part in parts]
     unread = [place for place, part in enumerate(parts) if steps_of(part) is None]
     if not unread:
@@ -66,7 +73,7 @@ def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
 
 
 def _spelt(lines: Sequence[str]) -> str:
-    """In English and on one line, so with all its chat last. Nothing if it could not be played."""
+    """In English and on one line, with orders such as `new` first and all chat last. Nothing if it could not play."""
     try:
         orders = parse("\n".join(lines))
     except UnreadableOrder:
@@ -74,6 +81,14 @@ def _spelt(lines: Sequence[str]) -> str:
     if all(any(isinstance(order, kind) for order in orders) for kind in (DrawOrder, Action)):
         return ""  # no turn takes both
     said = " ".join(order.text for order in orders if isinstance(order, Say))
+    orders.sort(key=lambda order: not (isinstance(order, PhrasedCommand) and order.verb in FIRST_LINE_ONLY))
     return "; ".join(
-        [*(str(order) for order in orders if not isinstance(order, Say)), *([str(Say(said))] if said else [])]
+        [*(_plainly(order) for order in orders if not isinstance(order, Say)), *([str(Say(said))] if said else [])]
     )
+
+
+def _plainly(order: Order) -> str:
+    """So that it is not asked about again."""
+    if isinstance(order, PhrasedCommand) and shape_of(str(order)) is not Shape.ORDER:
+        return order.spelt(quoted)
+    return str(order)

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from livingforest_engine.orders.statements import is_order_word, statements
+from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading.body import LETTERS
 from livingforest_service.inbox.reading.quoting import QUOTE_MARKS, Line
+from livingforest_service.inbox.reading.shapes import Shape, openings_in, shape_of
 
 _WRAP_WIDTHS = range(60, 101)  # wide enough for every mail program's habit
 _USUAL_WRAP_WIDTHS = range(72, 79)
@@ -38,10 +40,24 @@ def _goes_on(earlier: list[Line], line: Line) -> bool:
         return (len(earlier), said) == (1, "") or _overflows(
             line, _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS
         )
+    if _lists_players(earlier[0].text) and not line.above.endswith(_SENTENCE_ENDS):
+        # A name has a capital, and a game must not start without its last player.
+        return _overflows(line, _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS) and not _opens_an_order(
+            line.text
+        )
     if starts_afresh or "# " in line.above:
         return False
     # The parser itself knows which lines complete an exact order.
     return _overflows(line, _WRAP_WIDTHS) and not _is_all_order_words(line.above)
+
+
+def _lists_players(text: str) -> bool:
+    return shape_of(text) is Shape.ORDER and openings_in(text)[-1].verb == "new"
+
+
+def _opens_an_order(text: str) -> bool:
+    first = next(statements(text), None)
+    return first is not None and (first.words[0].meaning in VERBS or first.phrased is not None)
 
 
 def _is_all_order_words(text: str) -> bool:
