@@ -1,6 +1,7 @@
 """Orders that are known by their opening phrase. Anywhere else in a statement, its words mean what they always do."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from livingforest_engine.orders.verbs import ORDERS
@@ -19,6 +20,8 @@ _PLEASE = "please|pls|por favor|porfa"
 _BEFORE = re.compile(rf"[\s¡¿{QUOTES}]*(?:(?:{_PLEASE})[\s,]+)?", re.IGNORECASE)
 _WORD = re.compile(r"[\s-]*([\w\u0300-\u036f]+)")
 _AFTER = re.compile(rf"\s*[:,]\s*|\s+|[.!?{QUOTES}]*$")
+_SMILE = re.compile(r" [:;=]-?[DP()]+$")
+_PICTURES = ("So", "Sk", "Cf", "Cn")  # emoji and their parts
 _COURTESY = re.compile(rf"(?:^|[\s,])(?:{_PLEASE}|thanks|thank you|gracias)[.!]*$", re.IGNORECASE)
 
 
@@ -26,7 +29,7 @@ class Phrased(NamedTuple):
     verb: str
     language: str
     opening: str  # as typed, with its colon if it has one
-    text: str  # all that follows, as typed, but for a closing courtesy or full stop
+    text: str  # all that follows, as typed, but for a closing courtesy, smile or full stop
 
 
 def phrased_in(text: str) -> Phrased | None:
@@ -41,6 +44,19 @@ def phrased_in(text: str) -> Phrased | None:
             rest = " ".join(text[after.end() :].split())
             if any(quote in text[:start] for quote in QUOTES):  # the whole order is quoted, as a mail shows it
                 rest = rest.rstrip(".").rstrip(QUOTES)
+            if _OPENINGS[words][0] not in ("name", "title"):
+                rest = _without_smiles(rest)
             rest = _COURTESY.sub("", rest).rstrip(" ,.")
             found = Phrased(*_OPENINGS[words], text[start : after.end()].strip(), rest)
     return found
+
+
+def _without_smiles(text: str) -> str:
+    end = len(text)
+    while end and (text[end - 1] in " \ufe0f" or _is_picture(text[end - 1])):
+        end -= 1
+    return _SMILE.sub("", f" {text[:end]}").strip()
+
+
+def _is_picture(character: str) -> bool:
+    return character not in QUOTES and unicodedata.category(character) in _PICTURES

@@ -9,7 +9,8 @@ from typing import Self
 from livingforest_engine.orders.command import GAME_ID, BaseCommand
 from livingforest_engine.orders.reader import Reader
 from livingforest_engine.orders.statements import statements
-from livingforest_engine.orders.verbatim import BOT, is_quoted, player_in, quoted, unquoted, words_in
+from livingforest_engine.orders.verbatim import BOT, is_address_or_bot, is_quoted, player_in, quoted, unquoted, words_in
+from livingforest_engine.orders.verbs import ORDERS, Scope
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
@@ -19,6 +20,7 @@ WITH = ("with", "by", "por", "con")
 BETWEEN_PLAYERS = ("with", "against", "vs", "and", "&", "+", "con", "contra", "y", "e")
 _BEFORE_A_BOT = ("a", "the", "un", "el")
 _OPTION = re.compile(r"([\w-]+)=([^@]*)")
+_VALUE = re.compile(r"[\w.:-]*\w")
 _TIME = r"(\d{1,2})(?:[:.h](\d\d))? ?(?:([ap])\.? ?m\.?|h)?"
 _SPAN = re.compile(
     rf"(?:(?:from|between|de|desde|entre) )?(?:las? )?{_TIME}"
@@ -31,8 +33,11 @@ class PhrasedCommand(BaseCommand):
     @classmethod
     def read(cls, reader: Reader) -> Self:
         assert reader.statement.phrased
+        text = reader.statement.phrased.text
+        if text.endswith("?") and ORDERS[cls.verb].scope is not Scope.QUESTION and cls is not Title:
+            raise reader.refusal("question", word="?")
         try:
-            return cls.from_text(reader.statement.phrased.text)
+            return cls.from_text(text)
         except UnreadableOrder as refusal:
             raise reader.refusal(refusal.reason, **refusal.facts) from None
 
@@ -74,9 +79,10 @@ class New(PhrasedCommand):
         words, players, options = words_in(text), [], []
         for word, following in zip(words, [*words[1:], ""], strict=False):
             if option := _OPTION.fullmatch(word):
-                if (key := option[1].lower().replace("-", "_")) not in GAME_OPTIONS or not option[2]:
+                key, value = option[1].lower().replace("-", "_"), unquoted(option[2]).rstrip("!")
+                if key not in GAME_OPTIONS or not _VALUE.fullmatch(value):
                     raise UnreadableOrder("no_such_option", word=word[:40], options=", ".join(GAME_OPTIONS))
-                options.append((key, unquoted(option[2])))
+                options.append((key, value))
             elif fold(word) not in (*BETWEEN_PLAYERS, *(_BEFORE_A_BOT if BOT.match(following) else ())):
                 players.append(player_in(word))
         if not (players or options) or not all(players) or fold(words[-1]) in BETWEEN_PLAYERS:
@@ -125,9 +131,11 @@ class Quiet(PhrasedCommand):
         if not (span := _SPAN.fullmatch(text)):
             raise UnreadableOrder("needs_hours")
         times = span.groups("")
-        # In "10-8am" the first may be morning or night.
-        is_unclear = bool(times[2]) != bool(times[5]) and 0 < int(times[3 if times[2] else 0]) <= 12
         start, end = _time(*times[:3]), _time(*times[3:])
+        if times[2] or times[5]:  # in "10-8am" the first may be morning or night
+            is_unclear = not (times[2] and times[5]) and 0 < int(times[3 if times[2] else 0]) <= 12
+        else:  # and "10-8" is hardly 22 hours
+            is_unclear = not (times[1] and times[4]) and 0 < int(times[3]) < int(times[0]) <= 12
         if is_unclear or start == end:
             raise UnreadableOrder("needs_hours")
         return cls(f"{start}-{end}")
@@ -143,7 +151,10 @@ class Invite(PhrasedCommand):
 
     @classmethod
     def from_text(cls, text: str) -> Self:
-        return cls(_needed(player_in(text), "needs_guest"))
+        player = _needed(player_in(text), "needs_guest")
+        if not is_quoted(text) and len(words := words_in(player)) > 1 and any(map(is_address_or_bot, words)):
+            raise UnreadableOrder("one_guest")
+        return cls(player)
 
     def spelt(self, write: Callable[[str], str]) -> str:
         return f"invite {write(self.player)}"

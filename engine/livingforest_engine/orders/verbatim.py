@@ -3,9 +3,7 @@
 import re
 
 _PAIRS = ('""', "«»", "“”", "''", "‘’", "„“", "””", "‹›", "``")
-QUOTED = re.compile(
-    r"(?<![^\s,])(?:" + "|".join(f"{left}.{{0,300}}?{right}" for left, right in _PAIRS) + r")(?![^\s,])"
-)
+QUOTED = re.compile(r"(?<![^\s,])(?:" + "|".join(f"{pair[0]}.{{0,300}}?{pair[1]}" for pair in _PAIRS) + r")(?![^\s,])")
 _WORD = re.compile(rf"{QUOTED.pattern}|[^\s,]+")
 _LINK = re.compile(r" ?[<(\[]mailto:[^\s>)\]]{0,300}[>)\]]", re.IGNORECASE)  # as phones write after an address
 _BRACKETED_ADDRESS = re.compile(r"<([^\s<>@]+@[^\s<>@]+)>$")
@@ -19,7 +17,9 @@ def words_in(text: str) -> list[str]:
 
 
 def is_quoted(text: str) -> bool:
-    return len(text) > 1 and text[0] + text[-1] in _PAIRS
+    """As a whole, which `"A" v "B"` is not."""
+    found = QUOTED.match(text)
+    return found is not None and found.end() == len(text)
 
 
 def unquoted(text: str) -> str:
@@ -31,11 +31,15 @@ def quoted(text: str) -> str:
     return pair[0] + text + pair[1]
 
 
+def is_address_or_bot(word: str) -> bool:
+    return not is_quoted(word) and bool("@" in word or BOT.fullmatch(word))
+
+
 def player_in(text: str) -> str:
     """A name, an address or a bot."""
     if is_quoted(text := _ARTICLE.sub("", _LINK.sub("", text).strip())):
         return unquoted(text)
-    if address := _BRACKETED_ADDRESS.search(text := text.rstrip("!")):
+    if address := _BRACKETED_ADDRESS.search(text := text.rstrip("! ")):
         return address[1]
     if BOT.fullmatch(bare := text.rstrip(".")):
         return bare.lower()

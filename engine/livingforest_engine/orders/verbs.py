@@ -361,7 +361,10 @@ ORDERS = {
         ("invite bot", "invite ana@example.org", "invite Ana Pérez"),
         guide={"invite bot": N_("as its host, add a bot, a name or an address")},
         heading=SETTING_UP,
-        refusals={"needs_guest": N_("that needs a name, an address or `bot`, as in `invite ana@example.org`.")},
+        refusals={
+            "needs_guest": N_("that needs a name, an address or `bot`, as in `invite ana@example.org`."),
+            "one_guest": N_("name one player at a time, as in `invite bot; invite ana@example.org`."),
+        },
         after={"invite": ("bot",)},
         is_prompted=False,
         openings="invite / invitar, invita",
@@ -400,7 +403,7 @@ ORDERS = {
             "needs_game_to_start": N_("to start a game, name it by its id, which is in each mail's subject."),
         },
         is_prompted=False,
-        openings="start, start game / empezar, empezar partida, comenzar",
+        openings="start, start game, start the game / empezar, empezar partida, empezar la partida, comenzar",
     ),
     "cancel": Entry(
         "cancelar",
@@ -413,7 +416,7 @@ ORDERS = {
             ),
         },
         is_prompted=False,
-        openings="cancel, cancel game / cancelar, cancelar partida",
+        openings="cancel, cancel game, cancel the game / cancelar, cancelar partida, cancelar la partida",
     ),
 }
 

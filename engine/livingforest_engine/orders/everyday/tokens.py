@@ -74,7 +74,7 @@ def language_in(tokens: Sequence[Token]) -> str:
     return "" if counts["en"] == counts["es"] else max("en", "es", key=counts.__getitem__)
 
 
-def language_of(orders: str) -> str:
+def language_of_orders(orders: str) -> str:
     """Of an order such as `name` only the opening tells, since the rest is names."""
     found = list(statements(orders))
     openings = [Token(each.phrased.verb, "", language=each.phrased.language) for each in found if each.phrased]

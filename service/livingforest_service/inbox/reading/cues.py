@@ -123,18 +123,26 @@ _SMALL_PRINT = _any_of(
     r"save (?:a tree | trees) | destinatario | por error | aviso legal | antes de imprimir | proteccion de datos",
 )
 # After "New", "Nueva" or "Nuevo", these are no players.
-_SET_PHRASES = _any_of(
+_NEW_THINGS = _any_of(
     r"york | jersey | zealand | mexico | delhi | orleans | hampshire | england | brunswick | haven | south wales",
-    r"caledonia | guinea | street | st | road | rd | zelanda | leon | laredo | esparta | andalucia | ltd | inc | llc",
-    r"years? | ano | luck | suerte | address | e-?mail | correo | direccion | message | mensaje",
+    r"caledonia | guinea | zelanda | laredo | esparta | andalucia | (?<=nuevo )leon",
+    r"years? | day | round | turn | line | strategy | try | luck | phone | number | job | address | e-?mail | message",
+    r"ano | dia | ronda | turno | linea | estrategia | intento | movil | telefono | numero | correo",
+    r"direccion | mensaje",
+)
+_SET_PHRASE = re.compile(
+    rf"^(?:new|nuev[ao]) (?:{_NEW_THINGS.pattern}(?![.@+-]\w)|(?:\w+ )?(?:street|st|road|rd|avenue)(?![^ ,]))"
+    r"| (?:ltd|inc|llc)$"
 )
 # Beyond those that the everyday grammar knows.
 _FUNCTION_WORDS = _any_of(
-    r"me | us | him | you | we | they | our | was | were | be | been | has | had | does | without | about | but | when",
-    r"what | who | how | why | some | someone | anyone | somebody | anybody | whenever | whatever | very | later | soon",
+    r"me | us | him | you | your | we | they | our | it | is | are | was | were | be | been | has | had | does",
+    r"without | about | but | when | later | soon | es | son",
+    r"what | who | how | why | some | someone | anyone | somebody | anybody | whenever | whatever | very",
     r"yo | te | nos | lo | le | se | que | sin | para | pero | cuando | quien | alguien | muy | mis | tus | sus | fue",
 )
-_CONTACT_DETAILS = re.compile(r"\d[\d ().-]{5,}\d|\d{5}|www\.|https?:|\w@\w|^\w[\w .]{0,20}: ")
+_ENDS_IN_ADDRESS = re.compile(r"(?:\w@|www\.|://)[^\s:]{1,200}$")
+_CONTACT_DETAILS = re.compile(r"\d[\d ().-]{5,}\d|\d{5}|www\.|\w@\w|^\w[\w .]{0,20}: ")  # no link: apps add their own
 
 
 def without_idioms(sentence: str) -> str:
@@ -157,7 +165,7 @@ def is_plainly_prose(sentence: str) -> bool:
 
 
 def is_set_phrase(text: str) -> bool:
-    return bool(_SET_PHRASES.search(_plain(text)))
+    return bool(_SET_PHRASE.search(_plain(text)))
 
 
 def has_function_word(text: str) -> bool:
@@ -179,7 +187,7 @@ def second_thought_in(sentence: str) -> str | None:
     found = _TAKING_BACK.search(text) or _HANGING.match(text, opening.end() if opening else 0)
     if not found and "?" in text and not re.search(r"\b(?:this game|este juego)\b", text):
         found = _POINTING.search(text)
-    if not found and text[-1:] not in ".!?":
+    if not found and text[-1:] not in ".!?" and not _ENDS_IN_ADDRESS.search(text):
         found = _REPORTING.search(text if text.endswith(":") else text.rpartition(" ")[2])
     if not found and text.endswith(":") and not (_INTRODUCING.search(text) or sentence.istitle()):
         return sentence.split()[0]

@@ -2,31 +2,35 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import dropwhile, takewhile
+from functools import cached_property, lru_cache
+from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from livingforest_engine.orders.everyday.clauses import clauses
-from livingforest_engine.orders.everyday.tokens import language_in, language_of, tokens_of
+from livingforest_engine.orders.everyday.tokens import language_in, language_of_orders, tokens_of
+from livingforest_engine.orders.kinds import GameOrder
 from livingforest_engine.orders.parse import steps_of
 from livingforest_engine.orders.statements import completes, statements
-from livingforest_engine.orders.steps import Step
-from livingforest_engine.orders.verbatim import QUOTED
+from livingforest_engine.orders.steps import Opening, Step
+from livingforest_engine.orders.verbatim import QUOTED, is_address_or_bot, words_in
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_service.inbox.reading import cues, doubt, limits
 from livingforest_service.inbox.reading.body import LETTERS
+from livingforest_service.inbox.reading.placing import FIRST_LINE_ONLY, Place, Verdict, verdict
 from livingforest_service.inbox.reading.quoting import Line
-from livingforest_service.inbox.reading.shapes import FIRST_LINE_ONLY, Shape, as_prose, openings_in, shape_of
+from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, as_prose, openings_in, shape_of
 from livingforest_service.inbox.reading.unclear import NO_COMMENT, Doubted, lacks_colon, what_to_ask
 from livingforest_service.inbox.reading.wrapping import unwrapped
 from livingforest_service.model.incoming_mail import Unclear
 
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?…])\s+(?![:;=]-?[DP()])")
 _NO_SENTENCE_END = re.compile(rf"{QUOTED.pattern}|\b(?:\w|Mrs?|Ms|Dra?|Sra?|St|Jr)\.")  # as in `name J. Smith`
+_POSTSCRIPT = re.compile(r"^p\.? ?[sd]\.?:? ", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
 _MOST_LINES_AN_ORDER = 20
 _LONGEST_NAME = 4  # words
+_LONGEST_SIGNATURE = 8  # lines
 
 
 class Typed(NamedTuple):
@@ -36,13 +40,12 @@ class Typed(NamedTuple):
 
 
 def read_typed(lines: list[Line], sender_name: str, sender: str) -> Typed:
-    reply = _Reply(sender_name, sender)
-    passages = list(reply.passages(lines))
-    for place, passage in enumerate(passages):
-        reply.read(passage, _Place(is_first=place == 0, heads_signature=place == 0 and _go_on_signing(passages[1:])))
+    reply = _Reply(lines, sender_name, sender)
+    for number in range(len(reply.passages)):
+        reply.read(number)
     orders = "\n".join(piece for piece in reply.pieces if isinstance(piece, str))
     asked = [piece.text for piece in reply.pieces if isinstance(piece, Doubted) and piece.has_opening]
-    language = language_of(orders) or language_of("\n".join(asked))
+    language = language_of_orders(orders) or language_of_orders("\n".join(asked))
     language = language or language_in(tokens_of("\n".join(line.text for line in lines)))
     unclear = what_to_ask(reply.pieces)
     return Typed("" if unclear else orders, unclear, language)
@@ -54,16 +57,12 @@ class _Passage(NamedTuple):
     tail: str = ""  # its last line, if that may only look wrapped
 
 
-class _Place(NamedTuple):
-    is_first: bool
-    heads_signature: bool  # contact details follow straight on
-
-
 class _Reply:
-    def __init__(self, sender_name: str, sender: str) -> None:
+    def __init__(self, lines: list[Line], sender_name: str, sender: str) -> None:
         self.pieces: list[str | Doubted] = []
         self._names = set(LETTERS.findall(fold(sender_name)))
         self._mailbox_names = set(LETTERS.findall(fold(sender.partition("@")[0])))
+        self._sender = sender
         self._is_signature = False  # below the orders and a name or a closing word
         self._is_under_name = False  # even with no orders above that
         self._is_under_prose = False  # or under a closing word
@@ -73,8 +72,9 @@ class _Reply:
         # Since the last orders.
         self._courtesies: list[str] = []
         self._unexplained = ""  # a sentence that shows nothing of what it is, and is prose unless its place says so
+        self.passages = list(self._passages_of(lines))
 
-    def passages(self, lines: list[Line]) -> Iterator[_Passage]:
+    def _passages_of(self, lines: list[Line]) -> Iterator[_Passage]:
         """Each line as it was typed, with those that only complete its order."""
         run: list[_Passage] = []
         for passage in map(_passage, unwrapped(lines)):
@@ -84,56 +84,79 @@ class _Reply:
             run.append(passage)
         yield from _as_far_as_understood(run)
 
-    def read(self, passage: _Passage, place: _Place) -> None:
+    def read(self, number: int) -> None:
+        passage = self.passages[number]
         text = passage.text
         self._is_small_print = (self._is_small_print and passage.touches_above) or cues.is_small_print(text)
         count = len(self.pieces)
         if self._is_senders_name(text):
-            self._is_signature, self._is_under_name = bool(self.pieces), True
-        elif self._keep(text) or (_is_one_sentence(text) and self._take_by_opening(text, place)):
+            self._is_signature = bool(self.pieces)
+        elif self._keep(text) or (_is_one_sentence(text) and self._take_by_opening(text, number)):
             if self._tail and passage.touches_above and len(self.pieces) > count:
                 # A wrapped sentence would have ended its paragraph, so this may be a list of orders.
                 self.pieces.insert(-1, Doubted(self._tail, self._tail, "under_prose"))
+        elif self._may_add_players(passage):
+            self.pieces.append(Doubted(text, text.split()[0], "more_players"))
         elif not self._is_small_print and not self._signs(passage):
-            self._read_sentences(text, place)
-        if len(self.pieces) == count:
-            is_courtesy = _steps(text) is not None
-            self._is_under_name |= not (is_courtesy or text.endswith(",")) and _is_like_a_name(text)
-            self._is_under_prose |= bool(self.pieces) or not (is_courtesy and place.is_first)
+            self._read_sentences(text, number)
+        if len(self.pieces) > count:
+            self._is_under_name = self._is_under_prose = False
+        elif number or not _is_greeting(text):
+            is_name = _steps(text) is None and not text.endswith(",") and _is_like_a_name(text)
+            self._is_under_name |= is_name or self._is_senders_name(text)
+            self._is_under_prose = True
         self._tail = passage.tail
 
-    def _take_by_opening(self, text: str, place: _Place) -> bool:
-        """Whether it has an order such as `name`, which is then kept or doubted. Signatures have such lines too."""
-        if (shape := shape_of(text)) is Shape.PROSE:
+    def _take_by_opening(self, text: str, number: int) -> bool:
+        """Whether it has an order such as `name`, which is then kept or doubted."""
+        text = _without_lead_in(text)
+        if (shape := shape_of(text)) is Shape.PROSE or self._is_small_print:
             return False
         openings = openings_in(text)
-        misplaced = [each for each in openings if each.verb in FIRST_LINE_ONLY and not place.is_first]
-        is_lower_case = all(each.opening[0].islower() for each in openings)
-        is_label = any(each.opening.endswith(":") for each in openings)
-        is_alone = len(openings) == len(list(statements(text)))
-        if is_alone and shape is Shape.LIKE_A_SIGNATURE:
-            is_harmless = bool(misplaced) or place.heads_signature or self._is_under_name
-            is_harmless |= is_label and self._is_under_prose
-        elif is_alone and shape is Shape.DOUBTFUL:
-            is_harmless = not (place.is_first or is_lower_case) or self._is_under_name or place.heads_signature
-        else:
-            is_harmless = self._is_under_name and (is_label or not (is_lower_case or misplaced))
-        if is_harmless or self._is_small_print:
+        if (found := verdict(shape, openings, self._place(number))) is Verdict.PROSE:
             return False
-        steps, word = _steps(text, with_openings=True), (misplaced or openings)[0].opening.rstrip(":, ")
-        if not steps:
-            reason = ""
-        elif misplaced:
-            reason = "first_line_only"
-        elif shape is Shape.DOUBTFUL:
-            reason = "order_or_prose"
-        elif self._is_under_name:
-            reason = "in_signature"
-        else:
+        steps = _steps(text, with_openings=True)
+        if steps and found is Verdict.COUNTS:
             self._add_orders(text, steps)
             return True
-        self.pieces.append(Doubted(text, word, reason, has_opening=True))
+        reason = found.name.lower() if steps else ""
+        if steps and shape is Shape.DOUBTFUL and not any(each.verb in FREE_TEXT for each in openings):
+            reason = "unexplained"  # as players, its words would make a silly reading to offer
+        blamed = next((each for each in openings if each.verb in FIRST_LINE_ONLY), openings[0])
+        self.pieces.append(Doubted(text, blamed.opening.rstrip(":, "), reason, has_opening=True))
         return True
+
+    def _place(self, number: int) -> Place:
+        below = takewhile(self._goes_on_signing, self.passages[number + 1 : number + _LONGEST_SIGNATURE])
+        return Place(
+            is_first=number == 0,
+            starts_paragraph=not self.passages[number].touches_above,
+            is_under_prose=self._is_under_prose,
+            is_under_name=self._is_under_name,
+            heads_signature=any(cues.has_contact_details(each.text) for each in below),
+            is_beside_orders=bool(self._other_steps),
+            is_beside_move=any(isinstance(step, GameOrder | Opening) for step in self._other_steps),
+        )
+
+    def _goes_on_signing(self, passage: _Passage) -> bool:
+        """A name or a closing word would begin a signature, and an order shows that this is none."""
+        is_understood = _steps(passage.text, with_openings=True) is not None
+        return passage.touches_above and not (is_understood or self._is_senders_name(passage.text.split()[0]))
+
+    @cached_property
+    def _other_steps(self) -> list[Step]:
+        """Of the whole reply, those that count wherever they stand."""
+        sentences = (sentence for passage in self.passages for sentence in _sentences_of(passage.text))
+        parts = (part for sentence in sentences for part in sentence.split(";"))
+        return [step for part in islice(parts, limits.MOST_TYPED_SENTENCES) for step in _steps(part) or ()]
+
+    def _may_add_players(self, passage: _Passage) -> bool:
+        """Whether it may go on with a `new` directly above. A game must not start without its last player."""
+        above = self.pieces[-1] if self.pieces and passage.touches_above and not self._is_under_prose else None
+        if not isinstance(above, str) or [each.verb for each in openings_in(above)][-1:] != ["new"]:
+            return False
+        words = [word for word in words_in(passage.text) if self._sender not in word.lower()]
+        return above.endswith(",") or (bool(words) and all(map(is_address_or_bot, words)))
 
     def _signs(self, passage: _Passage) -> bool:
         """Whether it is a name or an address, which may well have a Fox or a Plant in it."""
@@ -143,7 +166,7 @@ class _Reply:
         self._is_signature |= signs
         return signs
 
-    def _read_sentences(self, text: str, place: _Place) -> None:
+    def _read_sentences(self, text: str, number: int) -> None:
         sentences = _sentences_of(text)
         self._sentences += len(sentences)
         limits.check(self._sentences, limits.MOST_TYPED_SENTENCES, "sentences of your own")
@@ -151,8 +174,8 @@ class _Reply:
             sentences = [text]
         count = len(self.pieces)
         for sentence in sentences:
-            is_taken = self._is_senders_name(sentence) or self._keep(sentence) or self._take_by_opening(sentence, place)
-            if not (is_taken or self._adds_nothing(sentence)):
+            is_read = self._is_senders_name(sentence) or self._keep(sentence) or self._take_by_opening(sentence, number)
+            if not (is_read or self._adds_nothing(sentence)):
                 if word := doubt.move_word_in(sentence, is_signature=self._is_signature):
                     self.pieces.append(Doubted(sentence, word))
                 elif word := cues.second_thought_in(sentence):
@@ -218,7 +241,7 @@ class _Reply:
         words = set(LETTERS.findall(fold(text)))
         if not words or any(map(str.isdigit, text)) or not words <= self._names | self._mailbox_names:
             return False
-        return not _steps(text) or (text.istitle() and words <= self._names)
+        return not _steps(text, with_openings=True) or (text.istitle() and words <= self._names)
 
 
 def _as_far_as_understood(run: list[_Passage]) -> list[_Passage]:
@@ -229,10 +252,16 @@ def _as_far_as_understood(run: list[_Passage]) -> list[_Passage]:
     return run
 
 
-def _go_on_signing(below: list[_Passage]) -> bool:
-    """Whether the rest of a paragraph has contact details before any order."""
-    paragraph = takewhile(lambda each: each.touches_above and not _steps(each.text, with_openings=True), below)
-    return any(cues.has_contact_details(each.text) for each in paragraph)
+def _is_greeting(text: str) -> bool:
+    """With or without a name."""
+    first = [token.meaning for token in tokens_of(text)[:1]]
+    return _steps(text) == [] or (first == ["GREETING"] and _steps(text) is None and _is_like_a_name(text))
+
+
+def _without_lead_in(text: str) -> str:
+    """Such as "Hi," or "PS"."""
+    lead_in, _, rest = text.partition(", ")
+    return rest if rest and openings_in(rest) and _is_greeting(lead_in) else _POSTSCRIPT.sub("", text)
 
 
 def _is_one_sentence(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from livingforest_engine.orders.statements import statements
@@ -9,7 +10,7 @@ from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading import limits
 from livingforest_service.inbox.reading.doubt import opens_with_a_move
 from livingforest_service.inbox.reading.headings import ADDRESS, COLONS, ends_heading, is_heading
-from livingforest_service.inbox.reading.shapes import Shape, shape_of
+from livingforest_service.inbox.reading.shapes import Shape, is_label, openings_in, shape_of
 from livingforest_service.model.incoming_mail import ReplyToken
 
 QUOTE_MARKS = (">", "|")
@@ -19,6 +20,8 @@ _FIELD = re.compile(r"\*?[^\W\d_][\w.*-]{0,20}(?: [\w.*-]{1,20}){0,2} ?[:\uff1a]
 _POSTSCRIPT = re.compile(r"p\.? ?[sd]\b", re.IGNORECASE)
 _ADDRESS_OR_YEAR = re.compile(rf"{ADDRESS.pattern}|\d{{4}}")
 _LONGEST_HEADING = 12  # lines, with its rule and fields
+_LONGEST_OPENING = 40  # characters
+_MOST_SETTINGS = 5  # lines in a row
 _MOST_WRAPS = 4  # of one "... wrote:"
 
 
@@ -73,9 +76,26 @@ class _Reply:
 
     def _is_field(self, place: int) -> bool:
         text = self._text(place)
-        if not _FIELD.match(text) or _POSTSCRIPT.match(text) or _starts_with_verb(text):
+        if not _FIELD.match(text) or _POSTSCRIPT.match(text) or _starts_with_verb(text) or self._is_setting(place):
             return False
         return not opens_with_a_move(text.partition(":")[2][:80])  # as under the label "Bonus:"
+
+    def _is_setting(self, place: int) -> bool:
+        """Whether it is an order such as `name: Ana`. A signature's fields are lower down, or have others with them."""
+        if not _is_labelled_order(text := self._text(place)):
+            return False
+        if text[0].islower() and place == 0:
+            return True
+        is_at_top = place < _MOST_SETTINGS and all(_is_labelled_order(self._text(each)) for each in range(place))
+        fields = map(self._text, takewhile(self._goes_on_with_fields, range(place + 1, place + _MOST_SETTINGS)))
+        are_orders = all(_is_labelled_order(each) or _starts_with_verb(each) for each in fields)
+        return (is_at_top or text[0].islower()) and are_orders
+
+    def _goes_on_with_fields(self, place: int) -> bool:
+        """Some programs put a blank line between any two, but a block of fields after one is another matter."""
+        return bool(_FIELD.match(self._text(place))) and (
+            self._touches_above(place) or not self._touches_above(place + 1)
+        )
 
     def _is_lone_attribution(self, place: int) -> bool:
         """Whether only the "... wrote:" is marked as quoted, and the mail that it announces is not."""
@@ -129,8 +149,18 @@ class _Reply:
 
 
 def _starts_with_verb(text: str) -> bool:
-    first = next(statements(text[:40].partition(":")[0]), None)
-    return first is not None and (first.words[0].meaning in VERBS or shape_of(text) is Shape.ORDER)
+    first = next(statements(text[:_LONGEST_OPENING].partition(":")[0]), None)
+    if first and first.phrased:  # `quiet 22:00-08:00` has a colon too
+        return shape_of(text) is Shape.ORDER and not any(map(is_label, openings_in(text[:_LONGEST_OPENING])))
+    return first is not None and first.words[0].meaning in VERBS
+
+
+def _is_labelled_order(text: str) -> bool:
+    """Not "Title: ...", which among fields is a job's."""
+    openings = openings_in(text[:_LONGEST_OPENING])
+    return (
+        any(is_label(each) and each.verb != "title" for each in openings) and shape_of(text) >= Shape.LIKE_A_SIGNATURE
+    )
 
 
 def _has_say(text: str) -> bool:

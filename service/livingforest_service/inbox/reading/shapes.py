@@ -1,4 +1,4 @@
-"""Whether a line that opens with a word such as `name` or `new` is that order. Prose and signatures open so too."""
+"""How much a line that opens with a word such as `name` looks like that order. Prose and signatures open so too."""
 
 import re
 from collections.abc import Sequence
@@ -6,31 +6,44 @@ from enum import IntEnum
 
 from livingforest_engine.orders.everyday.tokens import tokens_of
 from livingforest_engine.orders.openings import Phrased
-from livingforest_engine.orders.phrased import BETWEEN_PLAYERS, WITH
+from livingforest_engine.orders.phrased import BETWEEN_PLAYERS, OFF, WITH
 from livingforest_engine.orders.statements import Statement, statements
 from livingforest_engine.orders.steps import exact_steps
 from livingforest_engine.orders.verbatim import BOT, is_quoted, words_in
-from livingforest_engine.orders.verbs import ORDERS, VERBS, Scope
+from livingforest_engine.orders.verbs import ORDERS, VERBS
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_service.inbox.reading import cues
+from livingforest_service.tokens import ID_ALPHABET, ID_LENGTH
 
-FIRST_LINE_ONLY = ("new", "name", "invite", "replace", "title")
-_LONGEST_ORDER = 5  # words that might be prose
-_IN_A_NAME = frozenset(("a", "an", "al", "un", "de", "del", "la", "las", "los", "y", "van", "von", "da", "off", "no"))
-# An address, an option, a zone's name, a seat, a game's id or hours: what no sentence has.
-_TECHNICAL = re.compile(r".+[@=].+|[A-Za-z]{3,}/[\w/+-]+|\d|(?=\w*\d)(?=\w*[a-z])\w{8}|\d[\d:.apm]*[-–][\d:.apm]+")
-_NOT_IN_A_NAME = re.compile(r"[:|?()•·]|^/$|^\d{3}")
+FREE_TEXT = ("name", "title")  # the service takes any words for these, and checks those of the others
+_JOINTS = {"new": BETWEEN_PLAYERS, "invite": BETWEEN_PLAYERS, "replace": WITH, "title": OFF}
+_IN_A_NAME = frozenset(("a", "an", "al", "un", "de", "del", "la", "las", "los", "y", "van", "von", "da"))
+_NOT_IN_A_NAME = re.compile(r"[:|()•·]|^/$|^\d{3}")
+# What no sentence has after that verb: an address or an option, a seat, a zone, an hour, or an id, even if mistyped.
+_PLAYER = rf"(?i:{BOT.pattern})|.+[@=].+"
+_GAME = rf"(?=\w*\d)\w{{5,}}|(?!\w*day|whatever|whenever)[{ID_ALPHABET}]{{{ID_LENGTH}}}"
+_TECHNICAL = {
+    "new": _PLAYER,
+    "invite": _PLAYER,
+    "replace": rf"{_PLAYER}|\d",
+    "timezone": r"[A-Za-z]{3,}/[\w/+-]+",
+    "quiet": r"\d.*",
+    "start": _GAME,
+    "cancel": _GAME,
+}
+_LONGEST_NAME = 5  # words
 _LONGEST_LINE = 1000  # characters
 
 
 class Shape(IntEnum):
     """A line with several orders has the least of their shapes."""
 
-    PROSE = 0  # "Name your price"
-    DOUBTFUL = 1  # "New phone", or an order that is refused
-    LIKE_A_SIGNATURE = 2  # "Name: Ana", "New Ana", "Games"
-    ORDER = 3
+    PROSE = 0  # "Name your price", "New York"
+    DOUBTFUL = 1  # meant as an order, but perhaps not all of it: "new bot if you like", "name the wolf"
+    LIKE_PROSE = 2  # "new luis", "New phone", "Start"
+    LIKE_A_SIGNATURE = 3  # "Name: Ana", "New Ana", "Games"
+    ORDER = 4  # even if it is refused, as "quiet 22" is
 
 
 def shape_of(text: str) -> Shape:
@@ -47,33 +60,36 @@ def as_prose(statement: Statement) -> Statement:
     return statement._replace(phrased=None)
 
 
-def _shape(statement: Statement, phrased: Phrased) -> Shape:
-    is_label, is_lower_case = phrased.opening.endswith(":"), phrased.opening[0].islower()
-    words = words_in(phrased.text)
-    is_new = phrased.verb == "new"
-    joints = BETWEEN_PLAYERS if is_new else WITH if phrased.verb == "replace" else ()
-    loose = [word for word in words if not _is_technical(word)]
-    is_technical = len(loose) < len(words)
-    # A phone puts the capital in "New game with ana".
-    is_deliberate = is_lower_case or (is_new and " " in phrased.opening)
-    loose = [word for word in loose if fold(word) not in joints and word not in _IN_A_NAME]
-    is_readable = _is_readable(statement)
-    if phrased.verb == "quiet" and is_readable:
-        loose = []
+def is_label(phrased: Phrased) -> bool:
+    return phrased.opening.endswith(":")
 
-    if _is_sentence(loose, phrased):
-        is_terse = len(loose) <= _LONGEST_ORDER and not is_new and ORDERS[phrased.verb].takes_text
-        return Shape.DOUBTFUL if (is_deliberate or is_label) and (is_technical or is_terse) else Shape.PROSE
+
+def is_deliberate(phrased: Phrased) -> bool:
+    """No sentence or signature begins in lower case, or as "New game with" does."""
+    is_new_game = phrased.verb == "new" and " " in phrased.opening and not phrased.opening.endswith(",")
+    return phrased.opening[0].islower() or (is_new_game and bool(phrased.text))
+
+
+def _shape(statement: Statement, phrased: Phrased) -> Shape:
+    verb, is_readable = phrased.verb, _is_readable(statement)
+    words = [word for word in words_in(phrased.text) if fold(word) not in _JOINTS.get(verb, ())]
+    words = [] if verb == "quiet" and is_readable else [word for word in words if word not in _IN_A_NAME]
+    plain = [word for word in words if not _is_technical(word, verb)]
+    is_technical = len(plain) < len(words)
+
+    if not _could_be_names(plain, phrased):
+        return Shape.DOUBTFUL if _is_meant_all_the_same(words, plain, phrased) else Shape.PROSE
     if not is_readable:
-        is_bare = not loose and not statement.text.endswith(("!", ":"))
-        return Shape.DOUBTFUL if is_bare or is_technical or (is_deliberate and len(loose) < 2) else Shape.PROSE
-    if is_deliberate:
+        if is_technical or (is_deliberate(phrased) and not plain):
+            return Shape.ORDER
+        is_exclaimed = statement.text.endswith(("!", ":"))
+        return Shape.LIKE_PROSE if len(plain) <= is_deliberate(phrased) and not is_exclaimed else Shape.PROSE
+    if _is_like_prose(plain, phrased) and not (is_technical or is_label(phrased)):
+        return Shape.LIKE_PROSE if len(plain) < 3 and ORDERS[verb].takes_text else Shape.PROSE
+    if is_deliberate(phrased):
         return Shape.ORDER
-    if not is_label and any(word.islower() for word in (loose[:1] if phrased.verb == "title" else loose)):
-        return Shape.DOUBTFUL if len(loose) < 3 else Shape.PROSE
-    if is_label or (is_new and not is_technical) or ORDERS[phrased.verb].scope is Scope.QUESTION:
-        return Shape.LIKE_A_SIGNATURE
-    return Shape.ORDER
+    is_a_heading = verb in ("new", "title", "games", "cards") and not is_technical and phrased.text not in OFF
+    return Shape.LIKE_A_SIGNATURE if is_label(phrased) or is_a_heading else Shape.ORDER
 
 
 def _is_readable(statement: Statement) -> bool:
@@ -83,21 +99,45 @@ def _is_readable(statement: Statement) -> bool:
         return False
 
 
-def _is_technical(word: str) -> bool:
-    return is_quoted(word) or any(pattern.fullmatch(word.rstrip(".!")) for pattern in (BOT, _TECHNICAL))
+def _is_technical(word: str, verb: str) -> bool:
+    return is_quoted(word) or bool(verb in _TECHNICAL and re.fullmatch(_TECHNICAL[verb], word.rstrip(".!?")))
 
 
-def _is_sentence(words: Sequence[str], phrased: Phrased) -> bool:
-    """Or a part of an address, or anything else that no name is."""
+def _is_like_prose(words: Sequence[str], phrased: Phrased) -> bool:
+    """A name would have a capital."""
+    if phrased.verb in FREE_TEXT and is_deliberate(phrased):
+        return False
+    if not ORDERS[phrased.verb].takes_text:
+        return bool(words)
+    return any(word.islower() for word in (words[:1] if phrased.verb == "title" else words))
+
+
+def _could_be_names(words: Sequence[str], phrased: Phrased) -> bool:
+    """And not the rest of a sentence, of an address or of a firm's name."""
     if phrased.verb == "title":
         if "|" in words or any(word.endswith(":") for word in words):
-            return True
-        words = [] if words and not words[0].islower() else words  # past its capital, a title may say anything
-    elif any(map(_NOT_IN_A_NAME.search, words)) and phrased.verb != "timezone":
-        return True
-    if phrased.verb == "new" and cues.is_set_phrase(" ".join(words)):
-        return True
-    lower_case = " ".join(word for word in words if word.islower() or word == "I" or phrased.opening.isupper())
+            return False
+        if words and not words[0].islower():
+            return True  # past its capital, a title may say anything
+    elif phrased.verb != "timezone" and any(map(_NOT_IN_A_NAME.search, words)):
+        return False
+    if cues.is_set_phrase(f"{phrased.opening} {phrased.text}"):
+        return False
+    lower_case = _lower_case(words, phrased)
     is_grammar = any(token.meaning.isupper() or token.meaning in ("and", "or", "at") for token in tokens_of(lower_case))
     has_verb = any(token.meaning in VERBS for token in tokens_of(" ".join(words)))
-    return is_grammar or has_verb or cues.has_function_word(lower_case)
+    return not (is_grammar or has_verb or cues.has_function_word(lower_case))
+
+
+def _is_meant_all_the_same(words: Sequence[str], plain: Sequence[str], phrased: Phrased) -> bool:
+    if cues.has_function_word(_lower_case(plain, phrased)) and cues.is_remark(phrased.text):
+        return False  # "New bot is tough"
+    if phrased.verb in FREE_TEXT:
+        is_terse = len(plain) <= _LONGEST_NAME and not cues.has_function_word(_lower_case(plain, phrased))
+        return is_terse and (is_deliberate(phrased) or is_label(phrased))
+    return bool(words) and (words[0] not in plain or (is_deliberate(phrased) and len(plain) < len(words)))
+
+
+def _lower_case(words: Sequence[str], phrased: Phrased) -> str:
+    """Those that show no sign of being names."""
+    return " ".join(word for word in words if word.islower() or word == "I" or phrased.opening.isupper())

@@ -10,7 +10,8 @@ from livingforest_engine.orders.phrased import PhrasedCommand
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.orders.verbatim import quoted
 from livingforest_engine.rules.refusals import UnreadableOrder
-from livingforest_service.inbox.reading.shapes import FIRST_LINE_ONLY, Shape, as_prose, shape_of
+from livingforest_service.inbox.reading.placing import FIRST_LINE_ONLY
+from livingforest_service.inbox.reading.shapes import Shape, as_prose, shape_of
 from livingforest_service.model.incoming_mail import Unclear
 
 NO_COMMENT = "\uff03"  # looks like `#`, and starts none

@@ -32,19 +32,16 @@ def _has_spilt(line: Line) -> bool:
 def _goes_on(earlier: list[Line], line: Line) -> bool:
     first = LETTERS.search(line.text)
     starts_afresh = line.above.endswith(_SENTENCE_ENDS) or bool(first and first[0].istitle() and first[0] != "I")
+    widths = _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS
     said = next((each.said for each in statements(earlier[0].text) if each.said is not None), None)
     if said is not None and ":" in earlier[0].text:
         # Chat may have whole sentences and names in it, and may begin under its `say:`.
         if starts_afresh and _is_all_order_words(line.text):
             return False
-        return (len(earlier), said) == (1, "") or _overflows(
-            line, _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS
-        )
+        return (len(earlier), said) == (1, "") or _overflows(line, widths)
     if _lists_players(earlier[0].text) and not line.above.endswith(_SENTENCE_ENDS):
         # A name has a capital, and a game must not start without its last player.
-        return _overflows(line, _USUAL_WRAP_WIDTHS if starts_afresh else _WRAP_WIDTHS) and not _opens_an_order(
-            line.text
-        )
+        return _overflows(line, widths) and not _opens_an_order(line.text)
     if starts_afresh or "# " in line.above:
         return False
     # The parser itself knows which lines complete an exact order.
@@ -52,7 +49,7 @@ def _goes_on(earlier: list[Line], line: Line) -> bool:
 
 
 def _lists_players(text: str) -> bool:
-    return shape_of(text) is Shape.ORDER and openings_in(text)[-1].verb == "new"
+    return shape_of(text) >= Shape.LIKE_A_SIGNATURE and [each.verb for each in openings_in(text)][-1:] == ["new"]
 
 
 def _opens_an_order(text: str) -> bool:

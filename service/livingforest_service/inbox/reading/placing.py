@@ -1,0 +1,76 @@
+"""Whether an order such as `name` or `new` counts, by its shape and by where in a reply it stands."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from livingforest_engine.orders.openings import Phrased
+from livingforest_engine.orders.verbatim import is_address_or_bot, words_in
+from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, is_deliberate, is_label
+
+FIRST_LINE_ONLY = ("new", "name")
+
+
+class Place(NamedTuple):
+    is_first: bool
+    starts_paragraph: bool
+    is_under_prose: bool  # or under a closing word; a greeting is neither
+    is_under_name: bool
+    heads_signature: bool  # contact details follow, with no name or closing word between
+    is_beside_orders: bool  # the reply has some of another kind, such as `join`
+    is_beside_move: bool
+
+
+class Verdict(Enum):
+    PROSE = auto()
+    COUNTS = auto()
+    # Asked about, for the reason of that name.
+    FIRST_LINE_ONLY = auto()
+    IN_SIGNATURE = auto()
+    ORDER_OR_PROSE = auto()
+
+
+def verdict(shape: Shape, openings: Sequence[Phrased], place: Place) -> Verdict:
+    if not _may_be_meant(shape, openings, place):
+        return Verdict.PROSE
+    if not place.is_first and any(each.verb in FIRST_LINE_ONLY for each in openings):
+        return Verdict.FIRST_LINE_ONLY
+    if place.is_under_name:
+        return Verdict.IN_SIGNATURE
+    # On its own, a word that is no player or zone is refused, and that spoils nothing.
+    is_risky = place.is_beside_orders or any(each.verb in FREE_TEXT for each in openings)
+    may_be_a_job = not place.is_first and any(each.verb == "title" and is_label(each) for each in openings)
+    if shape is Shape.DOUBTFUL or (shape is Shape.LIKE_PROSE and is_risky) or may_be_a_job:
+        return Verdict.ORDER_OR_PROSE
+    return Verdict.COUNTS
+
+
+def _may_be_meant(shape: Shape, openings: Sequence[Phrased], place: Place) -> bool:
+    verbs = {each.verb for each in openings}
+    deliberate, labelled = all(map(is_deliberate, openings)), any(map(is_label, openings))
+    if place.is_beside_move and any(map(_may_be_about_a_move, openings)):
+        return False
+    if place.is_under_name:  # only as a postscript
+        return shape is Shape.ORDER and not labelled and (deliberate or place.starts_paragraph or "new" in verbs)
+    match shape:
+        case Shape.PROSE:
+            return False
+        case Shape.DOUBTFUL:
+            return deliberate or not labelled or (place.is_first and not place.heads_signature)
+        case Shape.LIKE_PROSE:
+            if place.is_beside_orders:
+                return bool(verbs & {"name", "timezone"}) or (deliberate and "new" in verbs)
+            return deliberate or not (place.is_under_prose or place.heads_signature)
+        case Shape.LIKE_A_SIGNATURE:
+            if place.is_first:
+                return not place.heads_signature or verbs <= {"games", "cards"}
+            if verbs & {*FIRST_LINE_ONLY, "title"}:
+                return not (place.heads_signature or place.is_under_prose or place.is_beside_orders)
+            return not (place.heads_signature or (labelled and place.is_under_prose))
+        case Shape.ORDER:
+            return True
+
+
+def _may_be_about_a_move(phrased: Phrased) -> bool:
+    """As "replace 2 with 3" is under `draw 2`. A game that has moves has no seats to fill."""
+    return phrased.verb in ("invite", "replace") and not any(map(is_address_or_bot, words_in(phrased.text)))
