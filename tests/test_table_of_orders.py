@@ -13,7 +13,7 @@ from livingforest_engine import UnreadableOrder
 from livingforest_engine.orders import commands, kinds
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.verbs import GAME_VERBS, ORDERS, Scope, verbs_in
-from livingforest_engine.orders.vocabulary import MEANINGS, fold
+from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, fold
 from tests.client.shell import Shell
 
 KINDS = {
@@ -23,6 +23,7 @@ KINDS = {
     Scope.TABLE: commands.TableOrder,
     Scope.ACCOUNT: commands.AccountOrder,
     Scope.QUESTION: commands.Question,
+    Scope.NEW: commands.New,
 }
 GUIDE = [
     order.strip().replace("ID", "k3f9xq2w")
@@ -52,8 +53,8 @@ def test_each_example_reads_as_an_order_of_its_scope_and_spells_back(verb):
 def test_each_verb_is_in_the_guide_the_client_and_the_manual(verb, tmp_path):
     manual = (Path(__file__).parent.parent / "docs" / "orders.md").read_text()
     assert verb in " ".join(GUIDE).replace(":", "").split()
-    assert {verb, ORDERS[verb].spanish} <= set(re.findall(r"\w+", manual))
-    assert MEANINGS[fold(ORDERS[verb].spanish)] == verb
+    assert {verb, *ORDERS[verb].spanish.split()} <= set(re.findall(r"\w+", manual))
+    assert MEANINGS_IN_PLACE[fold(ORDERS[verb].spanish).split()[0]] == verb
     assert verb in NAMES
     assert verb in Shell(tmp_path).ok("__complete", "forest play ").split()
 
@@ -64,9 +65,10 @@ def test_the_prompt_offers_the_orders_that_are_no_moves_as_the_table_says():
 
 
 def test_each_command_has_one_class_in_one_scope():
-    listed = [kind.verb for scope in (Scope.TABLE, Scope.ACCOUNT, Scope.QUESTION) for kind in get_args(KINDS[scope])]
+    scopes = (Scope.TABLE, Scope.ACCOUNT, Scope.QUESTION, Scope.NEW)
+    listed = [kind.verb for scope in scopes for kind in get_args(KINDS[scope]) or [KINDS[scope]]]
     defined = [kind.verb for kind in vars(commands).values() if isinstance(kind, type) and hasattr(kind, "verb")]
-    assert sorted(listed) == sorted(defined) == sorted(verbs_in(Scope.TABLE, Scope.ACCOUNT, Scope.QUESTION))
+    assert sorted(listed) == sorted(defined) == sorted(verbs_in(*scopes))
 
 
 @pytest.mark.parametrize("scope", Scope)
