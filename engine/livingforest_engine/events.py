@@ -114,7 +114,18 @@ class Person(_Event):
 
 
 PersonEventType = Literal[
-    "created", "joined", "declined", "mail_bounced", "timed_out", "overdue", "replaced", "resigned", "back", "nudged"
+    "created",
+    "joined",
+    "declined",
+    "left",
+    "unseated",
+    "mail_bounced",
+    "timed_out",
+    "overdue",
+    "replaced",
+    "resigned",
+    "back",
+    "nudged",
 ]
 
 

@@ -28,6 +28,7 @@ class DealtSeat(TypedDict):
 
 class ServedSeat(TypedDict):
     name: str
+    number: int  # the place in the invitation
     bot: str | None
     joined: bool
     left: Left | None
@@ -84,6 +85,7 @@ class DealtYou(TypedDict):
 class ServedYou(TypedDict):
     position: str
     joined: bool
+    is_host: bool
     auto: str | None
     plan: Plans
     dropped_plan: DroppedPlan | None
@@ -130,7 +132,10 @@ class DealtView(TypedDict):
 
 class ServedView(TypedDict):
     id: str
+    title: str | None
     options: dict[str, str]
+    open_seats: int
+    invite_url: str | None  # for the host, while a seat is open
     rematch: str | None
     seed_hash: str
     your_turn: bool
@@ -146,6 +151,7 @@ class GameSummary(TypedDict):
     """A game in its player's list."""
 
     id: str
+    title: str | None
     phase: Phase
     round: int
     your_turn: bool
@@ -154,6 +160,7 @@ class GameSummary(TypedDict):
     deadline: str | None
     left: Left | None
     players: list[str]
+    open_seats: int
 
 
 def your_seat(view: View) -> int | None:

@@ -65,6 +65,13 @@ class Settings:
         is_relayed = self.smtp is not None and not is_loopback(self.smtp.host)
         return not (is_relayed and is_loopback(urlsplit(self.base_url).hostname or ""))
 
+    @property
+    def help_address(self) -> str | None:
+        """Where someone with no mail to reply to can write. A shared mailbox's plain address is not ours."""
+        if self.reply_to and ("{token}" in self.reply_to or self.inbound_port):
+            return self.reply_to.replace("{token}", "help")
+        return None
+
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
         # Hosting panels often set a variable to the empty string where they mean to unset it.

@@ -20,6 +20,10 @@ def sentence(event: Event, players: Sequence[str]) -> str:
             return _("{name} joined.", name=name)
         case "declined":
             return _("{name} declined.", name=name)
+        case "left":
+            return _("{name} left the table.", name=name)
+        case "unseated":
+            return _("The host took {name} off the table.", name=name)
         case "cancelled":
             return _("The game was cancelled.")
         case "expired":

@@ -32,7 +32,9 @@ class SeatFacts(NamedTuple):
 
 def lobby(view: View) -> Section:
     states = {True: _("joined"), False: _("invited")}
-    return Section(_("Players"), [Fact(states[seat["joined"]], names.plain(seat["name"])) for seat in view["seats"]])
+    people = [Fact(states[seat["joined"]], names.plain(seat["name"])) for seat in view["seats"]]
+    open_seats = [Fact(str(count), _("Open seats"))] if (count := view.get("open_seats")) else []
+    return Section(names.plain(view.get("title") or _("Players")), people + open_seats)
 
 
 def of_seat(view: View, index: int) -> SeatFacts:

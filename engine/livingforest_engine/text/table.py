@@ -18,6 +18,8 @@ def headline(view: View) -> str:
     players, phase = players_of(view), view["phase"]
     if phase == "lobby":
         missing = [names.plain(seat["name"]) for seat in view["seats"] if not seat["joined"]]
+        if count := view.get("open_seats"):
+            missing.append(ngettext("one more player", "{n} more players", count))
         return _("Waiting for {who} to join.", who=names.together(missing))
     if phase == "cancelled":
         return _("The game was cancelled.")

@@ -42,10 +42,12 @@ class IssuedTokenSchema(Answer):
     token = fields.String(required=True)
     id = fields.String(required=True)
     name = fields.String(required=True, metadata=about("The account's name."))
+    is_name_made_up = fields.Boolean(required=True, metadata=about("From the address, just now. Ask for a better one."))
 
 
 class TokenSchema(Answer):
     id = fields.String(required=True)
+    kind = fields.String(required=True, validate=validate.OneOf(("script", "browser")))
     created_at = fields.AwareDateTime(required=True)
     current = fields.Boolean(required=True, metadata=about("Whether this request was made with it."))
 
@@ -63,15 +65,20 @@ class AccountSchema(Answer):
     away_until = fields.AwareDateTime(required=True, allow_none=True)
     away_autopilot = fields.Boolean(required=True)
     away_days_left = fields.Integer(required=True, metadata=about("For how long you may still stop your clocks."))
+    moving_to = fields.String(required=True, allow_none=True, metadata=about("A new address whose code still works."))
 
 
 class AccountNotesSchema(Answer):
     notes = _list(fields.String, required=True)
     account = fields.Nested(AccountSchema, required=True)
+    new_game = fields.String(required=True, allow_none=True, metadata=about("The id of the game that `new` has set."))
 
 
 class SeatSchema(Answer):
     name = fields.String(required=True)
+    number = fields.Integer(
+        required=True, metadata=about("The place in the invitation, for `replace`. The host has 0.")
+    )
     bot = fields.String(required=True, allow_none=True, metadata=about("The kind of bot that plays the seat."))
     joined = fields.Boolean(required=True)
     deadline = fields.AwareDateTime(required=True, allow_none=True)
@@ -140,6 +147,7 @@ class YouSchema(Answer):
     seat = fields.Integer(required=True, allow_none=True)
     position = fields.String(required=True)
     joined = fields.Boolean(required=True)
+    is_host = fields.Boolean(required=True)
     deck = _list(fields.String, metadata=about("Its contents, sorted."))
     top = _list(fields.String, metadata=about("The cards that you put on top, the next first."))
     odds = fields.Nested(OddsSchema)
@@ -160,6 +168,9 @@ class ViewSchema(Answer):
 
     id = fields.String(required=True)
     options = fields.Dict(required=True, keys=fields.String(), values=fields.String())
+    title = fields.String(required=True, allow_none=True)
+    open_seats = fields.Integer(required=True)
+    invite_url = fields.String(required=True, allow_none=True, metadata=about("For the host, while a seat is open."))
     seed_hash = fields.String(required=True)
     phase = fields.String(required=True, validate=validate.OneOf(PHASES))
     round = fields.Integer(required=True)
@@ -188,6 +199,8 @@ class GameSummarySchema(Answer):
     invited = fields.Boolean(required=True, metadata=about("Whether you have yet to join or decline."))
     position = fields.String(required=True)
     deadline = fields.AwareDateTime(required=True, allow_none=True)
+    title = fields.String(required=True, allow_none=True)
+    open_seats = fields.Integer(required=True)
     players = _list(fields.String, required=True)
     left = fields.String(required=True, allow_none=True, metadata=about(_LEFT))
 
@@ -212,6 +225,7 @@ class PlayedSchema(Answer):
     played = _list(fields.String, required=True)
     notes = _list(fields.String, required=True, metadata=about("Sentences for the player: echoes, warnings, answers."))
     view = fields.Nested(ViewSchema, required=True)
+    new_game = fields.String(metadata=about("The id of the game that `new` has set."))
     moves = _list(fields.String, metadata=about("After a dry run: the moves that would then be legal."))
 
 

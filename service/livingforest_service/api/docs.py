@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response
@@ -13,6 +14,15 @@ from livingforest_service.api import answers
 from livingforest_service.api.routing import LONGEST_KEY, Route, Routes, json_response
 from livingforest_service.errors import STATUS_BY_CODE
 
+_INTRODUCTION = """\
+Most routes need a token, sent as `Authorization: Bearer TOKEN`. Get one in either way:
+
+- [Sign in](/sign-in?then=/account), and make one under "Browsers and tokens".
+- Send `POST /v1/login` your address, then `POST /v1/tokens` the code that is mailed to it.
+
+Paste it under **Authorize** to try the routes here. `POST /v1/games` starts a game against a bot, and its answer has
+the `id` for the other routes. Apart from addresses and codes, each example works as it stands.
+"""
 _KEY_HEADER = {
     "in": "header",
     "name": "Idempotency-Key",
@@ -28,16 +38,27 @@ def mount(app: Flask, groups: Sequence[Routes]) -> None:
     def openapi() -> Response:
         return json_response(document(), 200)
 
-    page = get_swaggerui_blueprint("/docs", "/openapi.json", config={"app_name": "Living Forest", "validatorUrl": None})
-    app.register_blueprint(page)
-    app.add_url_rule("/docs", "docs", app.view_functions[f"{page.name}.show"])
+    @app.get("/docs")
+    @app.get("/docs/")
+    def docs() -> str:
+        """Ours, since the library's own page is laid out for a desktop."""
+        return Path(__file__).with_name("docs.html").read_text("utf-8")
+
+    app.register_blueprint(get_swaggerui_blueprint("/docs", "/openapi.json"))
 
 
 def _document(groups: Sequence[Routes]) -> dict[str, Any]:
     from apispec import APISpec  # slow to import, and seldom needed
     from apispec.ext.marshmallow import MarshmallowPlugin
 
-    spec = APISpec("Living Forest by correspondence", "1", "3.1.0", [MarshmallowPlugin()], security=[{"token": []}])
+    spec = APISpec(
+        "Living Forest by correspondence",
+        "1",
+        "3.1.0",
+        [MarshmallowPlugin()],
+        info={"description": _INTRODUCTION},
+        security=[{"token": []}],
+    )
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for routes in groups:
         for route in routes:
@@ -71,7 +92,8 @@ def _operation(route: Route) -> dict[str, Any]:
     more: dict[str, Any] = {"parameters": parameters, "responses": responses}
     if route.body:
         required = any(field.required for field in route.body.fields.values())
-        more["requestBody"] = {"required": required, "content": {"application/json": {"schema": type(route.body)}}}
+        content = {"schema": type(route.body), "example": route.example}
+        more["requestBody"] = {"required": required, "content": {"application/json": content}}
     if route.public:
         more["security"] = []
     return operation | more

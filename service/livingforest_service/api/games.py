@@ -11,19 +11,31 @@ from livingforest_service.api import answers, requests
 from livingforest_service.api.application import JsonResponse
 from livingforest_service.api.routing import Call, Routes, json_response
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables import views
+from livingforest_service.model.tables.lobby import Plan, checked_title
 from livingforest_service.model.tables.options import Options
-from livingforest_service.usecases import games, lobby, play
+from livingforest_service.usecases import account_orders, games, lobby, play
 
 routes = Routes("Games")
 
 
-@routes.add("POST", "/v1/games", body=requests.NewGame(), answer=answers.ViewSchema, status=201, idempotent=True)
+@routes.add(
+    "POST",
+    "/v1/games",
+    body=requests.NewGame(),
+    example={"players": ["bot"], "options": {"turn_limit": "3d"}},
+    answer=answers.ViewSchema,
+    status=201,
+    idempotent=True,
+)
 def create_game(call: Call) -> Response:
-    """Set a table and invite the others. The game starts when all have joined."""
-    options = Options(**call.body.get("options", {}))
-    table = lobby.create(call.service, call.user, call.body["players"], options, call.body.get("entropy"), call.key)
-    response = json_response(views.own_view(table, call.user), 201)
+    """Set a table and invite the others. The game starts when all have joined.
+
+    Until then its host can send the orders `invite`, `replace`, `start` and `cancel`, and at any time `title`.
+    """
+    body = call.body
+    plan = Plan(Options(**body.get("options", {})), body.get("open_seats", 0), checked_title(body.get("title")))
+    table = lobby.create(call.service, call.user, body.get("players", []), plan, body.get("entropy"), call.key)
+    response = json_response(games.own_view(call.service, call.user, table), 201)
     response.headers["Location"] = f"/v1/games/{table.id}"
     return response
 
@@ -52,22 +64,27 @@ def show_game(call: Call, game_id: str) -> Response:
     return response
 
 
-@routes.add("POST", "/v1/games/<game_id>/join", body=requests.Joining(), answer=answers.ViewSchema, idempotent=True)
+@routes.add(
+    "POST", "/v1/games/<game_id>/join", body=requests.Joining(), example={}, answer=answers.ViewSchema, idempotent=True
+)
 def join_game(call: Call, game_id: str) -> View:
-    """Accept an invitation."""
-    return views.own_view(lobby.join(call.service, call.user, game_id, call.body.get("entropy"), call.key), call.user)
+    """Accept an invitation, or with `invite` take an open seat."""
+    entropy, invite = call.body.get("entropy"), call.body.get("invite") or ""
+    return games.own_view(
+        call.service, call.user, lobby.join(call.service, call.user, game_id, entropy, call.key, invite)
+    )
 
 
 @routes.add("POST", "/v1/games/<game_id>/decline", answer=answers.ViewSchema, idempotent=True)
 def decline_game(call: Call, game_id: str) -> View:
-    """Decline a game that has not begun, which cancels it."""
-    return views.own_view(lobby.decline(call.service, call.user, game_id, call.key), call.user)
+    """Decline or leave a game that has not begun. That cancels it, or with `on_decline: reopen` frees the seat."""
+    return games.own_view(call.service, call.user, lobby.decline(call.service, call.user, game_id, call.key))
 
 
 @routes.add("POST", "/v1/games/<game_id>/cancel", answer=answers.ViewSchema, idempotent=True)
 def cancel_game(call: Call, game_id: str) -> View:
     """Cancel a lobby that you host, or a game in which all the others are bots."""
-    return views.own_view(lobby.cancel(call.service, call.user, game_id, call.key), call.user)
+    return games.own_view(call.service, call.user, lobby.cancel(call.service, call.user, game_id, call.key))
 
 
 @routes.add("GET", "/v1/games/<game_id>/moves", answer=answers.MovesSchema, reads_table=True)
@@ -76,7 +93,14 @@ def list_moves(call: Call, game_id: str) -> dict[str, Any]:
     return {"moves": games.moves(call.user, call.caller.table())}
 
 
-@routes.add("POST", "/v1/games/<game_id>/orders", body=requests.Orders(), answer=answers.PlayedSchema, idempotent=True)
+@routes.add(
+    "POST",
+    "/v1/games/<game_id>/orders",
+    body=requests.Orders(),
+    example={"orders": "draw safe; stop"},
+    answer=answers.PlayedSchema,
+    idempotent=True,
+)
 def send_orders(call: Call, game_id: str) -> dict[str, Any]:
     """Play a message of orders, or try its actions out."""
     is_dry = call.body.get("dry_run")
@@ -87,7 +111,10 @@ def send_orders(call: Call, game_id: str) -> dict[str, Any]:
         problem.extra.setdefault("played", [])
         raise
     table, user = played.table, played.user
-    answer = {"played": played.moves, "notes": play.notes_with_guides(played), "view": views.own_view(table, user)}
+    notes = account_orders.notes_with_guides(call.service, played)
+    answer = {"played": played.moves, "notes": notes, "view": games.own_view(call.service, user, table)}
+    if played.new_game:
+        answer["new_game"] = played.new_game.id
     return answer | {"moves": games.moves(user, table)} if is_dry else answer
 
 

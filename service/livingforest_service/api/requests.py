@@ -1,23 +1,15 @@
 """What a request may hold."""
 
-import zoneinfo
-from contextlib import suppress
-from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, validate
 
 from livingforest_engine.components import RULE_SET_NAMES
 from livingforest_engine.language import LANGUAGES
-from livingforest_service.model import times
+from livingforest_service.model import preferences, times
 from livingforest_service.model.tables import options
+from livingforest_service.model.tables.lobby import LONGEST_TITLE
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS
-
-WEBHOOK_FORMATS = ("json", "slack", "discord")
-_FORMAT_BY_DOMAIN = {"slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord"}
-
-_time_zones = cache(zoneinfo.available_timezones)
 
 
 def about(description: str, **more: Any) -> dict[str, Any]:
@@ -37,7 +29,7 @@ def _check_turn_limit(text: str) -> None:
 
 
 def _check_time_zone(name: str) -> None:
-    if name not in _time_zones():
+    if name not in preferences.time_zones():
         raise ValidationError('Must be an IANA time zone, such as "Europe/Madrid".')
 
 
@@ -47,16 +39,26 @@ def _check_quiet_hours(span: str) -> None:
 
 
 def _check_webhook_url(url: str) -> None:
-    with suppress(ValueError):
-        parts = urlsplit(url)
-        is_plain = url.isascii() and url.isprintable() and " " not in url and "@" not in parts.netloc
-        if is_plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return
-    raise ValidationError("Must be an http or https URL, with no user or password.")
+    if not preferences.is_webhook_url(url):
+        raise ValidationError("Must be an http or https URL, with no user or password.")
 
 
-class Login(Schema):
-    email = fields.String(required=True, metadata={"example": "winter@example.org"})
+def _invite(what: str) -> fields.String:
+    return fields.String(
+        validate=validate.Length(max=500), allow_none=True, metadata=about(f"A game's `invite_url`, {what}.")
+    )
+
+
+class NewAddress(Schema):
+    email = fields.String(required=True)
+
+
+class AddressCode(Schema):
+    code = fields.String(required=True)
+
+
+class Login(NewAddress):
+    invite = _invite("which counts as an invitation to the service")
 
 
 class NewToken(Login):
@@ -65,13 +67,16 @@ class NewToken(Login):
 
 
 class Webhook(Schema):
-    url = fields.String(required=True, validate=[validate.Length(max=1000), _check_webhook_url])
-    format = fields.String(validate=validate.OneOf(WEBHOOK_FORMATS), metadata=about("By default, as the URL suggests."))
+    url = fields.String(
+        required=True, validate=[validate.Length(max=preferences.LONGEST_WEBHOOK_URL), _check_webhook_url]
+    )
+    format = fields.String(
+        validate=validate.OneOf(preferences.WEBHOOK_FORMATS), metadata=about("By default, as the URL suggests.")
+    )
 
     @post_load
     def _with_format(self, hook: dict[str, str], **_: Any) -> dict[str, str]:
-        domain = ".".join((urlsplit(hook["url"]).hostname or "").split(".")[-2:])
-        return {"format": _FORMAT_BY_DOMAIN.get(domain, "json")} | hook
+        return {"format": preferences.usual_format(hook["url"])} | hook
 
 
 class Notices(Schema):
@@ -89,7 +94,7 @@ class Notices(Schema):
 class AccountChange(Schema):
     name = fields.String()
     language = fields.String(validate=validate.OneOf(LANGUAGES), allow_none=True)
-    time_zone = fields.String(validate=_check_time_zone, metadata={"example": "Europe/Madrid"})
+    time_zone = fields.String(validate=_check_time_zone)
     notices = fields.Nested(Notices)
 
 
@@ -98,30 +103,38 @@ class GameOptions(Schema):
     draws = fields.String(validate=validate.OneOf(options.DRAWS))
     turn_limit = fields.String(validate=_check_turn_limit, metadata={"pattern": options.TURN_LIMIT_PATTERN})
     on_timeout = fields.String(validate=validate.OneOf(options.ON_TIMEOUT))
+    on_decline = fields.String(validate=validate.OneOf(options.ON_DECLINE))
 
 
-class Joining(Schema):
+class _WithEntropy(Schema):
     entropy = fields.String(
         validate=validate.Length(max=256), allow_none=True, metadata=about("Any text, mixed into the shuffles.")
     )
 
 
-class NewGame(Joining):
+class Joining(_WithEntropy):
+    invite = _invite("to take an open seat")
+
+
+class NewGame(_WithEntropy):
     players = fields.List(
         fields.String(validate=validate.Length(1, 254)),
-        required=True,
-        validate=validate.Length(1, 3, error="Name 1 to 3 other players."),
-        metadata=about("The others: names, mail addresses, `bot` or `bot:KIND`.", example=["bot"]),
+        validate=validate.Length(max=3, error="Name 1 to 3 other players."),
+        metadata=about("The others: names, mail addresses, `bot` or `bot:KIND`."),
     )
+    open_seats = fields.Integer(
+        strict=True, validate=validate.Range(0, 3), metadata=about("For whoever has the game's `invite_url`.")
+    )
+    title = fields.String(allow_none=True, metadata={"maxLength": LONGEST_TITLE})
     options = fields.Nested(GameOptions)
 
 
 class AccountOrders(Schema):
-    orders = fields.String(required=True, metadata={"example": "away 7d"})
+    orders = fields.String(required=True)
 
 
 class Orders(Schema):
-    orders = fields.String(required=True, metadata={"example": "draw safe; stop"})
+    orders = fields.String(required=True)
     position = fields.String(allow_none=True, metadata=about("Play only if this is still your position."))
     dry_run = StrictBoolean(metadata=about("Show what these action orders would do, and play nothing."))
 

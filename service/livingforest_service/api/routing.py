@@ -16,8 +16,8 @@ from livingforest_service.api.flask_internals import current_request
 from livingforest_service.errors import Problem
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
+from livingforest_service.usecases.callers import Caller, identify
 from livingforest_service.usecases.service import Service
-from livingforest_service.usecases.sign_in import Caller, identify
 
 MOST_BODY_BYTES = 64 * 1024
 LONGEST_KEY = 255
@@ -59,6 +59,7 @@ class Route:
     path: str
     handler: Handler  # its docstring is the route's description
     body: Schema | None = None
+    example: object = None  # of the body. Left to itself, /docs makes one up from the patterns
     query: Schema | None = None
     answer: type[Schema] | None = None
     status: int = 200
@@ -77,7 +78,8 @@ class Route:
                 service.requests.count(caller.user.id)
             elif not self.public:
                 raise Problem(
-                    "unauthenticated", _("The token is missing, wrong or revoked. Sign in with `forest login`.")
+                    "unauthenticated",
+                    _("The token is missing, wrong or revoked. Sign in with `forest login`, or see /docs."),
                 )
             if self.body:
                 call.body = _checked(self.body, _json_body(current))

@@ -4,10 +4,13 @@ import re
 from collections.abc import Sequence
 from email.message import Message
 from email.parser import BytesHeaderParser
+from email.utils import parseaddr
 
 from livingforest_service import tokens
 from livingforest_service.inbox.reading import read_mail
-from livingforest_service.model.incoming_mail import ReplyToken
+from livingforest_service.inbox.reading.mail import RECIPIENT_HEADERS
+from livingforest_service.model.incoming_mail import HELP, token_in
+from livingforest_service.settings import Settings
 from livingforest_service.usecases import mailbox, mailed_orders
 from livingforest_service.usecases.service import Service
 
@@ -18,16 +21,24 @@ _MAIL_SYSTEM = re.compile(r"mailer-daemon|postmaster", re.IGNORECASE)
 
 def take(service: Service, data: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> bool:
     """Whether the mail is ours, and so is in Redis by now. Raises UnreadableMail, or Unavailable if Redis is away."""
-    if (word := _probe_word(_headers(data))) and mailbox.is_expected_probe(service, word):
+    headers, settings = _headers(data), service.settings
+    if (word := _probe_word(headers)) and mailbox.is_expected_probe(service, word):
         return True
-    incoming = read_mail(data, recipients, envelope_sender, service.settings.mail_from)
+    incoming = read_mail(
+        data, recipients, envelope_sender, settings.mail_from, is_for_help=_is_for_help(settings, headers, recipients)
+    )
     return incoming is not None and mailed_orders.accept(service, incoming)
 
 
-def may_be_ours(head: bytes) -> bool:
+def may_be_ours(settings: Settings, head: bytes) -> bool:
     """Whether these headers give a reason to read the rest. A bounce has our token only in the mail that it returns."""
     headers = _headers(head)
-    return bool(ReplyToken.find(head.decode("latin-1")) or _probe_word(headers) or _may_be_bounce(headers))
+    return bool(
+        token_in(head.decode("latin-1"))
+        or _probe_word(headers)
+        or _may_be_bounce(headers)
+        or _is_for_help(settings, headers)
+    )
 
 
 def new_probe_word() -> str:
@@ -37,6 +48,16 @@ def new_probe_word() -> str:
 
 def _headers(data: bytes) -> Message:
     return BytesHeaderParser().parsebytes(re.split(rb"\n\r?\n", data[:MOST_HEADER_BYTES], maxsplit=1)[0])
+
+
+def _is_for_help(settings: Settings, headers: Message, recipients: Sequence[str] = ()) -> bool:
+    """Only the listener has `recipients`, and only there is the plain address nobody else's."""
+    pattern = (settings.reply_to or "").lower()
+    if recipients:
+        plain = {re.sub(r"\W?\{token\}", "", pattern), parseaddr(settings.mail_from)[1].lower()}
+        return any(address.lower() in {pattern.replace("{token}", HELP), *plain} for address in recipients)
+    named = " ".join(str(value) for name in RECIPIENT_HEADERS for value in headers.get_all(name, ()))
+    return "{token}" in pattern and pattern.replace("{token}", HELP) in re.split(r"[\s<>,;]+", named.lower())
 
 
 def _probe_word(headers: Message) -> str | None:

@@ -12,7 +12,7 @@ from livingforest_service.inbox.aiosmtpd_internals import RawSMTP
 from livingforest_service.inbox.intake import take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
 from livingforest_service.inbox.reading.postmaster import as_text
-from livingforest_service.model.incoming_mail import ReplyToken
+from livingforest_service.model.incoming_mail import token_in
 from livingforest_service.settings import domain_of
 from livingforest_service.usecases import mailbox
 from livingforest_service.usecases.service import Service, Unavailable
@@ -31,7 +31,7 @@ BUSY = "421 4.3.2 Too many connections. Try again later"
 TRY_LATER = "451 4.3.0 The mail could not be stored. Try again later"
 NO_ROOM = "452 4.3.1 Busy with other large mails. Try again later"
 TOO_MANY_RECIPIENTS = "452 4.5.3 Too many recipients"
-NO_TOKEN = "550 5.7.1 This answers no game here, or its address was revoked. Reply to your game's latest mail"
+NO_TOKEN = "550 5.7.1 This answers no game here, or its address was revoked. For a new one, write to {help}"
 NO_RELAY = "550 5.7.1 Relaying denied"
 TOO_LARGE = f"552 5.3.4 The mail is over {MOST_MAIL_BYTES:,} bytes. Send it without its attachments"
 
@@ -81,7 +81,7 @@ class Listener:
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
         # An address of ours needs no token yet: it may be in In-Reply-To, or in the mail that a bounce returns.
-        if not (_domain(address) in self._domains or ReplyToken.find(address) or self._is_postmaster(address)):
+        if not (_domain(address) in self._domains or token_in(address) or self._is_postmaster(address)):
             return NO_RELAY
         if len(envelope.rcpt_tos) >= MOST_RECIPIENTS:
             return TOO_MANY_RECIPIENTS
@@ -99,7 +99,8 @@ class Listener:
     def store(self, data: bytes, envelope: Envelope) -> str:
         sender = "" if envelope.mail_from == "<>" else envelope.mail_from
         try:
-            status = STORED if take(self._service, data, envelope.rcpt_tos, sender) else NO_TOKEN
+            is_ours = take(self._service, data, envelope.rcpt_tos, sender)
+            status = STORED if is_ours else NO_TOKEN.format(help=self._service.settings.help_address)
         except UnreadableMail as error:
             status = f"554 5.6.0 {ascii(str(error))[1:-1]}"
         if status != STORED and any(map(self._is_postmaster, envelope.rcpt_tos)):

@@ -96,7 +96,7 @@ class Watcher:
                 mailbox.note_withheld(self._service, self._numbering(folder), uid, None)
 
     def _consider(self, folder: Folder, uid: int) -> None:
-        if not may_be_ours(folder.headers(uid, MOST_HEADER_BYTES)):
+        if not may_be_ours(self._service.settings, folder.headers(uid, MOST_HEADER_BYTES)):
             return
         if folder.size(uid) > MOST_MAIL_BYTES:
             mailbox.note_skipped(self._service, uid, f"it is over {MOST_MAIL_BYTES:,} bytes.")

@@ -3,13 +3,14 @@
 import shlex
 from urllib.parse import quote
 
+from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import LANGUAGES, current_language, speaking
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
 from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.options import options
 from livingforest_engine.view import View, line_ahead, own_seat
-from livingforest_service.letters.parts import Command, Item, Part, Reply
+from livingforest_service.letters.parts import Command, Item, Link, Part, Reply
 from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.letters.translation import _
 
@@ -22,13 +23,33 @@ def subject(reader: Reader, wanted: str = "") -> str:
 
 
 def ready(reader: Reader, orders: str, detail: str = "") -> Item:
-    """`orders` may be in English or in the reader's language, and may end in a `say:`."""
-    orders, say, said = names.plain(orders).partition("say:")
-    orders = " ".join(filter(None, (names.order(orders).strip(), say and f"{names.word('say')}:{said}")))
+    orders = as_typed(orders)
     if reader.reply_to is None:
         return Command(shlex.join(["forest", "play", "--game", reader.view["id"], orders]), detail)
-    mailto = f"mailto:{quote(reader.reply_to, safe='@')}?subject={quote('Re: ' + subject(reader), safe='')}"
-    return Reply(orders, detail, f"{mailto}&body={quote(orders, safe='')}" if reader.can_tap else None)
+    return Reply(orders, detail, mailto(reader.reply_to, subject(reader), orders) if reader.can_tap else None)
+
+
+def as_typed(orders: str) -> str:
+    """`orders` may be in English or in the reader's language, and may end in a `say:`."""
+    orders, say, said = names.plain(orders).partition("say:")
+    return " ".join(filter(None, (names.order(orders).strip(), say and f"{names.word('say')}:{said}")))
+
+
+def mailto(address: str, answered: str, orders: str) -> str:
+    return (
+        f"mailto:{quote(address, safe='@')}?subject={quote('Re: ' + answered, safe='')}&body={quote(orders, safe='')}"
+    )
+
+
+def what_it_is() -> str:
+    return _(
+        "Living Forest is a board game for 2 to 4 players. You push your luck drawing animals, then use what they "
+        "give to plant trees, put out fires and gather flowers. Here it is played over days, a turn at a time."
+    )
+
+
+def other_language(language: str) -> str:
+    return next(code for code in LANGUAGES if code != language)
 
 
 def signing_in(email: str, url: str | None, *more: str) -> Command:
@@ -44,7 +65,7 @@ def readings(reader: Reader, outcome: ReplyOutcome) -> Part:
 
 def in_the_other_language(reader: Reader) -> Part:
     """An invitation comes in its host's language, which its reader may not know."""
-    other = next(code for code in LANGUAGES if code != current_language())
+    other = other_language(current_language())
     with speaking(other):
         line = _("In English: you are invited to play the board game Living Forest. To accept, send this.")
         return Part("", [line, ready(reader, f"join; language {other}")])
@@ -59,14 +80,46 @@ def joining(reader: Reader) -> Part:
         game = reader.view["id"]
         answers = [Command(f"forest {answer} {game}") for answer in ("join", "decline")]
         return Part(_("Sign in, then join or decline"), [signing_in(reader.email, reader.base_url), *answers])
+    naming = _(
+        'The others will see the name that your mail is sent with. To choose another, reply "{example}".',
+        example=names.order("name Ana; join"),
+    )
     return Part(
         _("Reply with one word"),
         [
             ready(reader, "join", _("take your seat, and get the rules in one short mail")),
             ready(reader, "decline", _("not this time")),
             _("You need no account and no app: your replies are your moves."),
+            *([] if reader.has_name else [naming]),
         ],
     )
+
+
+def in_lobby(reader: Reader) -> list[Part]:
+    view, game = reader.view, reader.view["id"]
+    if not view["you"]["joined"]:
+        return [joining(reader)]
+    if not view["you"]["is_host"]:
+        return [Part("", [_("You get a mail when the game begins."), ready(reader, "decline", _("leave the table"))])]
+    seats, items = view["seats"], []
+    if sum(seat["joined"] for seat in seats) > 1:
+        items.append(ready(reader, f"start {game}", _("begin now, with those who have joined")))
+    if len(seats) < max(PLAYER_COUNTS):
+        items.append(ready(reader, "invite bot", _("seat a bot. A name or an address works too")))
+    for seat in seats:
+        if not seat["joined"]:
+            detail = _("a bot in place of {name}. A name or an address works too", name=names.plain(seat["name"]))
+            items.append(ready(reader, f"replace {seat['number']} with bot", detail))
+    items.append(ready(reader, f"cancel {game}", _("call the game off")))
+    link = view["invite_url"] if reader.base_url else None
+    passing = [Part("", [Link(_("Whoever has this link can take an open seat"), link)])] if link else []
+    return [*passing, Part(_("Wait, or as the host"), items)]
+
+
+def own_table(reader: Reader) -> list[Item]:
+    if reader.reply_to:
+        return [ready(reader, "new bot", _("a game against a bot"))]
+    return [Link(_("Set a table of your own"), f"{reader.base_url}/")] if reader.base_url else []
 
 
 def for_turn(reader: Reader, *, first: bool) -> list[Part]:
@@ -98,10 +151,10 @@ def drawing_ahead(reader: Reader) -> list[Part]:
 def at_any_time(reader: Reader) -> Part:
     if reader.reply_to is None:
         return Part("", [Command(f"forest status --game {reader.view['id']}", _("the table as it stands"))])
-    words = {word: names.word(word) for word in ("status", "rules", "help", "say")}
+    words = {word: names.word(word) for word in ("status", "games", "rules", "help", "say")}
     text = _(
-        'At any time, reply "{status}", "{rules}" or "{help}". To talk to the table, start a line with "{say}:", '
-        "colon included.",
+        'At any time, reply "{status}", "{games}", "{rules}" or "{help}". To talk to the table, start a line with '
+        '"{say}:", colon included.',
         **words,
     )
     return Part("", [text, *stopping(reader)])

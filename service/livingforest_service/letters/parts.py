@@ -42,6 +42,13 @@ class Link(NamedTuple):
     url: str
 
 
+class Button(NamedTuple):
+    """The one link that a mail leads with."""
+
+    label: str
+    url: str
+
+
 class Scores(NamedTuple):
     rows: list[list[str]]  # the first row and the first column are headings
     in_words: list[str]
@@ -52,7 +59,7 @@ class Forest(NamedTuple):
     in_words: str
 
 
-Item = str | Lines | Facts | Alert | Reply | Command | Link | Scores | Forest
+Item = str | Lines | Facts | Alert | Reply | Command | Link | Button | Scores | Forest
 
 
 class Part(NamedTuple):
@@ -67,3 +74,8 @@ class Letter:
     opening: str
     parts: list[Part]
     language: str = field(default_factory=current_language)
+
+
+def shell_last(parts: Sequence[Part]) -> list[Part]:
+    """Few readers have a shell."""
+    return sorted(parts, key=lambda part: any(isinstance(item, Command) for item in part.items))

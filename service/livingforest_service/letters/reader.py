@@ -1,11 +1,31 @@
 """What a mail about a game is written from."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from livingforest_engine.events import Event
 from livingforest_engine.text.guide import Guide
-from livingforest_engine.view import View
+from livingforest_engine.view import GameSummary, View
+
+# What an order has asked to see.
+Shown = Guide | Literal["games"]
+
+
+class ListedGame(NamedTuple):
+    summary: GameSummary
+    seat_url: str | None
+    reply_to: str | None  # None unless a new mail to it plays
+
+
+class AccountReader(NamedTuple):
+    """Someone who is mailed about no game, and may have no account yet."""
+
+    name: str | None
+    base_url: str | None
+    reply_to: str | None
+    can_tap: bool
+    games: Sequence[ListedGame] = ()
+    time_zone: str = "UTC"
 
 
 class Reader(NamedTuple):
@@ -21,6 +41,8 @@ class Reader(NamedTuple):
     address_url: Callable[[str], str] | None  # makes the link that moves their account to another address
     time_zone: str = "UTC"
     seat_url: str | None = None
+    has_name: bool = True
+    games: Callable[[], Sequence[ListedGame]] = tuple
 
 
 class ReplyOutcome(NamedTuple):
@@ -29,7 +51,7 @@ class ReplyOutcome(NamedTuple):
     played: list[str]  # moves, in English
     notes: list[str]  # finished sentences
     refusal: str | None
-    guides: list[Guide]
+    guides: list[Shown]
     # Of a reply with an unclear line, in English: its likely readings, and the orders of its other lines.
     likely: Sequence[str] = ()
     rest: str = ""

@@ -3,19 +3,28 @@
 from dataclasses import replace
 
 from livingforest_engine.events import Event
-from livingforest_engine.text import ahead, guide, names, table
+from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.events import sentence
-from livingforest_engine.text.guide import Guide
 from livingforest_engine.view import View, has_begun, has_ended, line_ahead, your_seat
-from livingforest_service.letters import board, offers
-from livingforest_service.letters.parts import Alert, Command, Facts, Item, Letter, Lines, Link, Part
-from livingforest_service.letters.reader import Reader, ReplyOutcome
+from livingforest_service.letters import board, offers, outcomes
+from livingforest_service.letters.parts import (
+    Alert,
+    Button,
+    Command,
+    Item,
+    Letter,
+    Lines,
+    Link,
+    Part,
+    shell_last,
+)
+from livingforest_service.letters.reader import Reader, ReplyOutcome, Shown
 from livingforest_service.letters.translation import _
 
 
 def turn(reader: Reader, *, first: bool) -> Letter:
     view = reader.view
-    parts = [Part("", board.urgent(reader)), *_seat_link(reader), board.history(reader), *board.for_deciding(view)]
+    parts = [Part("", [*_button(reader), *board.urgent(reader)]), board.history(reader), *board.for_deciding(view)]
     parts += [*offers.for_turn(reader, first=first), *board.background(view)]
     return _about_game(reader, _your_turn(view), parts)
 
@@ -31,22 +40,19 @@ def reveal(reader: Reader) -> Letter:
     view = reader.view
     if view["your_turn"]:
         return turn(reader, first=False)
-    parts = [*board.for_deciding(view), *offers.planning(reader), *_seat_link(reader)]
+    parts = [Part("", _button(reader)), *board.for_deciding(view), *offers.planning(reader)]
     parts += [board.history(reader), *board.background(view)]
     return _about_game(reader, _("Plan your actions, round {round}", round=view["round"]), parts)
 
 
 def invitation(reader: Reader) -> Letter:
-    what = _(
-        "Living Forest is a board game for 2 to 4 players. You push your luck drawing animals, then use what they "
-        "give to plant trees, put out fires and gather flowers. Here it is played over days, a turn at a time."
-    )
-    parts = [Part("", [what]), offers.joining(reader), offers.in_the_other_language(reader), *_seat_link(reader)]
+    parts = [Part("", [*_button(reader), offers.what_it_is()]), offers.joining(reader)]
+    parts += [offers.in_the_other_language(reader), *board.whole_table(reader.view), Part("", offers.stopping(reader))]
     return Letter(
         offers.subject(reader, _("{host} invites you to play", host=names.plain(reader.host))),
         _("An invitation to play"),
         _("{host} invites you to a game of Living Forest.", host=names.plain(reader.host)),
-        [*parts, *board.whole_table(reader.view), Part("", offers.stopping(reader))],
+        shell_last(parts),
     )
 
 
@@ -54,28 +60,41 @@ def ending(reader: Reader) -> Letter:
     view = reader.view
     recent = board.history(reader)
     if view["phase"] == "cancelled":
-        following = offers.rematch(reader)
+        parts = [Part("", _button(reader)), recent, offers.rematch(reader)]
         if not view["you"]["joined"]:
-            following = Part("", [_("Your invitation from {host} needs no answer.", host=names.plain(reader.host))])
-        return _letter(reader, _("Game cancelled"), table.headline(view), [recent, following])
+            no_answer = _("Your invitation from {host} needs no answer.", host=names.plain(reader.host))
+            parts = [recent, Part("", [no_answer, *offers.own_table(reader)])]
+        return _letter(reader, _("Game cancelled"), table.headline(view), parts)
     check = [
         Command(f"forest export --game {view['id']} > game.json"),
         Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
     ]
-    parts = [board.scores(view), offers.rematch(reader), *_seat_link(reader), recent, *board.seats_and_centre(view)]
-    parts.append(Part(_("To check the shuffles"), check))
+    parts = [Part("", _button(reader)), board.scores(view), offers.rematch(reader), recent]
+    parts += [*board.seats_and_centre(view), Part(_("To check the shuffles"), check)]
     return _letter(reader, _("Game over"), table.headline(view), parts)
 
 
+def as_it_stands(reader: Reader, *, first: bool) -> Letter:
+    view = reader.view
+    if view["your_turn"]:
+        return turn(reader, first=first)
+    if has_ended(view):
+        return ending(reader)
+    parts = [Part("", _button(reader)), *_while_waiting(reader, says_why_left=True), *board.whole_table(view)]
+    return _about_game(reader, _("Your link to this game"), parts)
+
+
 def late_chat(reader: Reader) -> Letter:
-    return _about_game(reader, _("Talk after the game"), [])
+    return _about_game(reader, _("Talk after the game"), [Part("", _button(reader))])
 
 
 def taken_back(reader: Reader) -> Letter:
     why = _(
         "The player before you took back an action, so your last mail is out of date. Another follows on your turn."
     )
-    return _about_game(reader, _("It is not your turn after all"), [Part("", [Alert(why)]), board.history(reader)])
+    return _about_game(
+        reader, _("It is not your turn after all"), [Part("", [Alert(why), *_button(reader)]), board.history(reader)]
+    )
 
 
 def with_chat(letter: Letter, said: list[Event], *, has_more: bool) -> Letter:
@@ -84,47 +103,43 @@ def with_chat(letter: Letter, said: list[Event], *, has_more: bool) -> Letter:
         return letter
     more = [_("There is more, which comes with your next mail.")] if has_more else []
     chat = Part(_("Said at the table"), [Lines([sentence(event, ()) for event in said]), *more])
-    place = 1 if len(letter.parts) > 1 else 0
-    return replace(letter, parts=[*letter.parts[:place], chat, *letter.parts[place:]])
+    return replace(letter, parts=[*letter.parts[:1], chat, *letter.parts[1:]])
 
 
 def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
     """While it is the reader's turn, this is their turn mail too."""
     view = reader.view
-    outcome = _outcome(answer)
-    guides = [offers.readings(reader, answer), *(part for name in answer.guides for part in _guide(name))]
+    lead = [*outcomes.told(answer), *_button(reader)]
+    asked = [offers.readings(reader, answer), *(part for name in answer.guides for part in _shown(reader, name))]
     recent = board.history(reader)
     if view["your_turn"]:
-        parts = [Part("", [*outcome, *board.urgent(reader)]), *guides, *board.for_deciding(view)]
-        parts += [*offers.for_turn(reader, first=first), *_seat_link(reader), recent, *board.background(view)]
+        parts = [Part("", [*lead, *board.urgent(reader)]), *asked, *board.for_deciding(view)]
+        parts += [*offers.for_turn(reader, first=first), recent, *board.background(view)]
         is_idle = answer.refusal and not answer.played
         wanted = _("Nothing was played. {wanted}", wanted=_your_turn(view)) if is_idle else _your_turn(view)
         return _about_game(reader, wanted, parts)
-    parts = [Part("", outcome), *guides]
-    if view["phase"] == "lobby" and not view["you"]["joined"]:
-        parts.append(offers.joining(reader))
-    elif left := table.seat_left(view):
-        if not (answer.refusal or answer.notes):  # which would say it already
-            parts.append(Part("", [*left]))
-    elif next_line := [*board.next_line(view), *offers.drawing_ahead(reader)]:
-        parts += next_line
-    elif not has_ended(view):
-        parts.append(Part("", [_("There is nothing more to do until your turn comes.")]))
+
+    parts = [Part("", lead), *asked, *_while_waiting(reader, says_why_left=not (answer.refusal or answer.notes))]
     if has_begun(view):
-        parts += [*_seat_link(reader), recent, *([] if "rules" in answer.guides else board.whole_table(view))]
+        parts.append(recent)
+    if "rules" not in answer.guides and view["phase"] != "cancelled":
+        parts += board.whole_table(view)
     arrived = ahead.title(view) if line_ahead(view) else _("Your reply arrived")
     return _about_game(reader, _("Your reply was refused") if answer.refusal else arrived, parts)
 
 
 def news(reader: Reader, event: Event) -> Letter:
-    opening = sentence(event, table.players_of(reader.view))
-    parts = [Part("", [table.headline(reader.view)]), offers.at_any_time(reader)]
-    if event["type"] == "replaced" and event["seat"] == your_seat(reader.view):
+    view = reader.view
+    opening = sentence(event, table.players_of(view))
+    hosting = offers.in_lobby(reader) if view["phase"] == "lobby" else []
+    parts = [Part("", [*_button(reader), table.headline(view)]), *hosting, offers.at_any_time(reader)]
+    if event["type"] == "replaced" and event["seat"] == your_seat(view):
         opening = _(
             "Your time ran out three times running, so a bot plays your seat. You will get no more mail about this "
             "game."
         )
-        parts = [Part("", [offers.ready(reader, "back", _("take your seat again, for as long as the game lasts"))])]
+        back = offers.ready(reader, "back", _("take your seat again, for as long as the game lasts"))
+        parts = [Part("", _button(reader)), Part("", [back])]
     return _letter(reader, _("News from your table"), opening, parts)
 
 
@@ -142,18 +157,6 @@ def wrong_sender(reader: Reader, other_address: str) -> Letter:
     return _letter(reader, _("Nothing was played"), opening, [Part("", [why]), Part("", change)])
 
 
-def code(digits: str, email: str, url: str | None) -> Letter:
-    return Letter(
-        _("Your Living Forest sign-in code: {code}", code=digits),
-        _("Signing in"),
-        _("Your code is {code}.", code=digits),
-        [
-            Part("", [_("It works once, for 15 minutes. If you did not ask for it, ignore this mail.")]),
-            Part(_("From a shell"), [offers.signing_in(email, url, "--code", digits)]),
-        ],
-    )
-
-
 def probe(word: str) -> Letter:
     return Letter(
         _("Living Forest test mail {word}", word=word),
@@ -168,15 +171,32 @@ def _about_game(reader: Reader, gist: str, parts: list[Part]) -> Letter:
 
 
 def _letter(reader: Reader, gist: str, opening: str, parts: list[Part]) -> Letter:
-    return Letter(offers.subject(reader, gist), gist, opening, parts)
+    # Whoever has not joined may not know the host, who should not get to write their subject lines.
+    title = reader.view["title"] if reader.view["you"]["joined"] else None
+    subject = offers.subject(reader, gist) + (f" ({names.plain(title)})" if title else "")
+    return Letter(subject, gist, opening, shell_last(parts))
 
 
-def _seat_link(reader: Reader) -> list[Part]:
+def _button(reader: Reader) -> list[Item]:
     if not reader.seat_url:
         return []
-    label = _("Step through the game in your browser") if reader.view["phase"] == "over" else _("Play in your browser")
-    warning = _("Do not forward this mail: whoever has the link can play your seat.")
-    return [Part("", [Link(label, reader.seat_url), warning])]
+    label = _("Play in your browser")
+    if has_ended(reader.view):
+        label = _("See the game, or play again")
+    return [Button(label, reader.seat_url), _("Do not forward this mail: whoever has the link can play your seat.")]
+
+
+def _while_waiting(reader: Reader, *, says_why_left: bool) -> list[Part]:
+    view = reader.view
+    if view["phase"] == "lobby":
+        return offers.in_lobby(reader)
+    if has_ended(view):
+        is_open_to_more = view["you"]["joined"] and not view["rematch"]
+        return [offers.rematch(reader)] if is_open_to_more else []
+    if left := table.seat_left(view):
+        return [Part("", [*left])] if says_why_left else []
+    next_line = [*board.next_line(view), *offers.drawing_ahead(reader)]
+    return next_line or [Part("", [_("There is nothing more to do until your turn comes.")])]
 
 
 def _your_turn(view: View) -> str:
@@ -185,16 +205,5 @@ def _your_turn(view: View) -> str:
     return _("Your turn to act, round {round}", round=view["round"])
 
 
-def _outcome(answer: ReplyOutcome) -> list[Item]:
-    items: list[Item] = [Alert(_("Refused: {why}", why=answer.refusal))] if answer.refusal else []
-    if answer.played:
-        items.append(_("Played: {moves}.", moves=names.order("; ".join(answer.played))))
-    return [*items, *answer.notes]
-
-
-def _guide(name: Guide) -> list[Part]:
-    match name:
-        case "rules":
-            return [Part(title, [Lines(lines)]) for title, lines in guide.rules_summary()]
-        case "help":
-            return [Part(title, [Facts(facts)]) for title, facts in guide.orders_help()]
+def _shown(reader: Reader, name: Shown) -> list[Part]:
+    return [outcomes.of_games(reader.games(), reader.time_zone)] if name == "games" else outcomes.of_guide(name)

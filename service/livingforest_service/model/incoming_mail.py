@@ -12,7 +12,9 @@ from livingforest_service.model.tables.turn_ids import TURN_PATTERN
 from livingforest_service.model.user import User
 
 _SIGNATURE_BYTES = 10
-_PATTERN = re.compile(rf"([a-z0-9]{{8}})-([0-3])-({TURN_PATTERN})-([a-z2-7]{{16}})", re.IGNORECASE | re.ASCII)
+_PATTERN = re.compile(rf"([a-z0-9]{{8}})-([0-9]{{1,2}})-({TURN_PATTERN})-([a-z2-7]{{16}})", re.IGNORECASE | re.ASCII)
+HELP, NEWCOMER = "help", "new"
+_ACCOUNT_PATTERN = re.compile(rf"me-([a-z0-9]{{12}}|{NEWCOMER})-([a-z2-7]{{16}})", re.IGNORECASE | re.ASCII)
 
 
 class ReplyToken(NamedTuple):
@@ -28,8 +30,7 @@ class ReplyToken(NamedTuple):
 
     @classmethod
     def issue(cls, secret: str, user: User, game: str, member: int, turn: str) -> "ReplyToken":
-        signed = tokens.signature(secret, "reply", user.id, user.revocations, game, member, turn)
-        return cls(game, member, turn, base64.b32encode(signed[:_SIGNATURE_BYTES]).decode().lower())
+        return cls(game, member, turn, _signed(secret, "reply", user.id, user.revocations, game, member, turn))
 
     @classmethod
     def find(cls, text: str) -> "ReplyToken | None":
@@ -45,6 +46,40 @@ class ReplyToken(NamedTuple):
         )
 
 
+class AccountToken(NamedTuple):
+    """For a mail about no game. An address that has no account yet gets one too, and nothing is stored for it."""
+
+    holder: str  # the account's id, or `NEWCOMER`
+    signature: str
+
+    def __str__(self) -> str:
+        return f"me-{self.holder}-{self.signature}"
+
+    @classmethod
+    def issue(cls, secret: str, user: User) -> "AccountToken":
+        return cls(user.id, _signed(secret, "account", user.id, user.revocations))
+
+    @classmethod
+    def for_newcomer(cls, secret: str, email: str) -> "AccountToken":
+        return cls(NEWCOMER, _signed(secret, "newcomer", email))
+
+    @classmethod
+    def find(cls, text: str) -> "AccountToken | None":
+        found = _ACCOUNT_PATTERN.search(text)
+        return cls(found[1].lower(), found[2].lower()) if found else None
+
+    def equals(self, other: "AccountToken") -> bool:
+        return hmac.compare_digest(str(self), str(other))
+
+
+def token_in(text: str) -> ReplyToken | AccountToken | None:
+    return ReplyToken.find(text) or AccountToken.find(text)
+
+
+def _signed(secret: str, purpose: str, *parts: object) -> str:
+    return base64.b32encode(tokens.signature(secret, purpose, *parts)[:_SIGNATURE_BYTES]).decode().lower()
+
+
 class Unclear(TypedDict):
     """A line that may be about a move and was not understood, for which a reply plays nothing."""
 
@@ -58,7 +93,7 @@ class Incoming(NamedTuple):
     """All that is kept of a mail. Its attachments, quotations and prose are not."""
 
     identity: str  # the same each time that this mail arrives: its Message-ID, else a hash of it
-    token: str
+    token: str  # or `HELP`
     kind: str  # "reply", from a person; "bounce", a report of a dead address; or "automatic"
     sender: str = ""  # the one address in From, in lower case
     sender_name: str = ""

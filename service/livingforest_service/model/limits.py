@@ -19,6 +19,9 @@ NEW_GAMES: Rates = ((500, DAY),)
 INVITATIONS_SENT: Rates = ((200, DAY),)
 ABSENCES: Rates = ((20, DAY),)
 EXPORTS: Rates = ((10, DAY),)
+NEW_TOKENS: Rates = ((20, DAY),)
+MOVES: Rates = ((10, DAY),)  # to another address
+FRESH_LINKS: Rates = ((10, HOUR), (30, DAY))
 
 # Counted in Redis, for a mailbox. Mail past these is not sent.
 CODES: Rates = ((5, HOUR), (20, DAY))
@@ -27,7 +30,10 @@ INVITATIONS_TO_A_PLAYER: Rates = ((30, DAY),)
 NEWS: Rates = ((50, DAY),)
 IDLE_ANSWERS: Rates = ((10, HOUR), (30, DAY))
 ECHOES: Rates = ((60, HOUR), (200, DAY))
+WELCOMES: Rates = ((3, HOUR), (5, DAY), (15, 30 * DAY))
 CODES_TO_ALL_STRANGERS: Rates = ((500, HOUR),)
+WELCOMES_TO_ALL_STRANGERS: Rates = ((100, HOUR),)
+MAILS_FOR_HELP: Rates = ((1000, HOUR),)  # from anyone, since each is remembered
 
 # Counted at the table.
 SAYS_A_GAME = 500

@@ -24,6 +24,11 @@ def end_of_day(day: date, time_zone: str) -> float:
     return datetime.combine(day, time(23, 59, 59), ZoneInfo(time_zone)).timestamp()
 
 
+def offsets_of(time_zone: str) -> tuple[timedelta | None, ...]:
+    """In the winter and the summer of one year."""
+    return tuple(datetime(2026, month, 1, tzinfo=ZoneInfo(time_zone)).utcoffset() for month in (1, 7))
+
+
 def is_quiet_span(text: str) -> bool:
     return re.fullmatch(QUIET_PATTERN, text) is not None and text[:5] != text[6:]
 

@@ -51,6 +51,7 @@ class AccountChange(TypedDict, total=False):
     bounces: int
     next_try: float
     confirmed: bool
+    moving_to: str | None
 
 
 ADDRESS_WORKS = AccountChange(bouncing=False, bounces=0)
@@ -75,6 +76,7 @@ class User(Stored):
     bounces: int = 0  # lately, with no word from its owner in between
     next_try: float = 0
     confirmed: bool = False  # a reply has been confirmed once, so the player knows that replies work
+    moving_to: str | None = None  # the address to which a code has been mailed
 
     @property
     def shown_name(self) -> str:

@@ -88,11 +88,12 @@ USER = _declare("forest:user:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasu
 EMAIL = _declare("forest:email:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
 # By folded name: the account's id.
 NAME = _declare("forest:name:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
-# By hash of a token: the account's id.
+# By hash of a token, marked if a browser holds it: the account's id.
 TOKEN = _declare("forest:token:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
 # By account: the hashes of its tokens, with when each was made.
 TOKENS_OF = _declare("forest:tokens:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
-# By address: a code's nonce, expiry and tries. In a backup, a code that was used could work again.
+# By address, or by account for a move or a host's link: a code's nonce, expiry and tries.
+# In a backup, a code that was used could work again.
 LOGIN = _declare("forest:login:", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.EXPIRES)
 # By what is counted, and its window: a rate limit's counter.
 COUNTER = _declare("forest:count:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.EXPIRES)
@@ -120,6 +121,8 @@ RQ = _declare("rq:", "any", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL
 FORMAT = _declare("forest:format", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
 # What signs links and reply addresses, unless the host sets it.
 SECRET = _declare("forest:secret", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# The account that the link printed by `up` signs in.
+HOST = _declare("forest:host", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.IMPERSONAL)
 # What /healthz writes.
 HEALTH = _declare("forest:health", "string", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.IMPERSONAL)
 # The last heartbeats of the web and the clock.

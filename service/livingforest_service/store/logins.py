@@ -1,12 +1,12 @@
-"""Sign-in codes that are waiting to be used. An address has one at a time."""
+"""Codes and sign-in links that are waiting to be used. A holder, such as an address, has one at a time."""
 
 from collections.abc import Callable
 
 from livingforest_service import tokens
+from livingforest_service.model.work.account_notices import Code
 from livingforest_service.model.work.names import AT_ONCE, Work
-from livingforest_service.model.work.notices import Code
 from livingforest_service.store import keys
-from livingforest_service.store.client import Client
+from livingforest_service.store.client import Client, Pipeline
 from livingforest_service.store.queues import Queues
 
 CODE_SECONDS = 15 * 60
@@ -16,7 +16,7 @@ CODE_TRIES = 5
 _TRY = """
 local nonce, expires = unpack(redis.call('HMGET', KEYS[1], 'nonce', 'expires'))
 if not nonce or tonumber(expires) <= tonumber(ARGV[1]) then return false end
-if redis.call('HINCRBY', KEYS[1], 'tries', ARGV[3]) > tonumber(ARGV[2]) then return false end
+if ARGV[3] == 'guess' and redis.call('HINCRBY', KEYS[1], 'tries', 1) > tonumber(ARGV[2]) then return false end
 return nonce
 """
 
@@ -29,19 +29,31 @@ class Logins:
         self._try = redis.register_script(_TRY)
 
     def begin(self, code: Code) -> None:
-        key, nonce, now = keys.LOGIN(code.email), tokens.new_id(16), self._now()
+        """And owe its mail."""
         with self._redis.pipeline() as pipe:
-            pipe.multi()
-            pipe.hset(key, mapping={"nonce": nonce, "expires": now + CODE_SECONDS, "tries": 0})
-            pipe.expire(key, CODE_SECONDS)
-            self._queues.owe(pipe, Work(code.kind, nonce), AT_ONCE, now, code.stored())
+            nonce = self._renew(pipe, code.holder, CODE_SECONDS)
+            self._queues.owe(pipe, Work(code.kind, nonce), AT_ONCE, self._now(), code.stored())
             pipe.execute()
 
-    def live_nonce(self, email: str, *, tries: int) -> str | None:
-        """Use up `tries` tries, and give the nonce of the address's code if that is still good."""
-        nonce = self._try([keys.LOGIN(email)], [self._now(), CODE_TRIES, tries])
+    def begin_unmailed(self, holder: str, seconds: int) -> str:
+        """Gives the nonce."""
+        with self._redis.pipeline() as pipe:
+            nonce = self._renew(pipe, holder, seconds)
+            pipe.execute()
+        return nonce
+
+    def live_nonce(self, holder: str, *, is_guess: bool = False) -> str | None:
+        """If it is still good. Only a guess uses up a try or needs one, so a stranger's guesses void no link."""
+        nonce = self._try([keys.LOGIN(holder)], [self._now(), CODE_TRIES, "guess" if is_guess else ""])
         return nonce.decode() if nonce else None
 
-    def use_up(self, email: str) -> bool:
+    def use_up(self, holder: str) -> bool:
         """True for the one caller that gets to use the code."""
-        return bool(self._redis.delete(keys.LOGIN(email)))
+        return bool(self._redis.delete(keys.LOGIN(holder)))
+
+    def _renew(self, pipe: Pipeline, holder: str, seconds: int) -> str:
+        key, nonce = keys.LOGIN(holder), tokens.new_id(16)
+        pipe.multi()
+        pipe.hset(key, mapping={"nonce": nonce, "expires": self._now() + seconds, "tries": 0})
+        pipe.expire(key, seconds)
+        return nonce

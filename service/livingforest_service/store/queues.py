@@ -58,14 +58,14 @@ class Queues:
             pipe.zrem(keys.OWED(queue), *(str(work) for work in works if queue_of(work) == queue))
         pipe.hdel(keys.WORK_FAILURES(), *map(str, works))
 
-    def add_once(self, work: Work, now: float, details: object = None) -> None:
-        """Owe work that no table derives, unless work of this name has been owed before."""
+    def add_once(self, work: Work, now: float, details: object = None, within: int = SEEN_SECONDS) -> None:
+        """Owe work that no table derives, unless work of this name has been owed `within` so many seconds."""
         seen = keys.SEEN(tokens.hashed(str(work))[:24])
 
         def attempt(pipe: Transaction, read: Values) -> None:
             if not any(read):
                 pipe.multi()
-                pipe.set(seen, 1, ex=SEEN_SECONDS)
+                pipe.set(seen, 1, ex=within)
                 self.owe(pipe, work, now, now, details)
                 in_hand = _in_hand_key(work.subject, work.member)
                 pipe.hset(in_hand, mapping={str(work): now}).expire(in_hand, IN_HAND_SECONDS)

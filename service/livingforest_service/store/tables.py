@@ -9,7 +9,7 @@ from livingforest_engine.rules.history import SEALED_TYPES
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.table import Table, no_such_game
-from livingforest_service.model.tables.views import ENDED, INVITED, OPEN, list_rank
+from livingforest_service.model.tables.views import ENDED, INVITED, LEFT, OPEN, list_rank
 from livingforest_service.model.work.names import AT_ONCE, Work
 from livingforest_service.model.work.owed import owed
 from livingforest_service.store import codec, keys
@@ -78,14 +78,17 @@ class Tables:
 
     def page(self, user_id: str, cursor: str | None = None) -> tuple[list[Table], str | None]:
         """A page of a user's games, in the order of `list_rank`, and the cursor of the next."""
-        entries = self._redis.zrangebylex(keys.GAMES_OF(user_id), f"({cursor}" if cursor else "-", "+", 0, PAGE + 1)
+        entries = self._redis.zrangebylex(
+            keys.GAMES_OF(user_id), f"({cursor}" if cursor else "-", f"({LEFT}", 0, PAGE + 1
+        )
         ids = [entry.decode().partition("-")[2] for entry in entries[:PAGE]]
         stored = self._redis.mget(map(keys.TABLE, ids)) if ids else []
         following = entries[PAGE - 1].decode() if len(entries) > PAGE else None
         return [codec.unpack_table(data) for data in stored if data], following
 
-    def ids_of(self, user_id: str, *, unfinished: bool = False) -> Iterator[str]:
-        for entry in self._redis.zrangebylex(keys.GAMES_OF(user_id), "-", f"({ENDED}" if unfinished else "+"):
+    def ids_of(self, user_id: str, *, up_to: int = ENDED) -> Iterator[str]:
+        """Those in the groups of `list_rank` up to that one."""
+        for entry in self._redis.zrangebylex(keys.GAMES_OF(user_id), "-", f"({up_to + 1}"):
             yield entry.decode().partition("-")[2]
 
     def every(self) -> Iterator[Table]:
@@ -182,7 +185,7 @@ class Tables:
         after = self._traces(table)
         new_events, table.new_events = table.new_events, []
         # Once a round, the log's many small chunks become one deflated chunk.
-        fold = table.forgetting is not None or any(event["type"] in _FOLDED_AT for event in new_events)
+        fold = bool(table.forgetting) or any(event["type"] in _FOLDED_AT for event in new_events)
         earlier = codec.unpack_events(pipe.lrange(keys.LOG(table.id), 0, -1)) if fold else []
         pipe.multi()
         if fold:
@@ -209,7 +212,8 @@ class Tables:
             pipe.zadd(keys.GAMES_OF(user_id), {listing: 0})
         topics = [user_id for user_id, _listing in relisted]
         # Not even by waking may an onlooker learn of a sealed draw.
-        if any(table.options.draws == "open" or event["type"] not in SEALED_TYPES for event in new_events):
+        is_public = any(table.options.draws == "open" or event["type"] not in SEALED_TYPES for event in new_events)
+        if is_public or table.state is None:
             topics.append(table.id)
         if topics:
             pipe.publish(keys.WAKE_CHANNEL, " ".join(topics))
@@ -222,6 +226,9 @@ def listings_of(table: Table) -> dict[str, str]:
         if member.user:
             group, moment = list_rank(table, member)
             listings[member.user] = f"{group}{_END_OF_TIME_MS - int(moment * 1000):014}-{table.id}"
+    for guest in table.former if listings else ():
+        if guest["user"]:
+            listings.setdefault(guest["user"], f"{LEFT}-{table.id}")
     return listings
 
 

@@ -19,6 +19,7 @@ from livingforest_service.translation import _
 
 TOKEN_ID_LENGTH = 12
 READ_AT_ONCE = 1000
+_IN_A_BROWSER = ":browser"  # ends a digest, so that a cookie is no API token, nor the other way round
 
 # The account behind a token and, if asked for, one more key, in a single round trip.
 _IDENTIFY = f"""
@@ -33,6 +34,10 @@ class Token(NamedTuple):
     id: str
     digest: str
     created: float
+
+    @property
+    def is_browser(self) -> bool:
+        return self.digest.endswith(_IN_A_BROWSER)
 
 
 class Users:
@@ -65,6 +70,15 @@ class Users:
             found = self._redis.eval(_IDENTIFY, len(wanted), *wanted)
         user, table = found or (None, None)
         return (codec.unpack_object(User, user) if user else None), table
+
+    def by_browser(self, token: str) -> User | None:
+        return self._found_at(keys.TOKEN(tokens.hashed(token) + _IN_A_BROWSER))
+
+    def host(self) -> User | None:
+        return self._found_at(keys.HOST())
+
+    def note_host(self, user: User) -> None:
+        self._redis.set(keys.HOST(), user.id)
 
     def at_address(self, email: str, locale: str) -> User:
         """The account at an address. If there is none, a nameless one is made, which its owner may sign in to."""
@@ -115,9 +129,9 @@ class Users:
         owned += [*lookups_of(user), *(keys.TOKEN(token.digest) for token in self.tokens_of(user))]
         write(self._redis, keys.USER(user.id), lambda pipe: pipe.delete(*owned))
 
-    def add_token(self, user: User) -> str:
+    def add_token(self, user: User, *, is_browser: bool = False) -> str:
         token = tokens.new_api_token()
-        digest = tokens.hashed(token)
+        digest = tokens.hashed(token) + (_IN_A_BROWSER if is_browser else "")
         key, listing = keys.TOKEN(digest), keys.TOKENS_OF(user.id)
         write(self._redis, key, lambda pipe: pipe.set(key, user.id).zadd(listing, {digest: self._now()}))
         return token

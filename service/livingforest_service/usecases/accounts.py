@@ -1,14 +1,17 @@
 """Showing an account, and changing it and its tables' copies of it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypedDict
 
 from livingforest_engine.language import current_language
+from livingforest_engine.text.names import plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.orders.on_account import away_days_left
 from livingforest_service.model.tables import deadlines
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.views import OPEN
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.user import (
     DEFAULT_NOTICES,
@@ -17,7 +20,9 @@ from livingforest_service.model.user import (
     User,
     checked_email,
     checked_name,
+    name_key,
 )
+from livingforest_service.model.work.account_notices import mover_holder
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases import links
@@ -33,6 +38,7 @@ class Account(TypedDict):
     away_until: str | None
     away_autopilot: bool
     away_days_left: int
+    moving_to: str | None
 
 
 def show(service: Service, user: User) -> Account:
@@ -50,7 +56,26 @@ def show(service: Service, user: User) -> Account:
         "away_until": rfc3339(user.away_until) if is_away else None,
         "away_autopilot": is_away and user.away_autopilot,
         "away_days_left": int(away_days_left(user, now)),
+        "moving_to": moving_to(service, user),
     }
+
+
+def moving_to(service: Service, user: User) -> str | None:
+    """The new address, for as long as its code works."""
+    return user.moving_to if user.moving_to and service.store.logins.live_nonce(mover_holder(user.id)) else None
+
+
+def named(service: Service, who: str) -> User:
+    """By name or address, for the host."""
+    users = service.store.users
+    if not (user := users.by_email(checked_email(who)) if "@" in who else users.by_name(who)):
+        raise Problem("not_found", _('No account has the name or address "{who}".', who=plain(who[:80])))
+    return user
+
+
+def check_name_is_free(service: Service, user: User, name: str) -> None:
+    if (owner := service.store.users.by_name(name)) and owner.id != user.id:
+        raise Problem("invalid", _('"{name}" is taken. Choose another.', name=name))
 
 
 def change_settings(service: Service, user: User, change: AccountChange) -> User:
@@ -67,10 +92,10 @@ def note_locale(service: Service, user: User) -> None:
 def add_user(service: Service, name: str, address: str) -> str:
     """Make a verified account and return its token. For an account that exists just so, make another token."""
     name, email = checked_name(name), checked_email(address)
-    named, addressed = service.store.users.by_name(name), service.store.users.by_email(email)
-    if named and named.email != email:
+    namesake, addressed = service.store.users.by_name(name), service.store.users.by_email(email)
+    if namesake and namesake.email != email:
         raise Problem("invalid", _('"{name}" is taken. Choose another.', name=name))
-    if addressed and addressed.name and not named:
+    if addressed and addressed.name and not namesake:
         raise Problem("invalid", _('{email} already has an account, named "{name}".', email=email, name=addressed.name))
     return service.store.users.add_token(with_name(service, service.store.users.at_address(email, "en"), name))
 
@@ -80,6 +105,14 @@ def with_name(service: Service, user: User, wanted: str | None) -> User:
     if user.name:
         return user
     return update(service, user, {"name": wanted or _free_name(service, user.email.partition("@")[0])})
+
+
+def with_any_name(service: Service, user: User, suggested: str) -> User:
+    """For someone who cannot be asked. If the suggestion will not do, the name tells nothing of their address."""
+    with suppress(Problem):
+        if name_key(suggested) not in ("", user.email.partition("@")[0]):
+            return with_name(service, user, suggested)
+    return with_name(service, user, _free_name(service, f"{_('player')}-{tokens.new_id(4)}"))
 
 
 def update(service: Service, user: User, change: AccountChange) -> User:
@@ -97,8 +130,8 @@ def update(service: Service, user: User, change: AccountChange) -> User:
     return changed
 
 
-def at_each_table(service: Service, user: User, change: Callable[[Table], None], *, unfinished: bool = True) -> None:
-    for game_id in service.store.tables.ids_of(user.id, unfinished=unfinished):
+def at_each_table(service: Service, user: User, change: Callable[[Table], None], *, up_to: int = OPEN) -> None:
+    for game_id in service.store.tables.ids_of(user.id, up_to=up_to):
         try:
             service.store.tables.commit(game_id, Receipt.for_request(user.id, None), change)
         except Problem as problem:

@@ -2,12 +2,17 @@
 
 import logging
 
-from livingforest_service.model.limits import DAY, HOUR
+from livingforest_engine.language import current_language
+from livingforest_service.errors import Problem
+from livingforest_service.model import limits
+from livingforest_service.model.limits import DAY, HOUR, Limit
 from livingforest_service.model.tables import resending
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import ADDRESS_WORKS, User, checked_email
 from livingforest_service.model.work import notices
-from livingforest_service.usecases import accounts, sign_in
+from livingforest_service.model.work.account_notices import Code, mover_holder
+from livingforest_service.translation import _
+from livingforest_service.usecases import accounts, codes, leaving
 from livingforest_service.usecases.service import Service
 
 # After each bounce, until the address is tried again. The last one repeats.
@@ -47,24 +52,52 @@ def resume(service: Service, user: User) -> User:
     return accounts.update(service, user, ADDRESS_WORKS) if user.bouncing or user.bounces else user
 
 
-def change(service: Service, user: User, address: str, code: str) -> User:
-    """The code, mailed to the new address, shows that it is the player's."""
+def begin_change(service: Service, user: User, address: str, then: str = "") -> User:
+    """Mails a code to the new address alone, since the old one may be dead."""
+    if (email := checked_email(address)) == user.email:
+        raise Problem("invalid", _("That is your address already."))
+    refusal = _("You have asked to change your address as often as a day allows.")
+    service.enforce(Limit(f"moves:{user.id}", limits.MOVES), refusal)
+    codes.send(service, Code(email, current_language(), vouched=True, then=then, mover=user.id))
+    return accounts.update(service, user, {"moving_to": email})
+
+
+def finish_change(service: Service, user: User, code: str) -> User:
+    holder = mover_holder(user.id)
+    codes.check(service, holder, user.moving_to or "", code)
+    moved = change(service, user, str(user.moving_to))
+    service.store.logins.use_up(holder)
+    return moved
+
+
+def change(service: Service, user: User, address: str) -> User:
+    """To an address known to be the player's. If it has an account, the one that was only ever invited gives way."""
     email = checked_email(address)
-    sign_in.check_code(service, email, code)
-    user = accounts.update(service, user, ADDRESS_WORKS | {"email": email})
-    service.store.logins.use_up(email)
-    return revoke_links(service, user)
+    other = service.store.users.by_email(email)
+    if other and other.id != user.id:
+        if other.name and user.name:
+            detail = _("{email} has an account of its own. Sign in to that one and delete it first.", email=email)
+            raise Problem("invalid", detail)
+        if other.name:
+            _hand_over(service, user, other)
+            return other
+        _hand_over(service, other, user)
+    return revoke_links(service, accounts.update(service, user, ADDRESS_WORKS | {"email": email, "moving_to": None}))
 
 
 def revoke_links(service: Service, user: User) -> User:
-    """End every reply address and link mailed so far, and mail the open turns again with new ones."""
+    """End every reply address and link mailed so far, and mail the open turns and invitations again with new ones."""
     user = accounts.update(service, user, {"revocations": user.revocations + 1})
-
-    def mail_again(table: Table) -> None:
-        member = table.member_for(user.id)
-        member.told, member.resend_at = None, 0
-        if table.is_asked(member):
-            table.new_notices.append((table.turn_work(notices.YourTurn.kind, member), None))
-
-    accounts.at_each_table(service, user, mail_again)
+    accounts.at_each_table(service, user, lambda table: resending.send_afresh(table, table.member_for(user.id)))
     return user
+
+
+def _hand_over(service: Service, invited: User, heir: User) -> None:
+    def give_seat(table: Table) -> None:
+        if not table.seats(heir.id):
+            member = table.member_for(invited.id)
+            member.user = heir.id
+            resending.send_afresh(table, member)
+
+    accounts.at_each_table(service, invited, give_seat)
+    leaving.delete_account(service, invited)

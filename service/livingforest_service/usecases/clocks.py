@@ -30,6 +30,8 @@ def wait_for_mail(service: Service, table: Table, member: Member, user: User, si
     """Give back the time for which an awaited mail has not left. Unless it now `is_out`, the clock stays stopped."""
 
     def change(current: Table) -> None:
+        if not current.has_number(member.number):
+            return
         waiting, now = current.numbered(member.number), service.now()
         if waiting.turn == member.turn and waiting in awaited_at(current):
             start = min(waiting.unsent_since or since, since)

@@ -1,25 +1,35 @@
 """Looking at games: the list, a view, the history and the record."""
 
-import re
 from functools import partial
 from typing import NamedTuple, TypedDict
 
-from livingforest_engine.events import Event, is_about_person
+from livingforest_engine.events import Event
 from livingforest_engine.record import Record
 from livingforest_engine.view import ENDED, GameSummary, View
 from livingforest_service import fast_json, tokens
 from livingforest_service.model.tables import views
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
+from livingforest_service.usecases import open_seats
 from livingforest_service.usecases.service import Service
 from livingforest_service.usecases.waiting import wait_for
 
-_ADDRESS = re.compile(r"(\S)\S*@[^\s,]+")
+MOST_LISTED, MOST_ENDED_LISTED = 30, 3  # in the answer to `games`
 
 
 class Page(TypedDict):
     games: list[GameSummary]
     next: str | None
+
+
+class Entry(NamedTuple):
+    """A game on its player's home page."""
+
+    game: GameSummary
+    number: int
+    others: list[str]
+    winners: list[str]
+    has_won: bool
 
 
 class Sight(NamedTuple):
@@ -49,15 +59,58 @@ def page(service: Service, user: User, cursor: str | None = None, wait: float = 
     return wait_for(service, user.id, wait, read, is_ready) if wait else read()
 
 
+def in_brief(service: Service, user: User) -> list[Table]:
+    """The open games, and the latest that have ended."""
+    tables, _following = service.store.tables.page(user.id)
+    open_games = sum(table.ended is None for table in tables)
+    return tables[: min(open_games + MOST_ENDED_LISTED, MOST_LISTED)]
+
+
+def entries(service: Service, user: User, cursor: str | None = None) -> tuple[list[Entry], str | None]:
+    """A page of the list, with the most urgent game first, and the cursor of the next."""
+
+    def entry(table: Table) -> Entry:
+        member = table.member_for(user.id)
+        game, winners = views.summary_for(table, member), table.game.winners if table.phase == "over" else ()
+        others = [name for name, seated in zip(game["players"], table.members, strict=True) if seated is not member]
+        won = [game["players"][seat] for seat in winners]
+        return Entry(game, member.number, others, won, table.seat_of(member) in winners)
+
+    def urgency(each: Entry) -> tuple[bool, str]:
+        return not each.game["your_turn"], (each.game["your_turn"] and each.game["deadline"]) or "no limit"
+
+    tables, following = service.store.tables.page(user.id, cursor)
+    return sorted(map(entry, tables), key=urgency), following
+
+
+def count_waiting(service: Service, user: User, besides: str) -> int:
+    return sum(game_id != besides for game_id in service.store.tables.ids_of(user.id, up_to=views.YOUR_TURN))
+
+
+def seat_number(service: Service, user: User, game_id: str) -> int:
+    return service.store.tables.load(game_id).member_for(user.id).number
+
+
 def view(service: Service, user: User, table: Table, wait: float = 0) -> View:
     """With `wait`, holds that long until it is the player's move or the game has ended."""
 
     def is_ready(latest: Table) -> bool:
         return latest.is_asked(latest.member_for(user.id)) or latest.ended is not None
 
+    table.member_for(user.id)
     if wait and not is_ready(table):
         table = wait_for(service, user.id, wait, partial(service.store.tables.load, table.id), is_ready)
-    return views.own_view(table, user)
+    return own_view(service, user, table)
+
+
+def own_view(service: Service, user: User, table: Table) -> View:
+    """With what only the account and the service know."""
+    member = next((member for member in table.members if member.user == user.id), None)
+    seen = views.view_for(table, member) if member else views.parting_view(table)
+    seen["you"]["language"] = user.language
+    if table.open_seats and seen["you"]["is_host"]:
+        seen["invite_url"] = open_seats.url_of(service, table)
+    return seen
 
 
 def moves(user: User, table: Table) -> list[str]:
@@ -78,15 +131,5 @@ def look(service: Service, user: User | None, game_id: str) -> Sight:
     """As a player, or with None as an onlooker."""
     table, log = service.store.tables.load_with_log(game_id)
     member = table.member_for(user.id) if user else None
-    sight = Sight(table, log, views.view_for(table, member), views.events_for(table, member, log))
-    if member is None:
-        _hide_addresses(sight)
-    return sight
-
-
-def _hide_addresses(sight: Sight) -> None:
-    """Someone invited by mail goes by their address until they have a name, and that is not for onlookers."""
-    for seat in sight.view["seats"]:
-        seat["name"] = _ADDRESS.sub(r"\1…", seat["name"])
-    for event in filter(is_about_person, sight.events):
-        event["name"] = _ADDRESS.sub(r"\1…", event["name"])
+    seen = own_view(service, user, table) if user else views.view_for(table, None)
+    return Sight(table, log, seen, views.events_for(table, member, log))

@@ -4,25 +4,30 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from livingforest_engine.bots import DEFAULT_BOT
+from livingforest_service import fast_json
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
-from livingforest_service.model.tables import lobby, views
+from livingforest_service.model.tables import lobby, seating, views
 from livingforest_service.model.tables.member import Member
-from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.table import FORMER_PLAYER, Table
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, sign_in
+from livingforest_service.usecases import accounts, callers, games
 from livingforest_service.usecases.service import Service
-
-FORMER_PLAYER = "(deleted)"
 
 
 class Export(NamedTuple):
     about_account: dict[str, object]
     games: Iterator[dict[str, object]]  # each as its player may see it, read only as it is asked for
 
+    def as_json(self) -> Iterator[bytes]:
+        yield fast_json.dumps(self.about_account)[:-1] + b',"games":['
+        for place, game in enumerate(self.games):
+            yield (b"," if place else b"") + fast_json.dumps(game)
+        yield b"]}"
 
-def export(service: Service, caller: sign_in.Caller) -> Export:
+
+def export(service: Service, caller: callers.Caller) -> Export:
     user = caller.user
     refusal = _("You have exported your account as often as a day allows.")
     service.enforce(Limit(f"exports:{user.id}", limits.EXPORTS), refusal)
@@ -31,14 +36,14 @@ def export(service: Service, caller: sign_in.Caller) -> Export:
         table, log = service.store.tables.load_with_log(game_id)
         member = table.member_for(user.id)
         return {
-            "view": views.own_view(table, user),
+            "view": games.own_view(service, user, table),
             "events": views.events_for(table, member, log),
             "record": views.record_for(table, member, log),
         }
 
     about_account = {
         "account": accounts.show(service, user),
-        "tokens": sign_in.list_tokens(service, caller),
+        "tokens": callers.list_tokens(service, caller),
         **service.store.users.exported_as_stored(user),
     }
     return Export(about_account, map(exported, list(service.store.tables.ids_of(user.id))))
@@ -48,15 +53,28 @@ def delete_account(service: Service, user: User) -> None:
     """The others keep their games: a bot takes each seat, and the player's name and words leave its history."""
 
     def leave(table: Table) -> None:
-        member = table.member_for(user.id)
-        if table.ended is None and (table.state is None or sum(other.user is not None for other in table.members) == 1):
-            lobby.call_off(table)
-        table.members[table.seat_of(member)] = _nameless(member)
-        table.forgetting = member.number
-        table.undo_point = None
+        if table.seats(user.id):
+            _give_up_seat(table, user, service.now())
+        for guest in table.former:
+            if guest["user"] == user.id:
+                guest["user"], table.forgetting = None, [*table.forgetting, guest["number"]]
 
-    accounts.at_each_table(service, user, leave, unfinished=False)
+    accounts.at_each_table(service, user, leave, up_to=views.LEFT)
     service.store.users.delete(user)
+
+
+def _give_up_seat(table: Table, user: User, now: float) -> None:
+    member = table.member_for(user.id)
+    if table.phase == "lobby" and lobby.outlives_guests(table) and not member.is_host:
+        lobby.decline(table, user)
+        seating.free_declined(table, now)
+        return
+    if table.ended is None and (table.state is None or sum(other.user is not None for other in table.members) == 1):
+        lobby.call_off(table)
+    table.members[table.seat_of(member)] = _nameless(member)
+    table.forgetting, table.undo_point = [member.number], None
+    if member.is_host:
+        table.title = None
 
 
 def _nameless(member: Member) -> Member:

@@ -23,6 +23,12 @@ class GameLinks(NamedTuple):
     watch: Link
 
 
+class Traced(NamedTuple):
+    owner: User
+    subject: Any
+    is_live: bool
+
+
 def to_game(service: Service, user: User, game_id: str) -> GameLinks:
     member = service.store.tables.load(game_id).member_for(user.id)
     return GameLinks(seat_link(service, user, game_id, member.number), watch_link(service, user, game_id))
@@ -52,9 +58,17 @@ def address_url(service: Service, user: User, other: str) -> str:
     return f"{service.settings.base_url}/mail/address/{issue(service, 'address', user, ADDRESS_LINK_SECONDS, other)}"
 
 
+def sign_in_url(service: Service, holder: str, nonce: str, then: str) -> str:
+    return f"{service.settings.base_url}/sign-in/{signer(service, 'sign-in').dumps([holder, nonce, then])}"
+
+
 def form_token(service: Service, user: User, game_id: str) -> str:
     """The same for all of a seat's links, so opening a newer mail does not break a page that is open."""
     return tokens.signature(service.store.secret(), "csrf", user.id, user.revocations, game_id).hex()[:32]
+
+
+def browser_form_token(service: Service, cookie: str) -> str:
+    return tokens.signature(service.store.secret(), "form", tokens.hashed(cookie)).hex()[:32]
 
 
 def webhook_secret(service: Service, user: User, hook: Webhook) -> str:
@@ -67,12 +81,18 @@ def issue(service: Service, purpose: str, user: User, seconds: int, subject: Any
 
 def read(service: Service, purpose: str, link: str) -> tuple[User, Any] | None:
     """The link's owner and subject, unless it is forged, expired or revoked."""
+    found = trace(service, purpose, link)
+    return (found.owner, found.subject) if found and found.is_live else None
+
+
+def trace(service: Service, purpose: str, link: str) -> Traced | None:
+    """Also of a link that has expired or was revoked, whose owner can be mailed a new one."""
     try:
         user_id, revocations, expires, subject = signer(service, purpose).loads(link)
     except BadData:
         return None
     user = service.store.users.get(user_id)
-    return (user, subject) if user and user.revocations == revocations and service.now() < expires else None
+    return Traced(user, subject, user.revocations == revocations and service.now() < expires) if user else None
 
 
 def _link(service: Service, purpose: str, user: User, seconds: int, subject: Any) -> Link:

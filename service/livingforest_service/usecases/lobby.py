@@ -3,48 +3,91 @@
 from collections.abc import Sequence
 
 from livingforest_engine.bots import BOTS, DEFAULT_BOT
+from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import current_language
+from livingforest_engine.orders.commands import New
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
-from livingforest_service.model.tables import lobby
-from livingforest_service.model.tables.member import Member
-from livingforest_service.model.tables.options import Options
+from livingforest_service.model.tables import lobby, seating
+from livingforest_service.model.tables.lobby import Plan
+from livingforest_service.model.tables.member import Member, name_as_seen
+from livingforest_service.model.tables.options import Options, chosen_by_hand
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User, checked_email, name_key
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts
+from livingforest_service.usecases import accounts, open_seats
 from livingforest_service.usecases.service import Service
+
+MOST_WORDS_FOR_PLAYERS = 15
 
 
 def create(
-    service: Service, host: User, players: Sequence[str], options: Options, entropy: str | None, key: str | None
+    service: Service, host: User, players: Sequence[str], plan: Plan, entropy: str | None, key: str | None
 ) -> Table:
+    guests = guests_of(service, host, players, plan)
+    # Only those that are set, so that a repeat of a request to an earlier release still matches its receipt.
+    extras = [plan.open_seats, plan.title, plan.options.on_decline != Options().on_decline]
+    receipt = Receipt.for_request(host.id, key, "create", list(players), plan.options, *(extras if any(extras) else ()))
+    if not (key and service.store.tables.has_receipt(receipt)):
+        _check_room_to_host(service, host, guests, plan)
+    for guest in guests:
+        _give_account(service, guest)
+    accounts.note_locale(service, host)
+    return service.store.tables.create(lobby.open_table(host, guests, plan, entropy, service.now()), receipt)
+
+
+def guests_of(service: Service, host: User, players: Sequence[str], plan: Plan) -> list[Member]:
+    """Changes nothing, and refuses a table that cannot be set."""
+    if len(players) + plan.open_seats + 1 not in PLAYER_COUNTS:
+        detail = _(
+            "A table takes 1 to 3 others, counting bots and open seats. That makes {count}.",
+            count=len(players) + plan.open_seats,
+        )
+        raise Problem("invalid", detail)
     guests = [_guest(service, number, player.strip()) for number, player in enumerate(players, 1)]
     seated = [host.id, *(guest.user or guest.name for guest in guests if not guest.bot)]
     if len(set(seated)) < len(seated):
         raise Problem("invalid", _("Name each of the other players once, and not yourself."))
-    for count, bot in enumerate((guest for guest in guests if guest.bot), 1):
-        bot.name = "bot" if count == 1 else f"bot:{count}"
-    receipt = Receipt.for_request(host.id, key, "create", list(players), options)
-    if not (key and service.store.tables.has_receipt(receipt)):
-        _check_room_to_host(service, host, guests)
-    for guest in guests:
-        if not (guest.bot or guest.user):
-            guest.user = service.store.users.at_address(guest.name, current_language()).id
-    accounts.note_locale(service, host)
-    table = lobby.open_table(host, guests, options, entropy, service.now())
-    return service.store.tables.create(table, receipt)
+    return guests
 
 
-def join(service: Service, user: User, game_id: str, entropy: str | None, key: str | None) -> Table:
-    if not service.store.tables.load(game_id).member_for(user.id).joined:
+def as_ordered(service: Service, order: New) -> tuple[list[str], Plan]:
+    """Words that together are someone's name are one player."""
+    chosen = dict(order.options)
+    plan = Plan(open_seats=lobby.checked_count(chosen.pop("open_seats", "0")), options=chosen_by_hand(chosen))
+    words, players = list(order.players), []
+    while words:
+        ends = range(len(words), 1, -1) if len(words) <= MOST_WORDS_FOR_PLAYERS else ()
+        end = next((end for end in ends if service.store.users.by_name(" ".join(words[:end]))), 1)
+        players.append(" ".join(words[:end]))
+        del words[:end]
+    return players, plan
+
+
+def invited_by(service: Service, host: User, player: str) -> Member:
+    """One more guest for a table that is set."""
+    guest = _guest(service, 0, player.strip())
+    _count_invitations(service, host, 0 if guest.bot else 1)
+    _give_account(service, guest)
+    return guest
+
+
+def join(service: Service, user: User, game_id: str, entropy: str | None, key: str | None, invite: str = "") -> Table:
+    """With the table's link as `invite`, someone who has no seat there takes an open one."""
+    found = open_seats.check_leads_to(service, invite, game_id) if invite else service.store.tables.load(game_id)
+    if (invite and not found.seats(user.id)) or not found.member_for(user.id).joined:
         check_room_to_play(service, user)
     accounts.note_locale(service, user)
-    receipt = Receipt.for_request(user.id, key, "join", game_id)
-    return service.store.tables.commit(game_id, receipt, lambda table: lobby.join(table, user, entropy)).table
+
+    def sit_down(table: Table) -> None:
+        if invite:
+            seating.take_open_seat(table, user, service.now())
+        lobby.join(table, user, entropy)
+
+    return service.store.tables.commit(game_id, Receipt.for_request(user.id, key, "join", game_id), sit_down).table
 
 
 def rematch(service: Service, user: User, ended: Table) -> Table:
@@ -66,21 +109,32 @@ def rematch(service: Service, user: User, ended: Table) -> Table:
 
 
 def _set_again(service: Service, user: User, ended: Table) -> None:
-    others = [member for member in ended.members if member.user != user.id]
+    asker = ended.member_for(user.id)
+    others = [member for member in ended.members if member is not asker]
     guests = [
-        Member(number, other.name, other.user, None if other.user else other.bot)
+        Member(
+            number,
+            name_as_seen(asker, other.name),
+            other.user,
+            None if other.user else other.bot,
+            by_link=other.by_link,
+        )
         for number, other in enumerate(others, 1)
     ]
-    _check_room_to_host(service, user, guests)
-    table = lobby.open_table(user, guests, ended.options, None, service.now())
+    plan = Plan(ended.options, ended.open_seats, ended.title)
+    _check_room_to_host(service, user, guests, plan)
+    table = lobby.open_table(user, guests, plan, None, service.now())
     table.id = str(ended.rematch)
     # Keyed by the game, so that of two who ask at once the second finds the first one's table.
     service.store.tables.create(table, Receipt.for_request(table.id, "rematch"))
 
 
 def decline(service: Service, user: User, game_id: str, key: str | None) -> Table:
-    receipt = Receipt.for_request(user.id, key, "decline", game_id)
-    return service.store.tables.commit(game_id, receipt, lambda table: lobby.decline(table, user)).table
+    def leave(table: Table) -> None:
+        lobby.decline(table, user)
+        seating.free_declined(table, service.now())
+
+    return service.store.tables.commit(game_id, Receipt.for_request(user.id, key, "decline", game_id), leave).table
 
 
 def cancel(service: Service, user: User, game_id: str, key: str | None) -> Table:
@@ -94,13 +148,21 @@ def check_room_to_play(service: Service, user: User) -> None:
         raise limits.refusal(detail, limits.HOUR)
 
 
-def _check_room_to_host(service: Service, host: User, guests: Sequence[Member]) -> None:
+def _check_room_to_host(service: Service, host: User, guests: Sequence[Member], plan: Plan) -> None:
     check_room_to_play(service, host)
     service.enforce(Limit(f"games:{host.id}", limits.NEW_GAMES), _("You have set as many tables as a day allows."))
-    for guest in guests:
-        if not guest.bot:
-            detail = _("You have invited as many people as a day allows.")
-            service.enforce(Limit(f"invited:{host.id}", limits.INVITATIONS_SENT), detail)
+    _count_invitations(service, host, plan.open_seats + sum(not guest.bot for guest in guests))
+
+
+def _count_invitations(service: Service, host: User, count: int) -> None:
+    for _each in range(count):
+        detail = _("You have invited as many people as a day allows.")
+        service.enforce(Limit(f"invited:{host.id}", limits.INVITATIONS_SENT), detail)
+
+
+def _give_account(service: Service, guest: Member) -> None:
+    if not (guest.bot or guest.user):
+        guest.user = service.store.users.at_address(guest.name, current_language()).id
 
 
 def _guest(service: Service, number: int, player: str) -> Member:

@@ -1,6 +1,7 @@
 """Sending an owed notice, at least once: claim it, send it, and only then mark it done."""
 
 import logging
+from email.message import EmailMessage
 from functools import partial
 
 from livingforest_engine.events import Event
@@ -15,9 +16,10 @@ from livingforest_service.model.tables.attendance import awaited_at
 from livingforest_service.model.tables.views import summary_for
 from livingforest_service.model.user import User
 from livingforest_service.model.work import notices
+from livingforest_service.model.work.account_notices import AccountNotice, Code, SignIn, Welcome
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion
-from livingforest_service.model.work.notices import Code, SignIn, Webhook, YourTurn
+from livingforest_service.model.work.notices import Webhook, YourTurn
 from livingforest_service.usecases import addresses, clocks, links, mails, relay
 from livingforest_service.usecases.service import Service
 
@@ -60,6 +62,10 @@ def _deliver(service: Service, work: Work, notice: Notice) -> None:
             _post(service, notice)
         case Code():
             _mail_code(service, work, notice)
+        case Welcome():
+            _mail_welcome(service, work, notice)
+        case AccountNotice():
+            _mail_account(service, work, notice)
         case _:
             raise TypeError(f"Nothing delivers a notice of the kind {notice.kind!r}.")
 
@@ -105,7 +111,7 @@ def _send_about_game(service: Service, notice: GameNotice, occasion: Occasion, h
             return
         occasion, history = found
     try:
-        relay.send(service, mails.about_game(service, notice, occasion, history), is_retry=queues.has_failed(work))
+        _send(service, work, mails.about_game(service, notice, occasion, history))
     except NotSent as failure:
         if stops_clock and not (occasion.member.unsent_since or isinstance(failure, AddressRefused)):
             wait_for_mail(is_out=False)
@@ -137,12 +143,31 @@ def _post(service: Service, post: Webhook) -> None:
 
 def _mail_code(service: Service, work: Work, code: Code) -> None:
     sign_in = SignIn(
-        is_latest_code=service.store.logins.live_nonce(code.email, tries=0) == work.subject,
+        is_latest_code=service.store.logins.live_nonce(code.holder) == work.subject,
         has_account=service.store.users.by_email(code.email) is not None,
         is_signup_open=service.settings.open_signup,
     )
     if code.still_matters(sign_in) and _is_within(service, work, code.limit(sign_in)):
-        relay.send(service, mails.with_code(service, work, code), is_retry=service.store.queues.has_failed(work))
+        _send(service, work, mails.with_code(service, work, code))
+
+
+def _mail_welcome(service: Service, work: Work, welcome: Welcome) -> None:
+    user = service.store.users.by_email(welcome.email)
+    if (user or service.settings.open_signup) and _is_within(service, work, welcome.limit(user)):
+        _send(service, work, mails.with_welcome(service, work, welcome, user))
+
+
+def _mail_account(service: Service, work: Work, notice: AccountNotice) -> None:
+    if not (user := service.store.users.get(notice.user)) or user.is_paused(service.now()):
+        return
+    if not notice.is_answer:
+        _keep_quiet_hours(service, user)
+    if notice.is_answer or (user.wants_mail and _is_within(service, work, notice.limit(user))):
+        _send(service, work, mails.about_account(service, work, notice, user))
+
+
+def _send(service: Service, work: Work, message: EmailMessage) -> None:
+    relay.send(service, message, is_retry=service.store.queues.has_failed(work))
 
 
 def _if_it_still_matters(service: Service, work: Work, notice: GameNotice) -> tuple[Occasion, list[Event]] | None:
@@ -153,6 +178,8 @@ def _if_it_still_matters(service: Service, work: Work, notice: GameNotice) -> tu
         if problem.code == "not_found":  # its last player has deleted their account
             return None
         raise
+    if not table.has_number(work.member):
+        return None
     member = table.numbered(work.member)
     if (user := service.store.users.get(member.user)) is None:
         return None

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.queues import is_task, queue_of
-from livingforest_service.usecases import automatic_moves, mailed_orders, notify, reports, timeouts
+from livingforest_service.usecases import account_mail, automatic_moves, mailed_orders, notify, reports, timeouts
 from livingforest_service.usecases.service import Service, Unavailable
 
 log = logging.getLogger(__name__)
@@ -50,6 +50,8 @@ def _doer_of(task: Task) -> Callable[[Service, Work], None]:
             return timeouts.give_back
         case Task.REPLY:
             return mailed_orders.handle
+        case Task.ACCOUNT_REPLY:
+            return account_mail.handle
         case Task.REPORT:
             return reports.handle
         case _:

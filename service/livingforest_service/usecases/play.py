@@ -1,31 +1,29 @@
 """Playing a message of orders, from whichever channel it came."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
-from typing import NotRequired, TypedDict, assert_never
+from typing import NotRequired, TypedDict
 
 from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
-from livingforest_engine.orders.commands import Back, Help, Hint, Join, Rematch, Rules, Status
-from livingforest_engine.text import guide
-from livingforest_engine.text.guide import Guide
+from livingforest_engine.orders.commands import Hint, Join, Rematch
+from livingforest_engine.orders.kinds import Order
 from livingforest_engine.view import line_ahead
 from livingforest_engine.viewing import as_if_drawing, state_seen
 from livingforest_service.errors import Problem
-from livingforest_service.model import limits
-from livingforest_service.model.limits import Limit
 from livingforest_service.model.orders import at_table, guards, on_account
 from livingforest_service.model.orders.result import DrewAhead
 from livingforest_service.model.orders.sorting import SortedOrders, read_orders
-from livingforest_service.model.tables import attendance
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import is_line_id
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.user import AccountChange, User
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, lobby
+from livingforest_service.usecases import account_orders, lobby
+from livingforest_service.usecases.account_orders import Done
 from livingforest_service.usecases.service import Service
 
 
@@ -38,6 +36,13 @@ class Message:
     turn: str | None = None  # that a reply by mail answers
     _orders: SortedOrders | None = field(default=None, init=False)
 
+    @classmethod
+    def of(cls, game_id: str, orders: Sequence[Order]) -> "Message":
+        """From a form, whose fields may hold any text."""
+        message = cls(game_id, repr(orders))
+        message._orders = SortedOrders(orders)
+        return message
+
     @property
     def orders(self) -> SortedOrders:
         """Read on first use, so that a stranger to the game is refused as one whatever they wrote."""
@@ -46,13 +51,10 @@ class Message:
         return self._orders
 
 
-@dataclass
-class Played:
+@dataclass(kw_only=True)
+class Played(Done):
     table: Table
-    user: User  # as the orders have left the account
     moves: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    guides: list[Guide] = field(default_factory=list)
     opens_turn: bool = False
     risked: list[str] = field(default_factory=list)  # the cards of a reply by mail that risked a bust
     drew_ahead: DrewAhead | None = None
@@ -77,18 +79,20 @@ def play(service: Service, user: User, message: Message) -> Played:
     table, outcome, is_repeat = service.store.tables.commit(message.game_id, receipt, change)
     if outcome["refused"]:
         raise Problem(*outcome["refused"], played=outcome["played"])
-    played = Played(table, user, outcome["played"], list(outcome["notes"]), opens_turn=outcome["opens_turn"])
+    played = Played(
+        user, list(outcome["notes"]), table=table, moves=outcome["played"], opens_turn=outcome["opens_turn"]
+    )
     played.risked, played.drew_ahead = outcome.get("risked", []), outcome.get("drew_ahead")
 
     # The rest is beyond one table's transaction. A repeat does it again, in case a crash cut it short.
     settings = outcome["account"]
     is_outdated = is_repeat and settings.get("settings_changed", 0) < user.settings_changed
     if settings and not is_outdated:
-        played.user = _change_account(service, user, settings, message.orders)
+        played.user = account_orders.change_account(service, user, settings, message.orders)
         played.table = service.store.tables.load(table.id)
     if message.orders.commands:
         with speaking(played.user.language or current_language()):
-            _answer_commands(service, message.orders, played)
+            _answer_commands(service, message, played)
     return played
 
 
@@ -96,25 +100,7 @@ def dry_run(service: Service, user: User, message: Message) -> Played:
     table = service.store.tables.load(message.game_id)
     member, orders = table.member_for(user.id), message.orders
     guards.check_position(table, member, orders, message.position)
-    return Played(table, user, at_table.rehearse(table, member, orders))
-
-
-def order_account(service: Service, user: User, text: str) -> tuple[User, list[str]]:
-    """The orders that need no game."""
-    orders = read_orders(text)
-    if len(orders.settings) < len(orders.all):
-        raise Problem("invalid", _("Only `language`, `notify`, `away` and `back` work without a game."))
-    with speaking(on_account.chosen_language(orders.settings) or current_language()):
-        settings, notes = on_account.changes(user, orders.settings, service.now())
-    _limit_absences(service, user, settings)
-    return _change_account(service, user, settings, orders), notes
-
-
-def notes_with_guides(played: Played) -> list[str]:
-    if not played.guides:
-        return played.notes
-    with speaking(played.user.language or current_language()):
-        return played.notes + [line for name in played.guides for line in guide.as_lines(name)]
+    return Played(user, table=table, moves=at_table.rehearse(table, member, orders))
 
 
 def _play_at_table(service: Service, user: User, message: Message, table: Table) -> _Outcome:
@@ -130,9 +116,8 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         lobby.check_room_to_play(service, user)
     turn_before, is_late = member.turn, message.turn is not None and guards.is_late(table, member, message.turn)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
-        settings, notes = on_account.changes(user, orders.settings, now)
-        _limit_absences(service, user, settings)
-        result = at_table.receive(table, user, orders, now, is_late=is_late)
+        settings, notes = account_orders.foresee(service, user, orders)
+        result = at_table.receive(table, user, orders, now, partial(lobby.invited_by, service, user), is_late=is_late)
     table.settle(now)
     # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
     opens_turn = message.turn is not None and member.turn != turn_before and table.is_asked(member)
@@ -153,44 +138,22 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
     return outcome
 
 
-def _answer_commands(service: Service, orders: SortedOrders, played: Played) -> None:
+def _answer_commands(service: Service, message: Message, played: Played) -> None:
+    orders = message.orders
     if Rematch() in orders.commands:
         played.table = lobby.rematch(service, played.user, played.table)
         played.notes.append(_("The rematch is game {id}.", id=played.table.rematch))
-    for question in dict.fromkeys(orders.questions):
-        match question:
-            case Status():
-                pass  # every answer shows the table
-            case Hint():
-                played.notes.append(_hint(service, played.user, played.table))
-            case Help():
-                played.guides.append("help")
-            case Rules():
-                played.guides.append("rules")
-            case _:
-                assert_never(question)
-
-
-def _limit_absences(service: Service, user: User, settings: AccountChange) -> None:
-    """Each one writes to all the player's games, and mails all their tables."""
-    if settings.get("away_until"):
-        refusal = _("You have sent `away` as often as a day allows.")
-        service.enforce(Limit(f"away:{user.id}", limits.ABSENCES), refusal)
-
-
-def _change_account(service: Service, user: User, settings: AccountChange, orders: SortedOrders) -> User:
-    def take_back(table: Table) -> None:
-        attendance.take_seat_back(table, table.member_for(user.id))
-
-    changed = accounts.update(service, user, settings)
-    if Back() in orders.settings:
-        accounts.at_each_table(service, changed, take_back)
-    return changed
+    account_orders.set_table(service, played, orders, message.key)
+    if Hint() in orders.questions:
+        played.notes.append(_hint(service, played.user, played.table))
+    played.guides = account_orders.asked_to_see(orders)
 
 
 def _hint(service: Service, user: User, table: Table) -> str:
     from livingforest_engine.text.hints import hint  # loads the bots, which most requests do without
 
+    if not table.seats(user.id):  # the same message has declined
+        return _("There is nothing for you to decide just now.")
     member = table.member_for(user.id)
     view = view_for(table, member)
     if (line := line_ahead(view)) and view["you"]["can_draw_ahead"]:

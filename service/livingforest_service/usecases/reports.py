@@ -27,7 +27,7 @@ def handle(service: Service, work: Work) -> None:
         token = ReplyToken.find(report.token)
 
         def send_again(table: Table) -> None:
-            if token:
+            if token and table.has_number(work.member):
                 member, is_hosts_fault = table.numbered(work.member), report.cause == Cause.HOST
                 resending.after_report(table, member, token.turn, service.now(), stops_clock=is_hosts_fault)
 

@@ -1,100 +1,111 @@
-"""Codes by mail, the tokens that they buy, and knowing a caller by their token."""
+"""Signing in with a code or a link, which makes the account if it is new."""
 
-import hmac
-import re
 from typing import NamedTuple, TypedDict
 
+from itsdangerous import BadData
+
 from livingforest_engine.language import current_language
-from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model import limits
-from livingforest_service.model.limits import Limit
-from livingforest_service.model.tables.table import Table
-from livingforest_service.model.times import rfc3339
+from livingforest_service.model.limits import DAY
 from livingforest_service.model.user import ADDRESS_WORKS, User, checked_email, checked_name
-from livingforest_service.model.work.notices import Code
-from livingforest_service.store.tables import table_from
+from livingforest_service.model.work.account_notices import Code
 from livingforest_service.store.users import token_id
-from livingforest_service.translation import _
-from livingforest_service.usecases import accounts
+from livingforest_service.usecases import accounts, codes, links, open_seats
 from livingforest_service.usecases.service import Service
 
-
-class Caller(NamedTuple):
-    user: User
-    token: str
-    stored_table: bytes | None
-
-    def table(self) -> Table:
-        """The game that `identify` was asked to read."""
-        return table_from(self.stored_table)
+HOSTS_ADDRESS = "host@localhost"  # until they give their own
+# The holders of links that were not mailed. No address looks like them.
+_HOST, _ACCOUNT = "host", "account:"
 
 
 class IssuedToken(TypedDict):
     token: str
     id: str
     name: str | None
+    is_name_made_up: bool
 
 
-class ListedToken(TypedDict):
-    id: str
-    created_at: str
-    current: bool
+class SignInLink(NamedTuple):
+    holder: str
+    then: str
+    is_live: bool
+
+    @property
+    def email(self) -> str:
+        """If it was mailed."""
+        return self.holder if "@" in self.holder else ""
 
 
-def identify(service: Service, token: str, game_id: str | None = None) -> Caller | None:
-    """Most requests are about a game, so one can be read in the same round trip."""
-    user, stored_table = service.store.users.by_token(token, game_id)
-    return Caller(user, token, stored_table) if user else None
+def request_code(service: Service, address: str, then: str = "") -> None:
+    """`then` is the page that follows. If it is a table's link, that counts as an invitation."""
+    vouched = open_seats.is_open(service, then)
+    codes.send(service, Code(checked_email(address), current_language(), vouched, then))
 
 
-def request_code(service: Service, address: str, *, vouched: bool = False) -> None:
-    """Does the same for every address. Only the worker that mails the code looks for an account, unless `vouched`."""
-    email = checked_email(address)
-    if wait := service.store.wait_for_room(Limit(f"codes:{limits.mailbox_of(email)}", limits.CODES)):
-        detail = _("Too many codes were asked for this address. Try again in {minutes} min.", minutes=wait // 60 + 1)
-        raise limits.refusal(detail, wait)
-    service.store.logins.begin(Code(email, current_language(), vouched))
-
-
-def check_code(service: Service, email: str, code: str) -> None:
-    nonce = service.store.logins.live_nonce(email, tries=1)
-    typed = re.sub(r"[\s-]", "", code).encode()
-    if not nonce or not hmac.compare_digest(typed, tokens.login_code(service.store.secret(), email, nonce).encode()):
-        raise _wrong_code()
-
-
-def trade_code(service: Service, address: str, code: str, name: str | None) -> IssuedToken:
-    """Makes the account if it is new."""
+def trade_code(service: Service, address: str, code: str, name: str | None, invite: str = "") -> IssuedToken:
     email = checked_email(address)
     name = checked_name(name) if name else None
-    store = service.store
-    check_code(service, email, code)
-    if not (service.settings.open_signup or store.users.by_email(email)):
-        raise _wrong_code()
+    codes.check(service, email, email, code)
+    user = _admitted(service, email, invite)
+    is_made_up = not (user.name or name)
     # Named first, so that a taken name does not use the code up.
-    user = accounts.with_name(service, store.users.at_address(email, current_language()), name)
-    if not store.logins.use_up(email):
-        raise _wrong_code()
-    user = accounts.update(service, user, ADDRESS_WORKS | {"locale": current_language()})
-    token = store.users.add_token(user)
-    return {"token": token, "id": token_id(token), "name": user.name}
+    user = _use_up(service, email, accounts.with_name(service, user, name))
+    token = service.store.users.add_token(user)
+    return {"token": token, "id": token_id(token), "name": user.name, "is_name_made_up": is_made_up}
 
 
-def list_tokens(service: Service, caller: Caller) -> list[ListedToken]:
-    return [
-        {"id": token.id, "created_at": rfc3339(token.created), "current": token.id == token_id(caller.token)}
-        for token in service.store.users.tokens_of(caller.user)
-    ]
+def browser_by_code(service: Service, address: str, code: str, then: str) -> str:
+    """Gives the browser's token. A new account has no name yet."""
+    email = checked_email(address)
+    codes.check(service, email, email, code)
+    return service.store.users.add_token(_use_up(service, email, _admitted(service, email, then)), is_browser=True)
 
 
-def revoke_token(service: Service, user: User, wanted_id: str) -> None:
-    for token in service.store.users.tokens_of(user):
-        if token.id == wanted_id:
-            service.store.users.revoke(user, token)
-            return
-    raise Problem("not_found", _("You have no token with that id."))
+def browser_by_link(service: Service, link: SignInLink) -> str:
+    users = service.store.users
+    if link.email:
+        user: User | None = _admitted(service, link.email, link.then)
+    elif link.holder == _HOST:
+        users.note_host(user := users.host() or users.at_address(HOSTS_ADDRESS, current_language()))
+    else:
+        user = users.get(link.holder.removeprefix(_ACCOUNT))
+    if user is None:
+        raise codes.wrong()
+    return users.add_token(_use_up(service, link.holder, user), is_browser=True)
 
 
-def _wrong_code() -> Problem:
-    return Problem("unauthenticated", _("That code is wrong, used or expired. Ask for a new one."))
+def unmailed_link(service: Service, user: User | None = None, then: str = "") -> str:
+    """For whoever runs the service to hand over. With no account named, it is for their own."""
+    holder = _ACCOUNT + user.id if user else _HOST
+    return links.sign_in_url(service, holder, service.store.logins.begin_unmailed(holder, DAY), then)
+
+
+def read_link(service: Service, text: str) -> SignInLink | None:
+    """Reading one does not use it up."""
+    try:
+        holder, nonce, then = links.signer(service, "sign-in").loads(text)
+    except BadData:
+        return None
+    return SignInLink(holder, then, is_live=service.store.logins.live_nonce(holder) == nonce)
+
+
+def _admitted(service: Service, email: str, invite: str) -> User:
+    users = service.store.users
+    if user := users.by_email(email):
+        return user
+    if not (service.settings.open_signup or open_seats.table_of(service, invite)):
+        raise codes.wrong()
+    user = users.at_address(email, current_language())
+    if not service.settings.open_signup:
+        try:  # the seat is their invitation, so a link admits no more people than it has seats
+            open_seats.reserve(service, user, invite)
+        except Problem:
+            users.delete(user)
+            raise
+    return user
+
+
+def _use_up(service: Service, holder: str, user: User) -> User:
+    if not service.store.logins.use_up(holder):
+        raise codes.wrong()
+    return accounts.update(service, user, ADDRESS_WORKS | {"locale": current_language()})

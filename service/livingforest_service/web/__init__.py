@@ -3,12 +3,15 @@
 from flask import Flask
 
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import errors, front, mail_links, seat, watch
+from livingforest_service.web import account, errors, front, mail_links, new_game, seat, signing_in, watch
 
 
 def mount(app: Flask, service: Service) -> None:
     for pages in (
         front.blueprint(service),
+        signing_in.blueprint(service),
+        new_game.blueprint(service),
+        account.blueprint(service),
         seat.blueprint(service),
         watch.blueprint(service),
         mail_links.blueprint(service),

@@ -14,14 +14,6 @@ from livingforest_service.web.translation import _
 log = logging.getLogger(__name__)
 
 
-def dead_link() -> Problem:
-    with speaking(pages.language()):
-        return Problem(
-            "not_found",
-            _("This link is wrong, or no longer works. Your latest mail, or `forest open`, gives a new one."),
-        )
-
-
 def as_page(error: Exception) -> Response:
     with speaking(pages.language()):
         response = pages.notice(*_explained(error))
@@ -52,4 +44,4 @@ def _explained(error: Exception) -> tuple[str, int]:
         return _("There is no such page."), error.code
     # The rule and not the path, which may hold a link's secret.
     log.error("The page %s failed", request.url_rule, exc_info=error)
-    return _("The service failed. Its log has the cause."), 500
+    return _("The service failed. Try again, and if it goes on, tell whoever runs it: their log has the cause."), 500

@@ -1,13 +1,55 @@
-"""A submitted form as a message of orders, which is all that a page can send."""
+"""A submitted form as a message of orders, which is all that a table's page can send."""
 
 from werkzeug.datastructures import MultiDict
 
+from livingforest_engine.orders.commands import Invite, Join, Name, Replace, TimeZone, Title
+from livingforest_engine.orders.kinds import Order
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
+from livingforest_service.model.preferences import time_zones
+from livingforest_service.model.user import AccountChange, User
+from livingforest_service.usecases.play import Message
 from livingforest_service.web.translation import _
 
 
-def orders_in(form: MultiDict[str, str]) -> str:
+def message_in(form: MultiDict[str, str], game: str, user: User) -> Message:
+    if "lobby" in form:
+        message = Message.of(game, _for_lobby(form, user))
+    else:
+        message = Message(game, _orders_in(form), form.get("position"))
+    # One page has many buttons, and each is a request of its own.
+    message.key = f"page {form['key']} {message.position} {message.text}" if form.get("key") else None
+    return message
+
+
+def introduction(form: MultiDict[str, str]) -> AccountChange:
+    """A newcomer's name, and the time zone that their browser gave."""
+    change = AccountChange(name=form.get("name", ""))
+    if form.get("time_zone") in time_zones():
+        change["time_zone"] = form["time_zone"]
+    return change
+
+
+def _for_lobby(form: MultiDict[str, str], user: User) -> list[Order]:
+    """Not by way of text, in which a name or a title could end its order and begin another."""
+    player = form.get("player", "").strip()
+    match form["lobby"]:
+        case "join" if user.name:
+            return [Join()]
+        case "join":
+            about = introduction(form)
+            return [Name(about["name"]), *([TimeZone(about["time_zone"])] if "time_zone" in about else []), Join()]
+        case "title":
+            return [Title(form.get("title", ""))]
+        case "invite" if player:
+            return [Invite(player)]
+        case "replace" if player:
+            return [Replace(form.get("seated", ""), player)]
+        case _:
+            raise Problem("invalid", _("Type a name or an address first."))
+
+
+def _orders_in(form: MultiDict[str, str]) -> str:
     if "say" in form:
         return f"say: {plain(form['say'])}"  # on one line, or the rest of it would be orders
     orders = _picked(form) if "verb" in form else form.get("orders") or form.get("typed") or form.get("preview", "")

@@ -1,49 +1,69 @@
 """The pages behind a mail's links. Opening one changes nothing, since mail scanners open them all."""
 
-from typing import Any
-
 from flask import Blueprint, Response, request
 
 from livingforest_engine.language import speaking
 from livingforest_service.errors import Problem
-from livingforest_service.usecases import accounts, addresses, links, sign_in
+from livingforest_service.model.user import User
+from livingforest_service.usecases import accounts, addresses, links
 from livingforest_service.usecases.service import Service
-from livingforest_service.web.errors import dead_link
-from livingforest_service.web.pages import language, notice
+from livingforest_service.web import pages, signing_in
+from livingforest_service.web.browser import Browser
 from livingforest_service.web.translation import _
 
 
 def blueprint(service: Service) -> Blueprint:
-    pages = Blueprint("mail_links", __name__, url_prefix="/mail")
+    routes = Blueprint("mail_links", __name__, url_prefix="/mail")
 
-    @pages.route("/unsubscribe/<link>", methods=["GET", "POST"])
+    @routes.route("/unsubscribe/<link>", methods=["GET", "POST"])
     def unsubscribe(link: str) -> Response:
+        """A mail program's one-click POST has none of our fields, and stops the mail."""
         if not (user := links.unsubscriber(service, link)):
-            raise dead_link()
-        with speaking(language(user.speaks)):
-            if request.method != "POST":
-                return notice(_("Stop all mail about your games?"), button=_("Stop the mail"))
-            accounts.update(service, user, {"notices": {"mail": "none"}})
-            return notice(
-                _("You will get no more mail about your games. To get it again, reply `notify turn` to any of it.")
-            )
+            return _dead(service)
+        with speaking(pages.language(user.speaks)):
+            if request.method == "POST":
+                wanted = "turn" if request.form.get("mail") == "turn" else "none"
+                user = accounts.change_settings(service, user, {"notices": {"mail": wanted}})
+            more = (_("More settings"), "/account?open=notices#notices")
+            if user.wants_mail:
+                return pages.notice(_("You get mail about your games."), button=_("Stop the mail"), link=more)
+            text = _("You get no mail about your games. Their clocks run all the same.")
+            return pages.notice(text, button=_("Turn the mail on"), hidden={"mail": "turn"}, link=more)
 
-    @pages.route("/address/<link>", methods=["GET", "POST"])
+    @routes.route("/address/<link>", methods=["GET", "POST"])
     def change_address(link: str) -> Response:
         if not (found := links.read(service, "address", link)):
-            raise dead_link()
+            return _dead(service)
         user, other = found
-        with speaking(language(user.speaks)):
-            if request.method != "POST":
-                return notice(_("Play from {address} from now on?", address=other), button=_("Mail a code there"))
-            form: dict[str, Any] = {"button": _("Change my address"), "field": _("Code")}
+        with speaking(pages.language(user.speaks)):
             try:
-                if "code" not in request.form:
-                    sign_in.request_code(service, other, vouched=True)
-                    return notice(_("Enter the code that is on its way to {address}.", address=other), **form)
-                addresses.change(service, user, other, request.form["code"])
+                return _move(service, user, other)
             except Problem as problem:
-                return notice(problem.detail, 400, **(form if problem.code == "unauthenticated" else {}))
-            return notice(_("Your address is now {address}. Your open turns are being mailed there.", address=other))
+                return _about_move(service, user, other, problem)
 
-    return pages
+    return routes
+
+
+def _move(service: Service, user: User, other: str) -> Response:
+    if "code" in request.form:
+        moved = addresses.finish_change(service, user, request.form["code"])
+        text = _(
+            "Your address is now {address}. Any open turn or invitation is mailed there again.", address=moved.email
+        )
+        return pages.notice(text)
+    if request.method == "POST":
+        addresses.begin_change(service, user, other)
+        return pages.see_other(request.path)
+    return _about_move(service, user, other)
+
+
+def _about_move(service: Service, user: User, other: str, refusal: Problem | None = None) -> Response:
+    is_sent = accounts.moving_to(service, user) == other
+    values = {"address": other, "is_sent": is_sent, "refusal": refusal and refusal.detail, "settings": service.settings}
+    return pages.page("move.html", 400 if refusal else 200, **values)
+
+
+def _dead(service: Service) -> Response:
+    with speaking(pages.language()):
+        heading = _("This link is wrong, or no longer works. Sign in to reach your account.")
+        return signing_in.form(Browser(service), heading, "/account", status=404)

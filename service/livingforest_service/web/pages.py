@@ -1,9 +1,12 @@
 """What every page shares: its templates, its language and its headers."""
 
+from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 from flask import Response, request
 from jinja2 import Environment
@@ -19,6 +22,7 @@ from livingforest_service.web.translation import _, ngettext
 
 STATIC = Path(__file__).with_name("static")
 YEAR_SECONDS = 365 * 86400
+LANGUAGE_COOKIE = "lang"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -33,21 +37,38 @@ HEADERS = {
 
 def language(fallback: str | None = None) -> str:
     """The one chosen on a page, else the player's own, else the browser's."""
-    choices = (request.args.get("lang"), request.cookies.get("lang"), fallback)
+    choices = (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE), fallback)
     chosen = next((code for code in choices if code in LANGUAGES), None)
     return chosen or request.accept_languages.best_match(LANGUAGES, "en")
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:
-    html = _templates().get_template(template).render(language=current_language(), **values)
+    html = _templates().get_template(template).render(language=current_language(), in_language=_in_language, **values)
     response = Response(html, status, HEADERS)
     if request.args.get("lang") in LANGUAGES:
-        response.set_cookie("lang", request.args["lang"], YEAR_SECONDS, httponly=True, samesite="Lax")
+        response.set_cookie(LANGUAGE_COOKIE, request.args["lang"], YEAR_SECONDS, httponly=True, samesite="Lax")
     return response
 
 
-def notice(text: str, status: int = 200, button: str = "", field: str = "", back: str = "") -> Response:
-    return page("notice.html", status, text=text, button=button, field=field, back=back)
+def notice(
+    text: str,
+    status: int = 200,
+    button: str = "",
+    hidden: Mapping[str, str] | None = None,
+    link: tuple[str, str] | None = None,
+) -> Response:
+    """Each also leads home."""
+    return page("notice.html", status, text=text, button=button, hidden=hidden or {}, link=link)
+
+
+def seat_path(game: str, number: int) -> str:
+    return f"/games/{game}/{number}"
+
+
+def _in_language(code: str) -> str:
+    """This page, still on its way to where it was."""
+    kept = {name: request.args[name] for name in ("then", "open") if name in request.args}
+    return "?" + urlencode({"lang": code} | kept)
 
 
 def see_other(path: str) -> Response:
@@ -65,6 +86,7 @@ def _templates() -> Environment:
     environment = templates_of("livingforest_service.web")
     environment.globals |= {"_": _, "ngettext": ngettext, "static_url": static_url, "art": art}
     environment.globals |= {"box": box, "names": names, "table": table, "facts": facts, "guide": guide}
+    environment.globals |= {"seat_path": seat_path, "ZoneInfo": ZoneInfo}
     environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing}
     environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]

@@ -1,104 +1,122 @@
 """A seat: its link, its page, and the forms sent from that page."""
 
-import hmac
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response, request
-from itsdangerous import BadData, URLSafeSerializer
 
 from livingforest_engine.language import speaking
+from livingforest_engine.orders.commands import Rematch
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
-from livingforest_service.usecases import links, play, seats
+from livingforest_service.usecases import games, links, play, seats
 from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import forms, pages, table_page
-from livingforest_service.web.errors import dead_link
+from livingforest_service.web import cookies, forms, pages, signing_in, table_page
+from livingforest_service.web.browser import Browser, is_our_form, page_for
 from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
 
-SEAT_COOKIE, NOTES_COOKIE = "seat", "notes"
-NOTES_SECONDS = 30
-LONGEST_NOTE, MOST_NOTES = 500, 5  # a cookie holds 4 KB
+SEAT_COOKIE = "seat"
 
 
 def blueprint(service: Service) -> Blueprint:
     routes = Blueprint("seat", __name__)
 
-    @routes.get("/seat/<link>")
+    @routes.route("/seat/<link>", methods=["GET", "POST"])
     def open_link(link: str) -> Response:
         """Move the secret from the address bar to a cookie that only this seat's page receives."""
-        if not (found := links.read(service, "seat", link)):
-            raise dead_link()
-        path = _path(*found[1])
+        browser, found = Browser(service), links.trace(service, "seat", link)
+        if found is None:
+            with speaking(pages.language()):
+                heading = _("This link is wrong, or no longer works. Sign in to reach your games.")
+                return signing_in.form(browser, heading, "", status=404)
+        path = pages.seat_path(*found.subject)
         response = pages.see_other(path)
-        _set_cookie(service, response, path, SEAT_COOKIE, link, links.SEAT_LINK_SECONDS)
+        if found.is_live:
+            # It outlasts the link, so that the seat's page can still offer a fresh one.
+            cookies.keep(service, response, SEAT_COOKIE, link, pages.YEAR_SECONDS, path)
+        elif not (browser.caller and browser.user.id == found.owner.id):
+            return _fresh_link(browser, link, found, is_wanted=browser.is_sending, status=404)
         return response
+
+    @routes.get("/games/<game>")
+    @page_for(service, "account")
+    def own_seat(browser: Browser, game: str) -> Response:
+        return browser.go(pages.seat_path(game, games.seat_number(service, browser.user, game)))
 
     @routes.route("/games/<game>/<int:number>", methods=["GET", "POST"])
     def seat(game: str, number: int) -> Response:
-        found = links.read(service, "seat", request.cookies.get(SEAT_COOKIE, ""))
-        if not found or found[1] != [game, number]:
+        browser, link, path = Browser(service), request.cookies.get(SEAT_COOKIE, ""), pages.seat_path(game, number)
+        found = links.trace(service, "seat", link) if link else None
+        found = found if found and found.subject == [game, number] else None
+        signed_in = browser.caller and browser.user
+        if not (user := found.owner if found and found.is_live else signed_in):
+            if found:
+                return _fresh_link(browser, link, found, is_wanted=False, status=403)
             with speaking(pages.language()):
-                text = _("Open this seat with the link in your latest mail, or with `forest open`. It needs cookies.")
-                return pages.notice(text, 403)
-        visit = Visit(service, game, _path(game, number), found[0])
-        with speaking(pages.language(found[0].speaks)):
-            service.requests.count(found[0].id)
-            return _receive(visit) if request.method == "POST" else _show(visit)
+                return signing_in.form(browser, _("Sign in to open this seat."), path, status=403)
+        visit = Visit(service, game, path, user, is_signed_in=signed_in is not None and signed_in.id == user.id)
+        with speaking(pages.language(user.speaks)):
+            service.requests.count(user.id)
+            return _receive(visit) if browser.is_sending else _show(visit)
 
     return routes
 
 
-def _path(game: str, number: int) -> str:
-    return f"/games/{game}/{number}"
+def _fresh_link(browser: Browser, link: str, found: links.Traced, *, is_wanted: bool, status: int) -> Response:
+    """It goes to the link's owner alone, whoever asks."""
+    with speaking(pages.language(found.owner.speaks)):
+        refusal = None
+        if is_wanted:
+            try:
+                seats.mail_link(browser.service, found.owner, found.subject[0])
+            except Problem as problem:
+                refusal = problem
+        is_sent, then = is_wanted and not refusal, pages.seat_path(*found.subject)
+        return browser.page(
+            "fresh_link.html", refusal, 200 if is_sent else status, link=link, is_sent=is_sent, then=then
+        )
 
 
 def _show(visit: Visit) -> Response:
-    if NOTES_COOKIE not in request.cookies or "wait" in request.args:
+    if cookies.NOTES not in request.cookies or "wait" in request.args:
         return table_page.get(visit)
-    try:
-        notes = _notes_signer(visit).loads(request.cookies[NOTES_COOKIE])
-    except BadData:
-        notes = []
-    response = table_page.show(visit, visit.look(), notes=notes)
-    response.delete_cookie(NOTES_COOKIE, visit.path)
+    response = table_page.show(visit, visit.look(), notes=cookies.signed(visit.service, cookies.NOTES))
+    cookies.forget_notes(response)
     return response
 
 
 def _receive(visit: Visit) -> Response:
     assert visit.user
     form = request.form
-    is_ours = request.headers.get("Sec-Fetch-Site", "same-origin") in ("same-origin", "none")
-    if not (is_ours and hmac.compare_digest(form.get("csrf", "").encode(), visit.csrf_token.encode())):
+    if not is_our_form(visit.csrf_token):
         text = _("That form did not come from your table's page, so nothing was played.")
-        return pages.notice(text, 403, back=visit.path)
-    position = form.get("position")
+        return pages.notice(text, 403, link=(_("Back to the table"), visit.path))
     try:
-        text = forms.orders_in(form)
+        message = forms.message_in(form, visit.game, visit.user)
         if "preview" in form:
-            moves = play.dry_run(visit.service, visit.user, Message(visit.game, text, position)).moves
-            return pages.see_other(f"{visit.path}?{urlencode({'try': '; '.join(moves), 'at': position or ''})}")
-        # One page has many buttons, and each is a request of its own.
-        key = f"page {form['key']} {position} {text}" if form.get("key") else None
-        played = seats.play_seat(visit.service, visit.user, Message(visit.game, text, position, key))
+            moves = play.dry_run(visit.service, visit.user, message).moves
+            return pages.see_other(f"{visit.path}?{urlencode({'try': '; '.join(moves), 'at': message.position or ''})}")
+        played = seats.play_seat(visit.service, visit.user, message, is_signed_in=visit.is_signed_in)
     except Problem as problem:
         drawn = problem.extra.get("played")
         notes = [_("Played: {moves}.", moves=names.order("; ".join(drawn)))] if drawn else []
         return table_page.show(visit, visit.look(), notes=notes, refusal=problem)
-    place = "?guide={0}#{0}".format(*played.guides) if played.guides else "#talk" if "say" in form else ""
-    response = pages.see_other(visit.path + place)
-    if played.notes:
-        notes = [note[:LONGEST_NOTE] for note in played.notes[-MOST_NOTES:]]
-        _set_cookie(visit.service, response, visit.path, NOTES_COOKIE, _notes_signer(visit).dumps(notes), NOTES_SECONDS)
+    path, place = _page_after(visit, message, played)
+    response = pages.see_other(path + place)
+    cookies.leave_notes(visit.service, response, path, played.notes)
     return response
 
 
-def _notes_signer(visit: Visit) -> URLSafeSerializer:
-    return links.signer(visit.service, "notes")
-
-
-def _set_cookie(service: Service, response: Response, path: str, name: str, value: str, seconds: int) -> None:
-    # Lax, since a click in a mail comes from another site, and a Strict cookie would miss the redirect that follows.
-    secure = service.settings.base_url.startswith("https:")
-    response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="Lax")
+def _page_after(visit: Visit, message: Message, played: play.Played) -> tuple[str, str]:
+    """Its path, and the place on it."""
+    user, table = played.user, played.table
+    if played.new_game:
+        return pages.seat_path(played.new_game.id, 0), ""
+    if "games" in played.guides or (visit.is_signed_in and not table.seats(user.id)):
+        return "/", ""
+    if visit.is_signed_in and table.rematch and Rematch() in message.orders.commands:
+        return pages.seat_path(table.rematch, games.seat_number(visit.service, user, table.rematch)), ""
+    if played.guides:
+        return visit.path, "?guide={0}#{0}".format(*played.guides)
+    return visit.path, "#talk" if "say" in request.form else ""

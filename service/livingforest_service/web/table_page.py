@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 from flask import Response, request
 
 from livingforest_engine.events import Event
+from livingforest_engine.orders.verbs import NEED_ACCOUNT
 from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.events import story
 from livingforest_engine.view import View, line_ahead
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.views import view_for
-from livingforest_service.usecases import links, play
+from livingforest_service.usecases import games, links, play
 from livingforest_service.usecases.games import Sight
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS, wait_for
 from livingforest_service.web import choices, pages, replay
@@ -84,6 +85,11 @@ def _for_seat(visit: Visit, sight: Sight, view: View, draft: list[str]) -> dict[
         "offer": choices.offer(view),
         "ahead_choices": {choice.name: choice for choice in ahead.choices(sight.view)},
         "plans": choices.plans(sight.view),
+        "is_signed_in": visit.is_signed_in,
+        "has_name": visit.user.name is not None,
+        "refused_orders": () if visit.is_signed_in else NEED_ACCOUNT,
+        "others_waiting": games.count_waiting(visit.service, visit.user, visit.game) if visit.is_signed_in else 0,
+        "settings": visit.service.settings,
         "watch_url": links.watch_link(visit.service, visit.user, visit.game).url,
     }
 

@@ -13,6 +13,7 @@ class Visit(NamedTuple):
     game: str
     path: str  # of the table's page
     user: User | None = None  # None for an onlooker
+    is_signed_in: bool = False  # and not merely holding the seat's link
 
     def look(self) -> Sight:
         return games.look(self.service, self.user, self.game)

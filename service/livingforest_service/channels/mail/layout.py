@@ -12,6 +12,7 @@ from jinja2 import Template
 from livingforest_engine.text.names import plain
 from livingforest_service.letters.parts import (
     Alert,
+    Button,
     Command,
     Facts,
     Forest,
@@ -44,7 +45,7 @@ def _text_lines(item: Item) -> list[str]:
     match item:
         case Reply(typed, detail) | Command(typed, detail):
             return [f"  {plain(typed)}", *([_wrapped(f"({detail})", " " * 6, " " * 7)] if detail else [])]
-        case Link(label, url):
+        case Link(label, url) | Button(label, url):
             return [f"{plain(label)}:", plain(url)]
         case Lines(lines):
             return [_wrapped(line, "- ", "  ") for line in lines]

@@ -10,9 +10,10 @@ from livingforest_service.inbox.reading.body import body_lines, printable
 from livingforest_service.inbox.reading.mime import Part, decode_words, read_parts
 from livingforest_service.inbox.reading.order_lines import read_typed
 from livingforest_service.inbox.reading.quoting import typed_lines
-from livingforest_service.model.incoming_mail import Incoming, ReplyToken
+from livingforest_service.model.incoming_mail import HELP, Incoming, token_in
 
-_TOKEN_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "In-Reply-To")
+RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To")
+_TOKEN_HEADERS = (*RECIPIENT_HEADERS, "In-Reply-To")
 _ADDRESS = re.compile(r"[^\s@<>]{1,64}@[^\s@<>]{1,255}")
 _LONGEST_FROM = 600
 _LONGEST_NAME = 100
@@ -20,12 +21,18 @@ _LONGEST_IDENTITY = 250
 
 
 def read_mail(
-    data: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None, own_address: str = ""
+    data: bytes,
+    recipients: Sequence[str] = (),
+    envelope_sender: str | None = None,
+    own_address: str = "",
+    *,
+    is_for_help: bool = False,
 ) -> Incoming | None:
     """What is kept of a mail, or None if it has no token or is one of ours. Raises only UnreadableMail.
 
     `recipients` and `envelope_sender` are those of the SMTP envelope, where known; an empty sender marks automatic
-    mail. `own_address` is the From of our mails. The token's signature is not checked here.
+    mail. `own_address` is the From of our mails. The token's signature is not checked here, and a mail that
+    `is_for_help` needs none.
     """
     limits.check(len(data), limits.MOST_MAIL_BYTES, "bytes")
     mail = Part(memoryview(data))
@@ -34,12 +41,14 @@ def read_mail(
     name, sender = _one_address(mail.headers("From"))
     token = _first_token([*recipients, *(value for header in _TOKEN_HEADERS for value in mail.headers(header))])
     is_report = reports.is_report(mail, sender, envelope_sender)
+    if is_for_help and not (token or is_report):
+        token = HELP
     if not token and not is_report:
         return None
     read_parts(mail)
     if not (token := token or _first_token(reports.returned_headers(mail))):
         return None
-    incoming = Incoming(_identity(mail, data), str(token), "automatic", sender, name)
+    incoming = Incoming(_identity(mail, data), token, "automatic", sender, name)
     own_name, own_address = _one_address([own_address])
     if is_report:
         return reports.with_findings(incoming, mail, own_address)
@@ -49,8 +58,8 @@ def read_mail(
     return incoming._replace(kind="reply", orders=typed.orders, unclear=typed.unclear, language=typed.language)
 
 
-def _first_token(texts: Iterable[str]) -> ReplyToken | None:
-    return next(filter(None, map(ReplyToken.find, texts)), None)
+def _first_token(texts: Iterable[str]) -> str:
+    return str(next(filter(None, map(token_in, texts)), ""))
 
 
 def _identity(mail: Part, data: bytes) -> str:

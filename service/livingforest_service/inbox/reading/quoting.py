@@ -11,7 +11,7 @@ from livingforest_service.inbox.reading import limits
 from livingforest_service.inbox.reading.doubt import opens_with_a_move
 from livingforest_service.inbox.reading.headings import ADDRESS, COLONS, ends_heading, is_heading
 from livingforest_service.inbox.reading.shapes import Shape, is_label, openings_in, shape_of
-from livingforest_service.model.incoming_mail import ReplyToken
+from livingforest_service.model.incoming_mail import token_in
 
 QUOTE_MARKS = (">", "|")
 _SIGNATURE_MARKS = ("--", "—", "__")
@@ -127,7 +127,7 @@ class _Reply:
         return 0
 
     def _is_marker(self, text: str) -> bool:
-        is_ours = (self._own_address and self._own_address in text.lower()) or ReplyToken.find(text)
+        is_ours = (self._own_address and self._own_address in text.lower()) or token_in(text)
         is_heading_alone = is_heading(text, self._own_name) and not _starts_with_verb(text)
         return bool(_RULE.search(text) or is_ours or is_heading_alone) and not _has_say(text)
 

@@ -3,26 +3,41 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from livingforest_engine.orders.commands import Back, Decline, Join, Nudge, Rematch, Resign, Say, TableOrder, Undo
+from livingforest_engine.orders.commands import (
+    Back,
+    Decline,
+    HostOrder,
+    Join,
+    Nudge,
+    Rematch,
+    Resign,
+    Say,
+    Undo,
+)
 from livingforest_engine.orders.kinds import Action, AheadChoice, Auto, GameOrder
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.rules.state import Stage
 from livingforest_engine.text import names
 from livingforest_engine.text.refusals import explain
 from livingforest_service.errors import Problem
-from livingforest_service.model.orders import ahead, guards, standing
+from livingforest_service.model.orders import ahead, guards, hosting, standing
+from livingforest_service.model.orders.hosting import FindGuest
 from livingforest_service.model.orders.result import Result
 from livingforest_service.model.orders.sorting import SortedOrders, as_problem
 from livingforest_service.model.orders.undo import undo
-from livingforest_service.model.tables import attendance, chat, lobby
+from livingforest_service.model.tables import attendance, chat, lobby, seating
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import is_draw_turn
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
 
+PlayerOrder = Undo | Join | Decline | Resign | Nudge | Rematch | Say | Back
 
-def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_late: bool = False) -> Result:
+
+def receive(
+    table: Table, user: User, orders: SortedOrders, now: float, find_guest: FindGuest, *, is_late: bool = False
+) -> Result:
     """Raises a Problem, after which the table must be thrown away, unless a card has been drawn by then.
 
     A drawn card is never put back. So then the moves stand, the rest of the message does not, and the result says why.
@@ -36,6 +51,8 @@ def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_la
         for step in orders.steps:
             if isinstance(step, list):
                 _run(table, member, step, result)
+            elif isinstance(step, HostOrder):
+                result.notes.append(hosting.carry_out(table, user, step, now, find_guest))
             else:
                 _carry_out(table, user, step, now, result)
             table.settle(now)  # so that the next step sees whose turn it is
@@ -69,6 +86,7 @@ def receive(table: Table, user: User, orders: SortedOrders, now: float, *, is_la
     if result.played and table.seat_of(member) not in table.game.waiting_for:
         member.timeouts = 0
     result.notes += [explain(remark, table.names) for remark in result.remarks]
+    seating.free_declined(table, now)
     return result
 
 
@@ -109,7 +127,7 @@ def _run(
             member.last_turn, member.plan_notes = member.turn, ()
 
 
-def _carry_out(table: Table, user: User, order: TableOrder | Back, now: float, result: Result) -> None:
+def _carry_out(table: Table, user: User, order: PlayerOrder, now: float, result: Result) -> None:
     member, notes = table.member_for(user.id), result.notes
     match order:
         case Undo():
@@ -123,7 +141,9 @@ def _carry_out(table: Table, user: User, order: TableOrder | Back, now: float, r
             notes.append(_("You have joined."))
         case Decline():
             lobby.decline(table, user)
-            notes.append(_("You have declined, and the game is cancelled."))
+            notes.append(
+                _("You have declined, and the game is cancelled.") if table.cancelled else _("You have left the table.")
+            )
         case Resign(game):
             attendance.resign(table, member, game)
             notes.append(_("You have resigned, and a bot plays your seat."))

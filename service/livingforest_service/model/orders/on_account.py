@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import assert_never
 from zoneinfo import ZoneInfo
 
-from livingforest_engine.orders.commands import AccountOrder, Away, Back, Language, Notify
+from livingforest_engine.orders.commands import AccountOrder, Away, Back, Language, Name, Notify, Quiet, TimeZone
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import times
 from livingforest_service.model.limits import DAY
-from livingforest_service.model.user import AccountChange, NoticeSettings, User
+from livingforest_service.model.preferences import zone_named
+from livingforest_service.model.user import AccountChange, NoticeSettings, User, checked_name
 from livingforest_service.translation import _
 
 YEAR = 365 * DAY
@@ -35,6 +37,18 @@ def changes(user: User, orders: Sequence[AccountOrder], now: float) -> tuple[Acc
             case Notify():
                 chosen, note = _notices(order)
                 change["notices"] = change.get("notices", {}) | chosen
+            case Name(text):
+                change["name"] = checked_name(text)
+                note = _('Your name is now "{name}".', name=change["name"])
+            case TimeZone(zone):
+                change["time_zone"] = zone_named(zone)
+                user = replace(user, time_zone=change["time_zone"])  # for the orders that follow
+                note = _("Your time zone is now {zone}.", zone=user.time_zone)
+            case Quiet(span):
+                change["notices"] = change.get("notices", {}) | {"quiet": span}
+                note = _("You have no quiet hours.")
+                if span:
+                    note = _("Your quiet hours are {span}, in the time zone {zone}.", span=span, zone=user.time_zone)
             case Away():
                 absence, note = _away(user, order, now)
                 change |= absence

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
-from livingforest_engine.orders.commands import AccountOrder, Back, Command, Question, Say, TableOrder
+from livingforest_engine.orders.commands import AccountOrder, Back, Command, Hint, New, Question, Say, TableOrder
 from livingforest_engine.orders.kinds import Ahead, DrawOrder, GameOrder, Order, Standing
 from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.rules.refusals import GameOver, NotYourTurn, Refusal, UnreadableOrder
@@ -30,6 +30,7 @@ class SortedOrders:
         self.ahead: Ahead | None = None
         # Last, after the table's commit.
         self.settings: list[AccountOrder] = []
+        self.new_games: list[New] = []
         self.questions: list[Question] = []
         for order in orders:
             if isinstance(order, GameOrder):
@@ -48,6 +49,14 @@ class SortedOrders:
     def only_draws_ahead(self) -> bool:
         """Of moves, that is."""
         return self.ahead is not None and not self.moves
+
+    @property
+    def needing_a_game(self) -> list[Order]:
+        return [
+            order
+            for order in self.all
+            if isinstance(order, Hint) or not isinstance(order, AccountOrder | New | Question)
+        ]
 
     @property
     def are_all_moves(self) -> bool:
@@ -71,6 +80,8 @@ class SortedOrders:
             self.steps.append(order)
         elif isinstance(order, AccountOrder):
             self.settings.append(order)
+        elif isinstance(order, New):
+            self.new_games.append(order)
         elif isinstance(order, Question):
             self.questions.append(order)
         else:

@@ -4,7 +4,7 @@ from livingforest_engine.bots import DEFAULT_BOT
 from livingforest_engine.events import PersonEvent
 from livingforest_engine.view import Left
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work import notices
 from livingforest_service.translation import _
@@ -59,7 +59,7 @@ def nudge(table: Table, member: Member, now: float) -> list[str]:
         other.nudged = now
         table.log_about(other, "nudged")
         notices.owe(table, other, notices.Reminder())
-    return [other.name for other in fresh]
+    return [name_as_seen(member, other.name) for other in fresh]
 
 
 def hand_to_bot(table: Table, member: Member, why: Left) -> PersonEvent:

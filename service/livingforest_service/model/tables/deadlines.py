@@ -31,7 +31,7 @@ class Stop(NamedTuple):
 
 
 def lobby_end(table: Table) -> float:
-    return table.created + LOBBY_SECONDS + max(member.stopped for member in table.members)
+    return max(table.created, table.renewed) + LOBBY_SECONDS + max(member.stopped for member in table.members)
 
 
 def end_of(table: Table, member: Member) -> float | None:

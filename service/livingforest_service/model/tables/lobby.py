@@ -1,28 +1,61 @@
 """From invitation to first deal."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
+from livingforest_engine.text.names import plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
+from livingforest_service.model.work import notices
 from livingforest_service.translation import _
 
+LONGEST_TITLE = 80
 
-def open_table(host: User, guests: Sequence[Member], options: Options, entropy: str | None, now: float) -> Table:
+
+class Plan(NamedTuple):
+    """A table as its host wants it, apart from who is invited."""
+
+    options: Options
+    open_seats: int = 0
+    title: str | None = None
+
+
+def open_table(host: User, guests: Sequence[Member], plan: Plan, entropy: str | None, now: float) -> Table:
     members = [Member(0, host.shown_name, host.id), *guests]
     _follow(members[0], host)
-    table = Table(tokens.new_id(), options, members, tokens.new_secret(), now)
+    table = Table(tokens.new_id(), plan.options, members, tokens.new_secret(), now)
+    table.title, table.open_seats = plan.title, plan.open_seats
     table.log_about(members[0], "created")
-    for member in members:
-        if member.bot or member.number == 0:
-            _sit_down(member, None if member.bot else entropy)
-    _begin_if_full(table)
+    _sit_down(members[0], entropy)
+    begin_if_full(table)
     return table
+
+
+def checked_title(text: str | None) -> str | None:
+    title = " ".join((text or "").split())
+    if len(title) > LONGEST_TITLE or not title.isprintable():
+        raise Problem("invalid", _("A title takes at most {most} printable characters.", most=LONGEST_TITLE))
+    return title or None
+
+
+def checked_count(text: str) -> int:
+    """Of open seats or bots."""
+    if text not in map(str, range(max(PLAYER_COUNTS))):
+        raise Problem("invalid", _('"{text}" is no number of seats. Give one from 0 to 3.', text=plain(text[:20])))
+    return int(text)
+
+
+def retitle(table: Table, member: Member, text: str) -> None:
+    if not member.is_host:
+        raise Problem("forbidden", _("Only the host can change the title. Ask them in the chat."))
+    table.title = checked_title(text)
 
 
 def join(table: Table, user: User, entropy: str | None) -> None:
@@ -32,17 +65,27 @@ def join(table: Table, user: User, entropy: str | None) -> None:
     if not member.joined:
         _follow(member, user)
         _sit_down(member, entropy)
-        table.log_about(member, "joined")
-        _begin_if_full(table)
+        event = table.log_about(member, "joined")
+        begin_if_full(table)
+        if member.by_link and table.state is None:  # the host cannot know who else will come, and may want to start
+            notices.owe(table, table.numbered(0), notices.News(event))
 
 
 def decline(table: Table, user: User) -> None:
-    """The table was set for these players, so one refusal cancels it."""
+    """Unless that cancels the table, `seating.free_declined` must follow."""
     member = table.member_for(user.id)
-    _refuse_if_begun(table)
+    refuse_if_begun(table)
+    survives = outlives_guests(table) and not member.is_host
+    event = table.log_about(member, "left" if survives and member.joined else "declined")
     member.joined, member.declined = False, True
-    table.log_about(member, "declined")
-    call_off(table)
+    if survives:
+        notices.owe(table, table.numbered(0), notices.News(event))
+    else:
+        call_off(table)
+
+
+def outlives_guests(table: Table) -> bool:
+    return table.options.on_decline == "reopen"
 
 
 def cancel(table: Table, user: User) -> None:
@@ -50,8 +93,8 @@ def cancel(table: Table, user: User) -> None:
     member = table.member_for(user.id)
     table.refuse_if_ended()
     if any(other.user and not other.bot for other in table.members if other is not member):
-        _refuse_if_begun(table)
-        if member.number != 0:
+        refuse_if_begun(table)
+        if not member.is_host:
             raise Problem("forbidden", _("Only the host can cancel this game. You can decline it."))
     call_off(table)
 
@@ -76,19 +119,23 @@ def _follow(member: Member, user: User) -> None:
 
 
 def _sit_down(member: Member, entropy: str | None) -> None:
-    member.joined = True
+    member.joined, member.declined = True, False
     member.entropy, member.own_entropy = entropy or tokens.new_secret()[:16], bool(entropy)
 
 
-def _begin_if_full(table: Table) -> None:
-    if all(member.joined for member in table.members):
+def begin_if_full(table: Table) -> None:
+    for count, bot in enumerate((member for member in table.members if member.bot), 1):
+        bot.name = "bot" if count == 1 else f"bot:{count}"
+        if not bot.joined:
+            _sit_down(bot, None)
+    if not table.open_seats and all(member.joined for member in table.members):
         deal = SeededDeal.from_seed(table.seed, (member.entropy for member in table.members))
-        table.members = [table.members[number] for number in deal.seating(len(table.members))]
+        table.members = [table.members[place] for place in deal.seating(len(table.members))]
         table.state = State.set_up(len(table.members), table.options.rules, deal)
         table.new_events += table.state.take_events()
 
 
-def _refuse_if_begun(table: Table) -> None:
+def refuse_if_begun(table: Table) -> None:
     table.refuse_if_ended()
     if table.state:
         raise Problem("forbidden", _("This game has begun, and others are playing it."))

@@ -29,7 +29,7 @@ class LineAhead(TypedDict):
 class Member(Stored):
     """Stored as a row, so a new field goes at the end."""
 
-    number: int  # the place in the invitation, which unlike the seat is known from the start; 0 is the host
+    number: int  # the place in the invitation, which is known from the start and never given to another; 0 is the host
     name: str
     user: str | None = None
     bot: str | None = None  # the kind of bot that plays this seat
@@ -73,6 +73,11 @@ class Member(Stored):
     ahead: LineAhead | None = None
     draws_ahead: Habit | None = None
     plan_notes: Sequence[dict[str, Any]] = ()  # what a plan did while its player was not there, from `Refusal.as_data`
+    by_link: bool = False  # they took an open seat, and may be a stranger to the others
+
+    @property
+    def is_host(self) -> bool:
+        return self.number == 0
 
     @property
     def has_seen_ahead(self) -> bool:
@@ -85,3 +90,12 @@ class Member(Stored):
         """Copy what a table must know of an account, since a commit reads only the table."""
         self.name = user.shown_name
         self.wants_reveal = bool(user.notices.get("reveal"))
+
+
+def name_as_seen(viewer: Member | None, name: str) -> str:
+    """Someone invited by mail goes by their address until they have a name, and that is not for strangers."""
+    return without_address(name) if viewer is None or viewer.by_link else name
+
+
+def without_address(name: str) -> str:
+    return f"{name[0]}…" if "@" in name else name

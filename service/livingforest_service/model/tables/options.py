@@ -1,15 +1,22 @@
 """A game's options."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
-from livingforest_engine.components import DEFAULT_RULES
-from livingforest_service.model.stored import Stored
+from livingforest_engine.components import DEFAULT_RULES, RULE_SET_NAMES
+from livingforest_engine.text import names
+from livingforest_service.errors import Problem
+from livingforest_service.model.stored import Stored, stored_fields
 from livingforest_service.model.times import seconds_in
+from livingforest_service.translation import _
 
 TURN_LIMIT_PATTERN = r"^(none|[1-9][0-9]{0,5}[smhdw])$"
 DRAWS = ("sealed", "open")
 ON_TIMEOUT = ("autopilot", "remind")
+ON_DECLINE = ("cancel", "reopen")
+_CHOICES = {"rules": RULE_SET_NAMES, "draws": DRAWS, "on_timeout": ON_TIMEOUT, "on_decline": ON_DECLINE}
 # Longer limits are as good as none, and would run past the year 9999.
 _LONGEST_LIMIT = 100 * 365 * 86400
 
@@ -20,14 +27,30 @@ class Options(Stored):
     draws: str = "sealed"
     turn_limit: str = "3d"
     on_timeout: str = "autopilot"
+    on_decline: str = field(default="cancel", repr=False)  # a receipt holds the repr, and must match after an upgrade
 
     @property
     def seconds_a_turn(self) -> int | None:
         return None if self.turn_limit == "none" else min(seconds_in(self.turn_limit), _LONGEST_LIMIT)
 
     def as_json(self) -> dict[str, str]:
-        return {"rules": self.rules, "draws": self.draws, "turn_limit": self.turn_limit, "on_timeout": self.on_timeout}
+        return {name: getattr(self, name) for name in stored_fields(Options)}
 
 
 def is_turn_limit(text: str) -> bool:
     return re.fullmatch(TURN_LIMIT_PATTERN, text) is not None
+
+
+def chosen_by_hand(chosen: Mapping[str, str]) -> Options:
+    """On a page or by mail, where one refusal should not end a table that friends were asked to."""
+    for name, value in chosen.items():
+        if not (is_turn_limit(value) if name == "turn_limit" else value in _CHOICES[name]):
+            allowed = names.either(_CHOICES.get(name, ("12h", "3d", "1w", "none")))
+            detail = _(
+                '{option} cannot be "{value}". Try {allowed}.',
+                option=name,
+                value=names.plain(value[:40]),
+                allowed=allowed,
+            )
+            raise Problem("invalid", detail)
+    return replace(Options(on_decline="reopen"), **cast(dict[str, Any], chosen))

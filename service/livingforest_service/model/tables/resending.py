@@ -5,6 +5,8 @@ from livingforest_service.model.tables.attendance import awaited_at
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import NO_TURN, between_turns
+from livingforest_service.model.work import notices
+from livingforest_service.model.work.names import Work
 
 # Before each new try. Together they are under a week.
 PAUSES = (2 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY)
@@ -15,6 +17,15 @@ def send_again(table: Table, member: Member, when: float) -> None:
     member.heard = member.heard_before
     if member in awaited_at(table):
         member.told, member.resend_at = None, when
+
+
+def send_afresh(table: Table, member: Member) -> None:
+    """At once, since the earlier mail no longer works."""
+    member.told, member.resend_at = None, 0
+    if table.is_asked(member):
+        table.new_notices.append((table.turn_work(notices.YourTurn.kind, member), None))
+    elif not member.joined:
+        table.new_notices.append((Work(notices.Invitation.kind, table.id, member.number), None))
 
 
 def after_report(table: Table, member: Member, turn: str, now: float, *, stops_clock: bool) -> None:

@@ -1,7 +1,8 @@
 """A table: who sits at it, the game on it, and whose turn is open."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import cast
+from typing import TypedDict, cast
 
 from livingforest_engine import rules, snapshot
 from livingforest_engine.events import Event, Person, PersonEvent, PersonEventType
@@ -18,6 +19,8 @@ from livingforest_service.model.tables.turn_ids import is_action_turn, turn_id
 from livingforest_service.model.work.names import Work
 from livingforest_service.translation import _
 
+FORMER_PLAYER = "(deleted)"
+
 
 @dataclass(slots=True)
 class UndoPoint(Stored):
@@ -29,6 +32,14 @@ class UndoPoint(Stored):
     actions: list[list[str]]
     undos: int = 0
     reopenings: int = 0
+
+
+class FormerGuest(TypedDict):
+    """Someone who has left the lobby, and whose name its log still holds."""
+
+    number: int
+    user: str | None
+    was_unseated: bool  # by the host
 
 
 @dataclass(slots=True)
@@ -44,11 +55,15 @@ class Table(Stored):
     undo_point: UndoPoint | None = None
     rematch: str | None = None  # the id of the next game
     said: int = 0  # lines of chat, less any that format 1 logged without counting
+    title: str | None = None
+    open_seats: int = 0  # for whoever has the table's link
+    former: list[FormerGuest] = field(default_factory=list)
+    renewed: float = 0  # when a seat last changed hands, which starts the lobby's time again
     # What has happened since loading. The commit carries these out, and does not store them with the table.
     new_events: list[Event] = field(default_factory=list, metadata=NOT_STORED)
     new_notices: list[tuple[Work, object]] = field(default_factory=list, metadata=NOT_STORED)  # with their facts
     took_risk: bool = field(default=False, metadata=NOT_STORED)
-    forgetting: int | None = field(default=None, metadata=NOT_STORED)  # the member whose name and words leave the log
+    forgetting: Sequence[int] = field(default=(), metadata=NOT_STORED)  # whose names and words leave the log
 
     @property
     def phase(self) -> Phase:
@@ -73,7 +88,21 @@ class Table(Stored):
         for member in self.members:
             if member.user == user_id:
                 return member
+        if any(guest["user"] == user_id for guest in self.former):
+            raise no_longer_seated()
         raise no_such_game()
+
+    def seats(self, user_id: str) -> bool:
+        return any(member.user == user_id for member in self.members)
+
+    def has_number(self, number: int) -> bool:
+        """A guest can leave a lobby while work for them is still owed."""
+        return any(member.number == number for member in self.members)
+
+    def user_numbered(self, number: int) -> str | None:
+        """Also of someone who has left."""
+        users = {guest["number"]: guest["user"] for guest in self.former}
+        return (users | {member.number: member.user for member in self.members}).get(number)
 
     def numbered(self, number: int) -> Member:
         return next(member for member in self.members if member.number == number)
@@ -128,11 +157,11 @@ class Table(Stored):
 
     def erase_forgotten(self, log: list[Event]) -> None:
         """By key and not by type, so that it also cleans the events of a later release."""
-        if self.forgetting is None:
+        if not self.forgetting:
             return
-        blank = {"name": self.numbered(self.forgetting).name, "text": ""}
+        blank = {"name": FORMER_PLAYER, "text": ""}
         for event in cast(list[dict[str, object]], log):
-            if event.get("member") == self.forgetting:
+            if event.get("member") in self.forgetting:
                 event.update({key: value for key, value in blank.items() if key in event})
 
     def play(self, member: Member, move: Move) -> None:
@@ -194,6 +223,10 @@ class Table(Stored):
             member.piloted = member.away_autopilot and member.away_until > now
 
 
+def no_longer_seated() -> Problem:
+    return Problem("not_found", _("You no longer have a seat at this table. Its host can invite you again."))
+
+
 def no_such_game() -> Problem:
     """A stranger gets this too, and so cannot tell which games exist."""
-    return Problem("not_found", _("You have no game with that id. `forest games` lists yours."))
+    return Problem("not_found", _("You have no game with that id. Look for it in the list of your games."))

@@ -1,26 +1,27 @@
 """What one person may see of a table: its view, events and record. Nothing leaves the service by another way."""
 
+from dataclasses import replace
 from typing import cast
 
 from livingforest_engine import record as records
 from livingforest_engine import rules
-from livingforest_engine.events import Event
+from livingforest_engine.events import Event, is_about_person
 from livingforest_engine.record import Record
 from livingforest_engine.rules.history import move_of, seen_by
 from livingforest_engine.rules.moves import DRAW_VERBS
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
-from livingforest_engine.view import DroppedPlan, GameSummary, ServedYou, View
+from livingforest_engine.view import DroppedPlan, GameSummary, ServedYou, View, You
 from livingforest_engine.viewing import view_of
 from livingforest_service.model.tables import chat, next_line
-from livingforest_service.model.tables.member import Dropped, Member
+from livingforest_service.model.tables.member import Dropped, Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import turn_id
 from livingforest_service.model.times import rfc3339
-from livingforest_service.model.user import User
 
-YOUR_TURN, INVITED, OPEN, ENDED = range(4)  # the groups of a list of games, in their order
+# The groups of a list of games, in their order. The last is shown to nobody, and lets a deletion find those games.
+YOUR_TURN, INVITED, OPEN, ENDED, LEFT = range(5)
 
 
 def view_for(table: Table, member: Member | None) -> View:
@@ -32,13 +33,14 @@ def view_for(table: Table, member: Member | None) -> View:
         view = _before_the_deal(table, member)
     if table.cancelled or not table.state:
         view["phase"], view["waiting_for"], view["action"] = table.phase, [], None
-    view["id"] = table.id
+    view["id"], view["title"], view["open_seats"], view["invite_url"] = table.id, table.title, table.open_seats, None
     view["options"] = table.options.as_json()
     view["rematch"] = table.rematch
     view["seed_hash"] = digest(table.seed)
     view["your_turn"] = member is not None and table.is_asked(member)
     for seen, seated in zip(view["seats"], table.members, strict=True):
-        seen["name"], seen["bot"], seen["joined"], seen["left"] = seated.name, seated.bot, seated.joined, seated.left
+        seen["name"], seen["number"] = name_as_seen(member, seated.name), seated.number
+        seen["bot"], seen["joined"], seen["left"] = seated.bot, seated.joined, seated.left
         seen["deadline"] = _deadline(seated)
     if member:
         view["you"] = {**view["you"], **_private_to(table, member)}
@@ -53,10 +55,11 @@ def _before_the_deal(table: Table, member: Member | None) -> View:
     return cast(View, view)
 
 
-def own_view(table: Table, user: User) -> View:
-    """The view as the API gives it."""
-    view = view_for(table, table.member_for(user.id))
-    view["you"]["language"] = user.language
+def parting_view(table: Table) -> View:
+    """For the answer to someone who has just left the lobby: what anyone may see, with a `you` that has no seat."""
+    outside = Member(-1, "")
+    view = view_for(replace(table, state=None), None)
+    view["you"] = cast(You, {"seat": None, **_private_to(replace(table, state=None), outside)})
     return view
 
 
@@ -65,6 +68,7 @@ def _private_to(table: Table, member: Member) -> ServedYou:
     return {
         "position": table.position(member),
         "joined": member.joined,
+        "is_host": member.is_host,
         "auto": member.auto,
         "plan": {"draw": member.draw_plan, "action": member.action_plan},
         "dropped_plan": _explained(member.dropped, table) if member.dropped else None,
@@ -92,6 +96,7 @@ def moves_for(table: Table, member: Member) -> list[str]:
 def summary_for(table: Table, member: Member) -> GameSummary:
     return {
         "id": table.id,
+        "title": table.title,
         "phase": table.phase,
         "round": table.round,
         "your_turn": table.is_asked(member),
@@ -99,8 +104,13 @@ def summary_for(table: Table, member: Member) -> GameSummary:
         "position": table.position(member),
         "deadline": _deadline(member),
         "left": member.left,
-        "players": table.names,
+        "players": _names(table, member),
+        "open_seats": table.open_seats,
     }
+
+
+def _names(table: Table, viewer: Member) -> list[str]:
+    return [name_as_seen(viewer, name) for name in table.names]
 
 
 def list_rank(table: Table, member: Member) -> tuple[int, float]:
@@ -113,7 +123,10 @@ def list_rank(table: Table, member: Member) -> tuple[int, float]:
 def events_for(table: Table, member: Member | None, log: list[Event]) -> list[Event]:
     if table.options.draws == "sealed":
         log = seen_by(table.seat_of(member) if member else None, log)
-    return [cast(Event, {"n": number, **event}) for number, event in enumerate(log, 1)]
+    events = [cast(Event, {"n": number, **event}) for number, event in enumerate(log, 1)]
+    for event in filter(is_about_person, events):
+        event["name"] = name_as_seen(member, event["name"])
+    return events
 
 
 def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]:
@@ -136,7 +149,7 @@ def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]
 def record_for(table: Table, member: Member, log: list[Event]) -> Record:
     is_over = table.phase == "over"
     events = log if is_over else events_for(table, member, log)
-    record = records.write_record(table.names, table.options.as_json(), events)
+    record = records.write_record(_names(table, member), table.options.as_json(), events)
     record |= {"id": table.id, "seed_hash": digest(table.seed)}
     if is_over:
         invited = sorted(table.members, key=lambda member: member.number)

@@ -12,6 +12,7 @@ class Task(StrEnum):
     RESOLVE = "resolve"
     STANDING = "standing"
     REPLY = "reply"
+    ACCOUNT_REPLY = "account_reply"
     REPORT = "report"
     REMIND = "remind"
     TIMEOUT = "timeout"

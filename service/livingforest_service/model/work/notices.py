@@ -1,8 +1,9 @@
-"""Each kind of notice: its queue, whether it still matters, its limit and its letter."""
+"""Each kind of notice about a game: its queue, whether it still matters, its limit and its letter."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from livingforest_engine.events import AboutPerson
 from livingforest_engine.text.events import sentence
@@ -14,9 +15,10 @@ from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import Effect
 from livingforest_service.model.limits import Limit
-from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
+from livingforest_service.model.work.account_notices import as_for_invitations, for_answers
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion, Parent
 
@@ -31,7 +33,9 @@ def owe_news(table: Table, event: AboutPerson) -> None:
     """To the other players, who should not have to wait for their turn to hear of it."""
     for other in table.members:
         if other.number != event["member"] and other.joined and not other.bot:
-            owe(table, other, News(event))
+            seen = copy(event)
+            seen["name"] = name_as_seen(other, event["name"])
+            owe(table, other, News(seen))
 
 
 def read(work: Work, stored: object) -> Notice:
@@ -53,7 +57,7 @@ class Invitation(_Derived):
     stops_clock = True
 
     def limit(self, user: User, member: Member) -> Limit:
-        return _as_for_invitations("invitations", user)
+        return as_for_invitations("invitations", user)
 
     def letter(self, reader: Reader) -> Letter:
         return write.invitation(reader)
@@ -83,7 +87,7 @@ class Ending(_Derived):
 
     def limit(self, user: User, member: Member) -> Limit | None:
         """Anyone can invite an address and cancel."""
-        return None if member.joined else _as_for_invitations("cancellations", user)
+        return None if member.joined else as_for_invitations("cancellations", user)
 
     def letter(self, reader: Reader) -> Letter:
         return write.ending(reader)
@@ -190,14 +194,7 @@ class Answer(GameNotice):
         return True
 
     def limit(self, user: User, member: Member) -> Limit | None:
-        """A loop with an unrecognised auto-responder moves no game on, and dies at the first answer withheld."""
-        match self.effect:
-            case Effect.NONE:
-                return _idle_answers(user)
-            case Effect.STORED:
-                return Limit(f"echoes:{user.id}", limits.ECHOES)
-            case Effect.MOVED | Effect.ENDED_TURN:
-                return None
+        return for_answers(user, self.effect)
 
     def letter(self, reader: Reader) -> Letter:
         view = reader.view
@@ -218,6 +215,24 @@ class Answer(GameNotice):
 
 
 @dataclass(frozen=True)
+class FreshLink(GameNotice):
+    """The table as it stands, with a new link and reply address, for a player who has asked."""
+
+    kind = "fresh_link"
+    is_answer = True
+    shows_turn = True
+
+    def still_matters(self, occasion: Occasion) -> bool:
+        return True
+
+    def limit(self, user: User, member: Member) -> Limit:
+        return Limit(f"links:{user.id}", limits.FRESH_LINKS)
+
+    def letter(self, reader: Reader) -> Letter:
+        return write.as_it_stands(reader, first=_is_first_turn(reader.view))
+
+
+@dataclass(frozen=True)
 class WrongSender(GameNotice):
     """A reply came from another address than the player's."""
 
@@ -228,8 +243,8 @@ class WrongSender(GameNotice):
     def still_matters(self, occasion: Occasion) -> bool:
         return True
 
-    def limit(self, user: User, member: Member) -> Limit:
-        return _idle_answers(user)
+    def limit(self, user: User, member: Member) -> Limit | None:
+        return for_answers(user, Effect.NONE)
 
     def letter(self, reader: Reader) -> Letter:
         return write.wrong_sender(reader, self.address)
@@ -252,31 +267,6 @@ class Webhook(Notice):
     event: object  # its stored facts, which the post carries
 
 
-class SignIn(NamedTuple):
-    """Where the address that a code is for stands, at the moment when it would be sent."""
-
-    is_latest_code: bool
-    has_account: bool
-    is_signup_open: bool
-
-
-@dataclass(frozen=True)
-class Code(Notice):
-    kind = "code"
-    email: str
-    language: str
-    vouched: bool = False  # a player asked to move their account there
-
-    def still_matters(self, sign_in: SignIn) -> bool:
-        return sign_in.is_latest_code and (self.vouched or sign_in.has_account or sign_in.is_signup_open)
-
-    def limit(self, sign_in: SignIn) -> Limit | None:
-        return None if sign_in.has_account else Limit("codes", limits.CODES_TO_ALL_STRANGERS)
-
-    def letter(self, digits: str, base_url: str | None) -> Letter:
-        return write.code(digits, self.email, base_url)
-
-
 def _kinds_of(base: type[Notice]) -> Iterator[type[Notice]]:
     for notice in base.__subclasses__():
         if "kind" in vars(notice):
@@ -289,12 +279,3 @@ BY_KIND = {notice.kind: notice for notice in _kinds_of(Notice)}
 
 def _is_first_turn(view: View) -> bool:
     return view["round"] == 1 and view["phase"] == "draw" and not view["you"]["auto"]
-
-
-def _as_for_invitations(what: str, user: User) -> Limit:
-    rates = limits.INVITATIONS_TO_A_PLAYER if user.name else limits.INVITATIONS_TO_A_STRANGER
-    return Limit(f"{what}:{limits.mailbox_of(user.email)}", rates)
-
-
-def _idle_answers(user: User) -> Limit:
-    return Limit(f"answers:{user.id}", limits.IDLE_ANSWERS)

@@ -11,6 +11,8 @@ def _queue_for(task: Task) -> str:
     match task:
         case Task.RESOLVE | Task.STANDING | Task.REPLY | Task.REPORT | Task.REMIND | Task.TIMEOUT | Task.EXPIRE:
             return "resolve"
+        case Task.ACCOUNT_REPLY:
+            return _queue_for(Task.REPLY)
         case Task.BOT | Task.GIVE_BACK:
             return "bots"
         case _:

@@ -98,7 +98,9 @@ async function visit(url, form, submitter) {
     const body = form && new URLSearchParams(new FormData(form, submitter));
     const response = await fetch(url, form && { method: "POST", body });
     const page = await parse(response);
-    if (!page.getElementById("table")) return warn(page.querySelector("h1")?.textContent);
+    const isElsewhere = !page.getElementById("table");
+    if (isElsewhere && response.redirected) return location.assign(response.url);
+    if (isElsewhere) return warn(page.querySelector("h1")?.textContent);
     show(page, true);
     if (response.ok) {
       form?.reset();

@@ -1,0 +1,61 @@
+"""What came of a reply, and what it asked to see."""
+
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+from livingforest_engine.text import guide, names
+from livingforest_engine.view import GameSummary
+from livingforest_service.letters import offers
+from livingforest_service.letters.parts import Alert, Facts, Item, Lines, Link, Part
+from livingforest_service.letters.reader import ListedGame, ReplyOutcome
+from livingforest_service.letters.translation import _
+
+
+def told(answer: ReplyOutcome) -> list[Item]:
+    items: list[Item] = [Alert(_("Refused: {why}", why=answer.refusal))] if answer.refusal else []
+    if answer.played:
+        items.append(_("Played: {moves}.", moves=names.order("; ".join(answer.played))))
+    return [*items, *answer.notes]
+
+
+def of_guide(name: guide.Guide) -> list[Part]:
+    match name:
+        case "rules":
+            return [Part(title, [Lines(lines)]) for title, lines in guide.rules_summary()]
+        case "help":
+            return [Part(title, [Facts(facts)]) for title, facts in guide.orders_help()]
+        case "cards":
+            return [Part(title, [Facts(facts)]) for title, facts in guide.cards_list()]
+
+
+def of_games(games: Sequence[ListedGame], time_zone: str) -> Part:
+    items: list[Item] = []
+    for summary, seat_url, reply_to in games:
+        items.append(Lines([game_line(summary, time_zone)]))
+        if seat_url:
+            items.append(Link(_("Open it in your browser"), seat_url))
+        if reply_to:
+            asking = offers.mailto(reply_to, f"Living Forest {summary['id']}", names.word("status"))
+            items.append(Link(_("Have it mailed to you"), asking))
+    return Part(_("Your games"), items or [no_games()])
+
+
+def no_games() -> str:
+    return _("You have no game yet.")
+
+
+def game_line(game: GameSummary, time_zone: str) -> str:
+    who = names.plain(" - ".join(filter(None, (game["title"], names.together(game["players"])))))
+    line = f"{game['id']} ({who}): {_standing_of(game)}"
+    if game["your_turn"] and game["deadline"]:
+        return line + " " + _("Play by {moment}.", moment=names.moment(game["deadline"], ZoneInfo(time_zone)))
+    return line
+
+
+def _standing_of(game: GameSummary) -> str:
+    if game["your_turn"]:
+        return _("your turn, round {round}.", round=game["round"])
+    if game["invited"]:
+        return _("you are invited.")
+    between_games = {"lobby": _("waiting for players."), "over": _("over."), "cancelled": _("cancelled.")}
+    return between_games.get(game["phase"]) or _("waiting for others, round {round}.", round=game["round"])

@@ -1,0 +1,125 @@
+"""Mail that is about no game: to the help address, and in reply to its answer."""
+
+from livingforest_engine.language import speaking
+from livingforest_service import tokens
+from livingforest_service.errors import Problem
+from livingforest_service.letters.reader import ReplyOutcome
+from livingforest_service.model import limits
+from livingforest_service.model.incoming_mail import HELP, NEWCOMER, AccountToken, Effect, Incoming
+from livingforest_service.model.limits import Limit
+from livingforest_service.model.orders.sorting import read_orders
+from livingforest_service.model.tables.table import no_longer_seated
+from livingforest_service.model.user import User, checked_email, is_sent_by
+from livingforest_service.model.work.account_notices import Welcome
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.translation import _
+from livingforest_service.usecases import account_orders, addresses, replies
+from livingforest_service.usecases.service import Service
+
+REMEMBERED_SECONDS = 7 * limits.DAY  # longer than a mail server goes on trying
+
+
+def accept(service: Service, incoming: Incoming) -> bool:
+    """False if its token is not one of ours. Whether its sender has an account makes no difference here."""
+    if incoming.token == HELP:
+        _owe_welcome(service, incoming)
+        return True
+    if not (_owner(service, incoming) or _is_newcomer(service, incoming)):
+        return False
+    if incoming.kind != "automatic":
+        name = _name_of(incoming)
+        service.store.queues.add_once(Work(Task.ACCOUNT_REPLY, name, step=name), service.now(), list(incoming))
+    return True
+
+
+def handle(service: Service, work: Work) -> None:
+    queues = service.store.queues
+    with queues.claim(work) as ours:
+        if not ours:
+            return
+        incoming = Incoming.from_stored(queues.details(work))
+        if not (user := _owner(service, incoming) or _admitted(service, incoming)):
+            _owe_welcome(service, incoming)
+        elif incoming.kind == "bounce":
+            addresses.pause(service, user, incoming.words)
+        else:
+            carry_out(service, work, user, incoming)
+        queues.finish(work)
+
+
+def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, had_seat: bool = False) -> None:
+    """And answer. Also for someone who replies to the mail of a table at which they once `had_seat`."""
+    is_theirs = is_sent_by(incoming.sender, user.email)
+    user = replies.heard_from(service, user, incoming) if is_theirs else user
+    with speaking(user.speaks):
+        try:
+            if not is_theirs:
+                detail = _("It came from {other}. Reply from {email} instead.", other=incoming.sender, email=user.email)
+                raise Problem("forbidden", detail)
+            if incoming.unclear:
+                replies.answer_account(
+                    service, work, user, replies.asking_about(incoming.unclear), incoming, Effect.NONE
+                )
+            else:
+                _play(service, work, user, incoming, had_seat=had_seat)
+        except Problem as problem:
+            replies.answer_account(service, work, user, replies.refused(problem, incoming), incoming, Effect.NONE)
+
+
+def _play(service: Service, work: Work, user: User, incoming: Incoming, *, had_seat: bool) -> None:
+    replies.check_has_orders(incoming)
+    orders = read_orders(incoming.orders)
+    if orders.needing_a_game:
+        raise no_longer_seated() if had_seat else account_orders.needs_a_game(orders)
+    user, about_name = replies.with_name_to_play(service, user, orders, incoming)
+    done = account_orders.carry_out(service, user, orders, f"mail:{work.step}")
+    outcome = ReplyOutcome([], [*done.notes, *about_name], None, done.guides)
+    if done.new_game:
+        replies.answer_at_new_table(service, work, done.new_game, replies.with_rules(user, outcome), incoming)
+    else:
+        replies.answer_account(service, work, user, outcome, incoming, Effect.STORED if done.notes else Effect.NONE)
+
+
+def _owe_welcome(service: Service, incoming: Incoming) -> None:
+    try:
+        email = checked_email(incoming.sender)
+    except Problem:
+        return
+    # The sender's own limit comes first, so that one of them cannot use up everyone's.
+    own, shared = Limit(f"help:{limits.mailbox_of(email)}", limits.WELCOMES), Limit("help", limits.MAILS_FOR_HELP)
+    if incoming.kind == "reply" and service.has_room(own) and service.has_room(shared):
+        welcome = Welcome(email, incoming.language, incoming.identity)
+        work = Work(welcome.kind, _name_of(incoming))
+        service.store.queues.add_once(work, service.now(), welcome.stored(), REMEMBERED_SECONDS)
+
+
+def _name_of(incoming: Incoming) -> str:
+    return tokens.hashed(f"{incoming.token} {incoming.sender} {incoming.identity}")[:24]
+
+
+def _owner(service: Service, incoming: Incoming) -> User | None:
+    token, users = AccountToken.find(incoming.token), service.store.users
+    if token is None or token.holder == NEWCOMER:
+        # A newcomer's address is signed with no count, so it lasts only until their first revocation.
+        user = users.by_email(incoming.sender) if _is_newcomer(service, incoming) else None
+        return user if user and not user.revocations else None
+    user = users.get(token.holder)
+    return user if user and token.equals(AccountToken.issue(service.store.secret(), user)) else None
+
+
+def _is_newcomer(service: Service, incoming: Incoming) -> bool:
+    token = AccountToken.find(incoming.token)
+    return token is not None and token.equals(AccountToken.for_newcomer(service.store.secret(), incoming.sender))
+
+
+def _admitted(service: Service, incoming: Incoming) -> User | None:
+    """Someone who only writes back to be left alone gets no account."""
+    users, wants_in = service.store.users, incoming.kind == "reply" and (incoming.orders.strip() or incoming.unclear)
+    if (
+        wants_in
+        and service.settings.open_signup
+        and _is_newcomer(service, incoming)
+        and not users.by_email(incoming.sender)
+    ):
+        return users.at_address(incoming.sender, incoming.language or "en")
+    return None

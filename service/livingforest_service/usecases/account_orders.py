@@ -1,0 +1,119 @@
+"""The orders that reach beyond any one table: settings, a new game, and what can be asked without a game."""
+
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from livingforest_engine.language import current_language, speaking
+from livingforest_engine.orders.commands import Back, Cards, Games, Help, Hint, New, Rules, Status
+from livingforest_engine.text import guide, names
+from livingforest_service.errors import Problem
+from livingforest_service.letters import outcomes
+from livingforest_service.letters.reader import Shown
+from livingforest_service.model import limits
+from livingforest_service.model.limits import Limit
+from livingforest_service.model.orders import on_account
+from livingforest_service.model.orders.sorting import SortedOrders
+from livingforest_service.model.tables import attendance, views
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.user import AccountChange, User
+from livingforest_service.translation import _
+from livingforest_service.usecases import accounts, games, lobby
+from livingforest_service.usecases.service import Service
+
+
+@dataclass
+class Done:
+    user: User  # as the orders have left the account
+    notes: list[str] = field(default_factory=list)
+    guides: list[Shown] = field(default_factory=list)
+    new_game: Table | None = None
+
+
+def carry_out(service: Service, user: User, orders: SortedOrders, key: str | None) -> Done:
+    """A message that was sent to no game."""
+    if orders.needing_a_game:
+        raise needs_a_game(orders)
+    with speaking(on_account.chosen_language(orders.settings) or current_language()):
+        settings, notes = foresee(service, user, orders)
+        done = Done(change_account(service, user, settings, orders) if settings else user, notes, asked_to_see(orders))
+        if Status() in orders.questions and "games" not in done.guides:
+            done.guides.append("games")
+        set_table(service, done, orders, key)
+    return done
+
+
+def needs_a_game(orders: SortedOrders) -> Problem:
+    order = names.plain(names.order(orders.needing_a_game[0]))[:80]
+    return Problem("invalid", _("`{order}` needs a game, so nothing was done. Send it to that game.", order=order))
+
+
+def foresee(service: Service, user: User, orders: SortedOrders) -> tuple[AccountChange, list[str]]:
+    """The change to the account, and sentences that say it. Refuses all that can be, before anything is done."""
+    settings, notes = on_account.changes(user, orders.settings, service.now())
+    if "name" in settings:
+        accounts.check_name_is_free(service, user, settings["name"])
+    if len(orders.new_games) > 1:
+        raise Problem("invalid", _("A message sets one new game. Send one for each."))
+    for order in orders.new_games:
+        lobby.guests_of(service, user, *lobby.as_ordered(service, order))
+    if settings.get("away_until"):  # each one writes to all the player's games, and mails all their tables
+        refusal = _("You have sent `away` as often as a day allows.")
+        service.enforce(Limit(f"away:{user.id}", limits.ABSENCES), refusal)
+    return settings, notes
+
+
+def change_account(service: Service, user: User, settings: AccountChange, orders: SortedOrders) -> User:
+    def take_back(table: Table) -> None:
+        attendance.take_seat_back(table, table.member_for(user.id))
+
+    changed = accounts.update(service, user, settings)
+    if Back() in orders.settings:
+        accounts.at_each_table(service, changed, take_back)
+    return changed
+
+
+def set_table(service: Service, done: Done, orders: SortedOrders, key: str | None) -> None:
+    for order in orders.new_games:
+        try:
+            done.new_game = lobby.create(
+                service, done.user, *lobby.as_ordered(service, order), None, key and f"new {key}"
+            )
+        except Problem as problem:
+            if problem.code == "unavailable" or all(isinstance(each, New) for each in orders.all):
+                raise
+            done.notes.append(problem.detail)  # the rest of the message stands, and must not seem refused
+        else:
+            done.notes.append(_("Your new game is {id}.", id=done.new_game.id))
+
+
+def asked_to_see(orders: SortedOrders) -> list[Shown]:
+    shown: list[Shown] = []
+    for question in dict.fromkeys(orders.questions):
+        match question:
+            case Status() | Hint():
+                pass  # they are about one table
+            case Help():
+                shown.append("help")
+            case Rules():
+                shown.append("rules")
+            case Cards():
+                shown.append("cards")
+            case Games():
+                shown.append("games")
+            case _:
+                assert_never(question)
+    return shown
+
+
+def notes_with_guides(service: Service, done: Done) -> list[str]:
+    def lines(name: Shown) -> list[str]:
+        if name != "games":
+            return guide.as_lines(name)
+        listed = [views.summary_for(table, table.member_for(user.id)) for table in games.in_brief(service, user)]
+        return [outcomes.game_line(game, user.time_zone) for game in listed] or [outcomes.no_games()]
+
+    if not done.guides:
+        return done.notes
+    user = done.user
+    with speaking(user.language or current_language()):
+        return done.notes + [line for name in done.guides for line in lines(name)]

@@ -1,0 +1,31 @@
+"""Codes by mail, which show that an address is someone's own."""
+
+import hmac
+import re
+
+from livingforest_service import tokens
+from livingforest_service.errors import Problem
+from livingforest_service.model import limits
+from livingforest_service.model.limits import Limit
+from livingforest_service.model.work.account_notices import Code
+from livingforest_service.translation import _
+from livingforest_service.usecases.service import Service
+
+
+def send(service: Service, code: Code) -> None:
+    """Does the same for every address. Only the worker that mails the code looks for an account."""
+    if wait := service.store.wait_for_room(Limit(f"codes:{limits.mailbox_of(code.email)}", limits.CODES)):
+        detail = _("Too many codes were asked for this address. Try again in {minutes} min.", minutes=wait // 60 + 1)
+        raise limits.refusal(detail, wait)
+    service.store.logins.begin(code)
+
+
+def check(service: Service, holder: str, email: str, code: str) -> None:
+    nonce = service.store.logins.live_nonce(holder, is_guess=True)
+    typed = re.sub(r"[\s-]", "", code).encode(errors="replace")
+    if not nonce or not hmac.compare_digest(typed, tokens.login_code(service.store.secret(), email, nonce).encode()):
+        raise wrong()
+
+
+def wrong() -> Problem:
+    return Problem("unauthenticated", _("That code is wrong, used or expired. Ask for a new one."))

@@ -1,0 +1,84 @@
+"""What all replies by mail share, whether they answer a mail about a game or about an account."""
+
+from livingforest_engine.orders.commands import Join, Name
+from livingforest_engine.orders.statements import statements
+from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_engine.text import names
+from livingforest_engine.text.refusals import explain, quotes
+from livingforest_service.errors import Problem
+from livingforest_service.letters.reader import ReplyOutcome
+from livingforest_service.model.incoming_mail import Effect, Incoming, Unclear
+from livingforest_service.model.orders.sorting import SortedOrders
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.turn_ids import between_turns
+from livingforest_service.model.user import User, checked_name
+from livingforest_service.model.work.account_notices import AccountAnswer, for_answers
+from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.notice_bases import Parent
+from livingforest_service.model.work.notices import Answer
+from livingforest_service.translation import _
+from livingforest_service.usecases import accounts, addresses
+from livingforest_service.usecases.service import Service
+
+
+def heard_from(service: Service, user: User, incoming: Incoming) -> User:
+    user = addresses.resume(service, user)
+    if incoming.language and not (user.name or user.language):  # until now they had their inviter's
+        return accounts.update(service, user, {"language": incoming.language})
+    return user
+
+
+def check_has_orders(incoming: Incoming) -> None:
+    if not incoming.orders.strip():
+        detail = _("Your reply held no orders. Write them above the quoted mail, each on a line of its own.")
+        raise Problem("unreadable", detail)
+
+
+def with_name_to_play(service: Service, user: User, orders: SortedOrders, incoming: Incoming) -> tuple[User, list[str]]:
+    """Nobody sits down at a table without a name. Also gives what they must be told of it."""
+    if user.name or not (Join() in orders.commands or orders.new_games):
+        return user, []
+    if wanted := [order.text for order in orders.settings if isinstance(order, Name)]:
+        return accounts.with_name(service, user, checked_name(wanted[-1])), []
+    user = accounts.with_any_name(service, user, incoming.sender_name)
+    note = _(
+        'The others see you as "{name}". To change that, reply with "{order}" on the first line.',
+        name=user.name,
+        order=names.order("name Ana"),
+    )
+    return user, [note]
+
+
+def with_rules(user: User, outcome: ReplyOutcome) -> ReplyOutcome:
+    """For someone who sits down to their first game."""
+    is_needless = user.confirmed or "rules" in outcome.guides
+    return outcome if is_needless else outcome._replace(guides=[*outcome.guides, "rules"])
+
+
+def asking_about(unclear: Unclear) -> ReplyOutcome:
+    why, word = explain(UnreadableOrder.from_data(unclear["refusal"])), names.plain(unclear["word"])
+    if not quotes(why, word):
+        why += " " + _('The word in doubt is "{word}".', word=word)
+    return ReplyOutcome([], [_("Nothing in your reply was played.")], why, [], unclear["likely"], unclear["rest"])
+
+
+def refused(problem: Problem, incoming: Incoming) -> ReplyOutcome:
+    if problem.code == "unavailable":
+        raise problem
+    has_chat = any(statement.said for statement in statements(incoming.orders))
+    notes = [_("What you said to the table was not passed on. Send it again.")] if has_chat else []
+    return ReplyOutcome(problem.extra.get("played", []), notes, problem.detail, [])
+
+
+def answer_at_new_table(service: Service, reply: Work, table: Table, outcome: ReplyOutcome, incoming: Incoming) -> None:
+    """So that a reply to the answer goes to the game that its host has just set."""
+    answer = Answer(outcome, Parent(between_turns(0), incoming.identity))
+    service.store.queues.add_once(Work(answer.kind, table.id, 0, reply.step), service.now(), answer.stored())
+
+
+def answer_account(
+    service: Service, reply: Work, user: User, outcome: ReplyOutcome, incoming: Incoming, effect: Effect
+) -> None:
+    if service.has_room(for_answers(user, effect)):
+        answer = AccountAnswer(user.id, outcome, incoming.identity)
+        service.store.queues.add_once(Work(answer.kind, user.id, step=reply.step), service.now(), answer.stored())

@@ -1,0 +1,71 @@
+"""Setting a table, and taking an open seat at one."""
+
+from flask import Blueprint, Response, request
+from werkzeug.datastructures import MultiDict
+
+from livingforest_service.errors import Problem
+from livingforest_service.model.tables import seating
+from livingforest_service.model.tables.lobby import Plan, checked_count, checked_title
+from livingforest_service.model.tables.options import Options, chosen_by_hand
+from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.views import view_for
+from livingforest_service.usecases import accounts, lobby, open_seats
+from livingforest_service.usecases.service import Service
+from livingforest_service.web import forms, pages
+from livingforest_service.web.browser import Browser, page_for
+from livingforest_service.web.translation import _
+
+
+def blueprint(service: Service) -> Blueprint:
+    routes = Blueprint("new_game", __name__)
+
+    @routes.route("/new", methods=["GET", "POST"])
+    @page_for(service, "name")
+    def new_game(browser: Browser) -> Response:
+        refusal = None
+        if browser.is_sending:
+            try:
+                players, plan = _wanted(request.form)
+                key = (
+                    request.form.get("key") and f"page {request.form['key']} {players} {plan} {plan.options.on_decline}"
+                )
+                return browser.go(pages.seat_path(lobby.create(service, browser.user, players, plan, None, key).id, 0))
+            except Problem as problem:
+                refusal = problem
+        return browser.page("new.html", refusal)
+
+    @routes.route("/join/<link>", methods=["GET", "POST"])
+    @page_for(service, "anyone")
+    def join(browser: Browser, link: str) -> Response:
+        table, refusal = open_seats.check_leads_to(service, link), None
+        member = table.member_for(browser.user.id) if browser.caller and table.seats(browser.user.id) else None
+        if member and (member.joined or table.ended is not None):
+            return browser.go(pages.seat_path(table.id, member.number))
+        if not member:
+            seating.check_has_open_seat(table)
+        if browser.caller and browser.is_sending:
+            try:
+                return _join(browser, table, link)
+            except Problem as problem:
+                refusal = problem
+        return browser.page("join.html", refusal, view=view_for(table, None), then=open_seats.path_of(table))
+
+    return routes
+
+
+def _wanted(form: MultiDict[str, str]) -> tuple[list[str], Plan]:
+    players = [player.strip() for player in form.getlist("player") if player.strip()]
+    players += [form.get("bot", "bot")] * checked_count(form.get("bots", "0"))
+    options = chosen_by_hand({name: form[name] for name in Options().as_json() if name in form})
+    plan = Plan(options, checked_count(form.get("open_seats", "0")), checked_title(form.get("title")))
+    if not (players or plan.open_seats):
+        raise Problem("invalid", _("Nobody else would play. Name a friend, leave a seat open or add a bot."))
+    return players, plan
+
+
+def _join(browser: Browser, table: Table, link: str) -> Response:
+    service, user = browser.service, browser.user
+    if not user.name:
+        user = accounts.change_settings(service, user, forms.introduction(request.form))
+    joined = lobby.join(service, user, table.id, None, None, link)
+    return browser.go(pages.seat_path(table.id, joined.member_for(user.id).number))
