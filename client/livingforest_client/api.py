@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from livingforest_client import waiting
 from livingforest_client.connection import Connection, new_key
+from livingforest_client.invites import invite_in
 from livingforest_client.shapes import Account, AccountChange, Json, Outcome, Token
 from livingforest_engine.events import Event
 from livingforest_engine.view import GameSummary, View
@@ -26,11 +27,16 @@ class Api:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def request_code(self, email: str) -> None:
-        self._http.send_once("POST", "/v1/login", {"email": email})
+    def request_code(self, email: str, *, invite: str | None = None) -> None:
+        """Where sign-up is by invitation, a game's `invite_url` counts as one. Give it to `create_token` too."""
+        self._http.send_once("POST", "/v1/login", _given(email=email, invite=invite))
 
-    def create_token(self, email: str, code: str, name: str | None = None) -> str:
-        return str(self._http.send_once("POST", "/v1/tokens", _given(email=email, code=code, name=name))["token"])
+    def create_token(self, email: str, code: str, name: str | None = None, *, invite: str | None = None) -> str:
+        return str(self._trade_code(email, code, name, invite)["token"])
+
+    def _trade_code(self, email: str, code: str, name: str | None, invite: str | None) -> Json:
+        body = _given(email=email, code=code, name=name, invite=invite)
+        return cast(Json, self._http.send_once("POST", "/v1/tokens", body))
 
     def tokens(self) -> list[Token]:
         return cast(list[Token], self._http.get("/v1/tokens")["tokens"])
@@ -44,6 +50,13 @@ class Api:
     def update_me(self, **changes: Unpack[AccountChange]) -> Account:
         return cast(Account, self._http.patch("/v1/me", changes))
 
+    def request_address_code(self, email: str) -> None:
+        """Mail a code to a new address. The old one need not work."""
+        self._http.send_once("POST", "/v1/me/address", {"email": email})
+
+    def change_address(self, code: str) -> Account:
+        return cast(Account, self._http.send_once("PUT", "/v1/me/address", {"code": code}))
+
     def games(self) -> Iterator[GameSummary]:
         """Your games: first those waiting for you, last those that have ended. Pages are fetched as needed."""
         cursor = None
@@ -54,16 +67,25 @@ class Api:
                 return
 
     def create_game(
-        self, players: Sequence[str], options: Mapping[str, str] | None = None, *, entropy: str | None = None
+        self,
+        players: Sequence[str],
+        options: Mapping[str, str] | None = None,
+        *,
+        open_seats: int = 0,
+        title: str | None = None,
+        entropy: str | None = None,
     ) -> View:
         """Seat yourself with these others. The `entropy`, random by default, is mixed into the shuffles."""
         if isinstance(players, str):
             raise TypeError(f"players is a list, such as [{players!r}].")
         body = {"players": list(players), "options": dict(options or {}), "entropy": entropy or new_key()}
-        return cast(View, self._http.post("/v1/games", body))
+        return cast(View, self._http.post("/v1/games", body | _given(open_seats=open_seats or None, title=title)))
 
     def join(self, game: str, *, entropy: str | None = None) -> View:
-        return cast(View, self._http.post(_path(game, "/join"), {"entropy": entropy or new_key()}))
+        """Accept an invitation by the game's id, or take an open seat by its `invite_url`."""
+        invite = invite_in(game)
+        body = _given(entropy=entropy or new_key(), invite=invite and invite.link)
+        return cast(View, self._http.post(_path(invite.game if invite else game, "/join"), body))
 
     def decline(self, game: str) -> View:
         return cast(View, self._http.post(_path(game, "/decline"), {}))
@@ -107,6 +129,14 @@ class Client(Api):
     @property
     def http(self) -> Connection:
         return self._http
+
+    def sign_in(self, email: str, code: str, name: str | None, invite: str | None) -> tuple[str, bool]:
+        """The token, and whether the account's name was made up just now."""
+        issued = self._trade_code(email, code, name, invite)
+        return issued["token"], issued.get("is_name_made_up", False)
+
+    def order_account(self, orders: str, key: str | None = None) -> Json:
+        return cast(Json, self._http.post("/v1/me/orders", {"orders": orders}, key))
 
     def links(self, game: str) -> Json:
         return cast(Json, self._http.post(_path(game, "/links"), {}))

@@ -1,6 +1,7 @@
 """The command line: running one command, and how that ends."""
 
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -43,7 +44,11 @@ def _report(error: ForestError, invocation: Invocation) -> None:
         from livingforest_engine.text.names import order
 
         streams.say(_("Played before that: {moves}.", moves="; ".join(map(order, error.played))))
+    invite = invocation.invite
     if error.code == "unauthenticated":
-        streams.suggest(invocation.command("login"))
+        streams.suggest(invocation.command(*invocation.way_in))
+    elif error.code == "not_found" and invite and invite.server not in (None, invocation.url):
+        streams.say(_("The link is for {server}, and this went to {url}.", server=invite.server, url=invocation.url))
+        streams.suggest(shlex.join(["forest", "login", "--profile", "NAME", "--invite", invite.link]))
     elif error.code == "not_your_turn":
         streams.suggest(invocation.game_command("status"))

@@ -4,13 +4,16 @@ import os
 import shlex
 from contextlib import ExitStack, suppress
 from functools import cached_property
+from itertools import takewhile
 
 from livingforest_client import config
 from livingforest_client.api import Client
 from livingforest_client.connection import server_url
 from livingforest_client.errors import ForestError
+from livingforest_client.invites import Invite
 from livingforest_client.shapes import Json
 from livingforest_client.translation import _
+from livingforest_engine.view import ENDED
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -21,6 +24,8 @@ class Invocation:
         self.json = False
         self.may_make_profile = False
         self.language = "en"
+        self.invite: Invite | None = None
+        self.way_in = ["login"]  # The command to suggest after `unauthenticated`.
         self._held = ExitStack()
 
     def close(self) -> None:
@@ -141,6 +146,12 @@ class Invocation:
             raise ForestError("usage", _("The {name} is empty. Give one, or leave it out.", name=name))
         self.flags[name] = value.strip()
 
+    def follow(self, invite: Invite) -> None:
+        """A link chooses the server only for someone who has none, so it can never draw a token elsewhere."""
+        self.invite, self.way_in = invite, ["login", "--invite", invite.link]
+        if invite.server and not any(self.given(each) or each in self.profile for each in ("url", "token")):
+            self.url = server_url(invite.server)
+
     def named_game(self, argument: str | None = None) -> str | None:
         if argument is not None:
             self.set_flag("game", argument)
@@ -162,6 +173,16 @@ class Invocation:
         if games := next(filter(None, found.values()), None):
             return only(games)
         raise ForestError("usage", _("You have no games yet. Start one: {new}", new=self.command("new", "bot")))
+
+    def lobby(self, argument: str | None = None, *, invited: bool = False) -> str:
+        """The game named; else the only lobby that you have joined, or with `invited` have yet to."""
+        if named := self.named_game(argument):
+            return named
+        unfinished = takewhile(lambda game: game["phase"] not in ENDED, self.client.games())
+        if found := [game["id"] for game in unfinished if game["phase"] == "lobby" and game["invited"] == invited]:
+            return only(found)
+        detail = _("You have no invitation.") if invited else _("No game of yours is waiting to begin.")
+        raise ForestError("usage", detail)
 
     def command(self, *words: str, game: str | None = None) -> str:
         """A command to suggest, which reaches the same server as this one."""

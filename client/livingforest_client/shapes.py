@@ -1,6 +1,6 @@
 """The service's answers, which are plain dicts and may gain keys. The engine has the types of views and events."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from livingforest_engine.view import View
 
@@ -8,12 +8,13 @@ Json = dict[str, Any]
 
 
 class Outcome(TypedDict):
-    """The answer to a message of orders. A dry run adds the `moves` that would then be legal."""
+    """The answer to a message of orders. A dry run adds the `moves` that would then be legal, and `new` its game."""
 
     played: list[str]
     notes: list[str]
     view: View
     moves: NotRequired[list[str]]
+    new_game: NotRequired[str]
 
 
 class Account(TypedDict):
@@ -25,6 +26,7 @@ class Account(TypedDict):
     away_until: str | None
     away_autopilot: bool
     away_days_left: int
+    moving_to: str | None
 
 
 class AccountChange(TypedDict, total=False):
@@ -36,5 +38,6 @@ class AccountChange(TypedDict, total=False):
 
 class Token(TypedDict):
     id: str
+    kind: Literal["script", "browser"]
     created_at: str
     current: bool

@@ -12,7 +12,7 @@ from tests.support import wait_until
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
-        ("forest sta", ["status"]),
+        ("forest sta", ["start", "status"]),
         ("forest --url http://x --json pla", ["plan", "plant", "play"]),
         ("forest rob", ["robar"]),
         ("forest robar ", ["descartar", "hasta", "riesgo", "seguro"]),

@@ -8,20 +8,25 @@ from typing import Annotated
 
 import typer
 
-from livingforest_engine.orders.verbs import ORDERS, Scope
+from livingforest_engine.orders.verbs import ORDERS, SETTING_UP, Scope
 
 SENT_AS_TYPED = [verb for verb, entry in ORDERS.items() if entry.summary]
 _FOR_THE_ACCOUNT = [verb for verb in SENT_AS_TYPED if ORDERS[verb].scope is Scope.ACCOUNT]
-_FOR_A_GAME = [verb for verb in SENT_AS_TYPED if verb not in _FOR_THE_ACCOUNT]
+_SETTINGS = [verb for verb in _FOR_THE_ACCOUNT if ORDERS[verb].openings]
+_ABSENCES = [verb for verb in _FOR_THE_ACCOUNT if verb not in _SETTINGS]
+_HOSTING = [verb for verb in SENT_AS_TYPED if ORDERS[verb].heading == SETTING_UP]
+_FOR_A_GAME = [verb for verb in SENT_AS_TYPED if verb not in (*_FOR_THE_ACCOUNT, *_HOSTING)]
 
 COMMANDS = {
     "Account": ("account", ("login", "logout", "tokens", "account")),
-    "Settings": ("settings", ("me", "language", "profiles")),
-    "Tables": ("tables", ("new", "join", "decline", "cancel", "games")),
+    "Your mail address": ("address", ("address",)),
+    "Settings": ("settings", ("me", *_SETTINGS, "language", "profiles")),
+    "Tables": ("tables", ("new", "join", "decline", "games")),
+    "As the host": ("tables", (*_HOSTING, "start", "cancel")),
     "Following a game": ("follow", ("status", "moves", "wait", "log", "export")),
     "In a browser": ("browser", ("open",)),
     "Playing": ("play", ("play", *_FOR_A_GAME)),
-    "Coming and going": ("resign_rematch", (*_FOR_THE_ACCOUNT, "resign", "rematch")),
+    "Coming and going": ("resign_rematch", (*_ABSENCES, "resign", "rematch")),
     "At one keyboard": ("interactive", ("hotseat",)),
     "Learning (no server needed)": ("learn", ("rules", "cards")),
     "Records (no server needed)": ("records", ("replay", "verify")),

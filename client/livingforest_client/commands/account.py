@@ -1,18 +1,24 @@
 """Signing in and out."""
 
 import os
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
 import typer
 
 from livingforest_client import config
+from livingforest_client.api import Client
 from livingforest_client.errors import ForestError
+from livingforest_client.invites import checked_invite
 from livingforest_client.invocation import Invocation
+from livingforest_client.shapes import Account, Token
 from livingforest_client.terminal import layout, streams
 from livingforest_client.translation import _
 
 MOST_TOKEN_BYTES = 1024
 CODE_TRIES = 5
+
+T = TypeVar("T")
 
 
 def login_command(
@@ -20,12 +26,16 @@ def login_command(
     email: Annotated[str | None, typer.Argument(metavar="[EMAIL]", help="Where the code is mailed.")] = None,
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="A new account's name.")] = None,
     code: Annotated[str | None, typer.Option("--code", metavar="CODE", help="The code from the mail.")] = None,
+    invite: Annotated[
+        str | None, typer.Option("--invite", metavar="LINK", help="A game's link, where sign-up is by invitation.")
+    ] = None,
 ) -> None:
     """Sign in with a code sent by mail, or save a token.
 
     Examples:
       forest login winter@example.org --url https://forest.example.org
       forest login winter@example.org --name winter --code CODE
+      forest login winter@example.org --invite https://forest.example.org/join/...
       forest login --token - < token.txt
       forest login winter@example.org --profile club --url https://club.example
 
@@ -35,26 +45,34 @@ def login_command(
     run: Invocation = ctx.obj
     run.may_make_profile = True
     config.check_writable()  # A code works once, so find out now if its token could not be kept.
+    if invite is not None:
+        run.follow(checked_invite(invite))
     if token := run.flags.get("token"):
-        if email or name or code:
+        if email or name or code or invite:
             raise ForestError("usage", _("Sign in with an address or with --token, not both."))
         _keep(run, streams.read_text(MOST_TOKEN_BYTES).strip() if token == "-" else token)
         return
     if not email and not streams.is_interactive():
         raise ForestError("usage", _("Give your address, as in: forest login winter@example.org"))
     email = email or streams.ask(_("Your mail address:"))
+    client = run.connect()
+
+    def sign_in(typed: str) -> tuple[str, bool]:
+        return client.sign_in(email, typed.strip(), name, invite)
+
     if code is not None:
-        _keep(run, run.connect().create_token(email, code.strip(), name))
+        _keep(run, *sign_in(code))
         return
-    run.connect().request_code(email)
+    client.request_code(email, invite=invite)
     if not run.json or streams.is_interactive():
         streams.say(_("If {email} may sign in to {url}, a code is on its way there.", email=email, url=run.url))
     if streams.is_interactive():
-        _keep(run, _ask_for_code(run, email, name))
+        _keep(run, *ask_for_code(sign_in))
     elif run.json:
         streams.show_json({"url": run.url, "email": email, "signed_in": False})
     else:
-        streams.suggest(run.command("login", email, *(["--name", name] if name else []), "--code", "CODE"))
+        again = [*(["--name", name] if name else []), *(["--invite", invite] if invite else [])]
+        streams.suggest(run.command("login", email, *again, "--code", "CODE"))
 
 
 def logout_command(ctx: typer.Context) -> None:
@@ -86,7 +104,7 @@ def tokens_command(
     ctx: typer.Context,
     words: Annotated[list[str] | None, typer.Argument(metavar="[list | revoke ID]")] = None,
 ) -> None:
-    """List your tokens, or revoke one.
+    """List your tokens and signed-in browsers, or revoke one.
 
     Examples:
       forest tokens list
@@ -97,8 +115,8 @@ def tokens_command(
         case ["list"] if run.json:
             streams.show_json({"tokens": run.client.tokens()})
         case ["list"]:
-            rows = [(t["id"], t["created_at"], _("in use here") if t["current"] else "") for t in run.client.tokens()]
-            streams.show(layout.columns([(_("ID"), _("CREATED"), ""), *rows]))
+            rows = map(_token_row, run.client.tokens())
+            streams.show(layout.columns([(_("ID"), _("CREATED"), _("KIND"), ""), *rows]))
         case ["revoke", token_id] if token_id:
             run.client.revoke_token(token_id)
             if run.json:
@@ -109,21 +127,27 @@ def tokens_command(
             raise ForestError("usage", _('Use "forest tokens list" or "forest tokens revoke ID".'))
 
 
-def _ask_for_code(run: Invocation, email: str, name: str | None) -> str:
-    client, tries = run.connect(), 0
+def _token_row(token: Token) -> tuple[str, ...]:
+    kind = _("browser") if token.get("kind") == "browser" else _("script")
+    return token["id"], token["created_at"], kind, _("in use here") if token["current"] else ""
+
+
+def ask_for_code(use: Callable[[str], T]) -> T:
+    tries = 0
     while True:
         while not (code := streams.ask(_("Code:"))):
             pass
         try:
-            return client.create_token(email, code, name)
+            return use(code)
         except ForestError as error:
             if error.code != "unauthenticated" or (tries := tries + 1) == CODE_TRIES:
                 raise
             streams.say(error.detail)
 
 
-def _keep(run: Invocation, token: str) -> None:
-    me = run.connect(token).me()
+def _keep(run: Invocation, token: str, is_name_made_up: bool = False) -> None:
+    client = run.connect(token)
+    me = client.me()
     kept = {key: value for key, value in run.profile.items() if key != "language" and run.saved_url == run.url}
     choice = me.get("language")
     run.save_profile(kept | {"url": run.url, "token": token} | ({"language": choice} if choice else {}))
@@ -131,10 +155,31 @@ def _keep(run: Invocation, token: str) -> None:
     if run.json:
         streams.show_json({"url": run.url, "email": me["email"], "name": me["name"], "signed_in": True})
         return
+    if is_name_made_up and streams.is_interactive():
+        me = _ask_for_name(client, me)
     streams.say(_("Signed in to {url} as {name}.", url=run.url, name=me["name"]))
+    if is_name_made_up and not streams.is_interactive():
+        advice = _(
+            "Other players see that name, which comes from your address. To choose one: {command}",
+            command=run.command("name", "NAME"),
+        )
+        streams.say(advice)
     if "profile" not in run.flags and os.environ.get("FOREST_TOKEN", "").strip() not in ("", token):
         streams.say(_("FOREST_TOKEN is set, and takes the place of this sign-in until you unset it."))
-    streams.suggest(run.command("games"))
+    streams.suggest(run.command("join", run.invite.link) if run.invite else run.command("games"))
+
+
+def _ask_for_name(client: Client, me: Account) -> Account:
+    """The sign-in is saved by now, so no answer is as good as Enter."""
+    question = _("The name that other players see [{name}]:", name=me["name"])
+    while True:
+        try:
+            name = streams.ask(question, default="")
+            return client.update_me(name=name) if name else me
+        except ForestError as error:
+            if error.code != "invalid":
+                raise
+            streams.say(error.detail)
 
 
 def account_command(

@@ -1,6 +1,7 @@
 """Playing at a prompt."""
 
 import os
+from itertools import chain, repeat
 
 import typer
 
@@ -26,6 +27,7 @@ def hotseat_command(ctx: typer.Context, game: GameArgument = None) -> None:
 
     FOREST_GUESTS holds the other players' tokens. Those still invited join.
     The screen is cleared between players, so that sealed draws stay sealed.
+    FOREST_LINKS may hold a link for each, yours first, to show under the table.
     """
     run: Invocation = ctx.obj
     _refuse_json(run)
@@ -34,7 +36,8 @@ def hotseat_command(ctx: typer.Context, game: GameArgument = None) -> None:
     for client in clients:
         if not client.view(game)["you"]["joined"]:
             client.join(game)
-    Sitting([Player(client, game) for client in clients], run.speak).run()
+    links = chain(os.environ.get("FOREST_LINKS", "").split(), repeat(None))
+    Sitting([Player(client, game, next(links)) for client in clients], run.speak).run()
 
 
 def _refuse_json(run: Invocation) -> None:

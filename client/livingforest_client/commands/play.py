@@ -10,12 +10,13 @@ from livingforest_client.commands import VERBATIM, command_named
 from livingforest_client.connection import new_key
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
-from livingforest_client.shapes import Outcome
+from livingforest_client.shapes import Json, Outcome
 from livingforest_client.terminal import layout, streams
 from livingforest_client.translation import _
 from livingforest_engine.orders.verbs import ORDERS, Scope
 
 MOST_ORDER_BYTES = 64 * 1024
+_ONLY_IN_A_LOBBY = ("invite", "replace")
 
 RestOfOrder = Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="The rest of the order.")]
 Position = Annotated[
@@ -56,7 +57,17 @@ def play_command(
     text = _typed(orders or []) if file is None else streams.read_text(MOST_ORDER_BYTES, file)
     if not text.strip():
         raise ForestError("unreadable", _('There are no orders to send. Give some, as in: forest play "draw; stop"'))
-    _send(ctx.obj, text, position, key, dry_run)
+    try:
+        game = ctx.obj.game()
+    except ForestError as error:
+        from livingforest_client.order_text import needs_no_game
+
+        # With no game or with several, an order such as `new bot` still has a meaning.
+        if error.code != "usage" or position is not None or dry_run or not needs_no_game(text):
+            raise
+        _show_account_answer(ctx.obj, ctx.obj.client.order_account(text, key))
+    else:
+        _send(ctx.obj, game, text, position, key, dry_run)
 
 
 def command_for(verb: str) -> Callable[..., None]:
@@ -69,23 +80,28 @@ def command_for(verb: str) -> Callable[..., None]:
         key: Key = None,
         dry_run: DryRun = False,
     ) -> None:
-        text = _typed([str(ctx.info_name), *(words or ())])
-        if verb in VERBATIM:
-            text = " ".join(text.splitlines())  # A second line would be played as an order.
-        _send(ctx.obj, text, position, key, dry_run)
+        run: Invocation = ctx.obj
+        text = _order(verb, str(ctx.info_name), words or [])
+        _send(run, run.lobby() if verb in _ONLY_IN_A_LOBBY else run.game(), text, position, key, dry_run)
 
     def to_account(ctx: typer.Context, words: RestOfOrder = None) -> None:
         run: Invocation = ctx.obj
-        answer = run.client.http.post("/v1/me/orders", {"orders": " ".join([str(ctx.info_name), *(words or ())])})
-        if run.json:
-            streams.show_json(answer)
-        else:
-            streams.show(line for note in answer["notes"] for line in layout.wrap(note))
+        text = _order(verb, str(ctx.info_name), words or [])
+        _show_account_answer(run, run.client.order_account(text))
 
     entry = ORDERS[verb]
     command = to_account if entry.scope is Scope.ACCOUNT else to_game
     command.__doc__ = "\n".join([entry.summary, "", "Examples:", *(f"  forest {line}" for line in entry.examples)])
     return command
+
+
+def _order(verb: str, typed_verb: str, words: list[str]) -> str:
+    if ORDERS[verb].openings:
+        from livingforest_client.order_text import one_order
+
+        return one_order(verb, typed_verb, [_typed([word]) for word in words])
+    text = _typed([typed_verb, *words])
+    return " ".join(text.splitlines()) if verb in VERBATIM else text  # A second line would be played as an order.
 
 
 def _typed(words: list[str]) -> str:
@@ -99,8 +115,7 @@ def _typed(words: list[str]) -> str:
     return text
 
 
-def _send(run: Invocation, orders: str, position: str | None, key: str | None, dry_run: bool) -> None:
-    game = run.game()
+def _send(run: Invocation, game: str, orders: str, position: str | None, key: str | None, dry_run: bool) -> None:
     key = new_key() if key is None else key
     try:
         outcome = run.client.play(game, orders, position, key, dry_run=dry_run)
@@ -112,16 +127,38 @@ def _send(run: Invocation, orders: str, position: str | None, key: str | None, d
         raise ForestError(error.code, f"{error.detail} {advice}") from None
     if run.json:
         streams.show_json(outcome)
-        return
-    from livingforest_client.terminal import screens
-
-    if dry_run:
+    elif dry_run:
         _show_dry_run(outcome)
+    else:
+        _show_outcome(run, orders, outcome)
+
+
+def _show_account_answer(run: Invocation, answer: Json) -> None:
+    if run.json:
+        streams.show_json(answer)
+        return
+    streams.show(line for note in answer["notes"] for line in layout.wrap(note))
+    if game := answer.get("new_game"):
+        streams.suggest(run.command("status", game))
+
+
+def _show_outcome(run: Invocation, orders: str, outcome: Outcome) -> None:
+    from livingforest_client.order_text import gave_up_seat
+    from livingforest_client.terminal import lobby, screens
+
+    if game := outcome.get("new_game"):
+        streams.show(screens.outcome(outcome) if outcome["played"] else screens.played(outcome))
+        streams.suggest(run.command("status", game))
+        return
+    if gave_up_seat(orders, outcome["view"]):
+        streams.show(
+            line for note in [*outcome["notes"], lobby.seat_given_up(outcome["view"])] for line in layout.wrap(note)
+        )
         return
     if not (outcome["played"] or outcome["notes"]) and command_named(orders.split()[0]) == "say":
         streams.say(_("Your message is sent."))
         return
-    if not outcome["played"] and command_named(orders) in ("hint", "nudge"):
+    if not outcome["played"] and command_named(orders) in ("hint", "nudge", "games", "cards"):
         streams.show(screens.played(outcome))
         return
     streams.show(screens.outcome(outcome))

@@ -54,6 +54,7 @@ def me_command(
     rows = [
         (_("Name"), me["name"]),
         (_("Address"), me["email"]),
+        *([(_("Moving to"), new)] if (new := me.get("moving_to")) else []),
         (_("Server"), run.url),
         (_("Language"), me["language"] or "auto"),
         (_("Time zone"), me["time_zone"]),

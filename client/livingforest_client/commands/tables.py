@@ -9,49 +9,72 @@ from livingforest_client import entropy
 from livingforest_client.commands import GameArgument
 from livingforest_client.connection import new_key
 from livingforest_client.errors import ForestError
-from livingforest_client.invocation import Invocation, only
+from livingforest_client.invites import checked_invite, invite_in
+from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
-from livingforest_engine.view import ENDED, View
+from livingforest_engine.view import View
 
 
 def new_command(
     ctx: typer.Context,
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help="1 to 3 names, addresses or bots.")],
+    players: Annotated[
+        list[str] | None, typer.Argument(metavar="[PLAYER]...", help="Up to 3 names, addresses or bots.")
+    ] = None,
+    open_seats: Annotated[int, typer.Option(metavar="N", help="Seats for whoever has the game's link.")] = 0,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="What the game is called.")] = None,
     rules: Annotated[str | None, typer.Option(metavar="house|printed", help="The rule set.")] = None,
     draws: Annotated[str | None, typer.Option(metavar="sealed|open", help="Whether others see you draw.")] = None,
     turn_limit: Annotated[str | None, typer.Option(metavar="3d|TIME|none", help="The time for a turn.")] = None,
     on_timeout: Annotated[str | None, typer.Option(metavar="autopilot|remind", help="When that runs out.")] = None,
+    on_decline: Annotated[str | None, typer.Option(metavar="cancel|reopen", help="When a guest says no.")] = None,
 ) -> None:
     """Start a game with these others, and print its id.
 
     Examples:
       forest new bot
       forest new summer autumn@example.org bot --rules printed
+      forest new --open-seats 3 --on-decline reopen --title "Friday league"
       export FOREST_GAME=$(forest new summer)
 
     The first value shown for each option is its default.
     """
     run: Invocation = ctx.obj
-    options = {"rules": rules, "draws": draws, "turn_limit": turn_limit, "on_timeout": on_timeout}
+    if not (players or open_seats):
+        raise ForestError("usage", _('Name a player, as in "forest new bot", or give --open-seats.'))
+    options = {
+        "rules": rules,
+        "draws": draws,
+        "turn_limit": turn_limit,
+        "on_timeout": on_timeout,
+        "on_decline": on_decline,
+    }
     chosen = {name: value for name, value in options.items() if value is not None}
-    view = run.client.create_game(players, chosen, entropy=(own := new_key()))
+    view = run.client.create_game(players or (), chosen, open_seats=open_seats, title=title, entropy=(own := new_key()))
     entropy.keep(view, own)
     if not run.json:
         streams.show([view["id"]])
     _tell(run, view)
 
 
-def join_command(ctx: typer.Context, game: GameArgument = None) -> None:
-    """Accept an invitation.
+def join_command(
+    ctx: typer.Context,
+    game: Annotated[str | None, typer.Argument(metavar="[GAME | LINK]", help="The game's id, or its link.")] = None,
+) -> None:
+    """Accept an invitation, or take an open seat.
 
     Examples:
       forest join         # your only invitation
       forest join GAME
+      forest join https://forest.example.org/join/...
     """
     run: Invocation = ctx.obj
-    game = run.named_game(game) or _only_lobby(run, invited=True)
-    had_joined = run.client.view(game)["you"]["joined"]
+    if game and ("/" in game or invite_in(game)):
+        run.follow(invite := checked_invite(game))
+        had_joined = _has_joined(run, invite.game)
+    else:
+        game = run.lobby(game, invited=True)
+        had_joined = run.client.view(game)["you"]["joined"]
     view = run.client.join(game, entropy=(own := new_key()))
     if not had_joined:  # Joining again changes nothing, so that entropy will be in no record.
         entropy.keep(view, own)
@@ -59,14 +82,38 @@ def join_command(ctx: typer.Context, game: GameArgument = None) -> None:
 
 
 def decline_command(ctx: typer.Context, game: GameArgument = None) -> None:
-    """Turn an invitation down.
+    """Turn an invitation down, or leave a game that has not begun.
 
     Examples:
       forest decline      # your only invitation
       forest decline GAME
     """
     run: Invocation = ctx.obj
-    _tell(run, run.client.decline(run.named_game(game) or _only_lobby(run, invited=True)))
+    view = run.client.decline(run.lobby(game, invited=True))
+    if run.json or view["phase"] != "lobby":
+        _tell(run, view)
+        return
+    from livingforest_client.terminal import lobby
+
+    streams.say(lobby.seat_given_up(view))
+
+
+def start_command(ctx: typer.Context, game: GameArgument = None) -> None:
+    """Begin a game that you host, with those who have joined.
+
+    Examples:
+      forest start        # your only game that is waiting for players
+      forest start GAME
+
+    Open seats close, and those who have not joined lose theirs.
+    """
+    run: Invocation = ctx.obj
+    game = run.lobby(game).lower()
+    outcome = run.client.play(game, f"start {game}")
+    if run.json:
+        streams.show_json(outcome)
+    else:
+        _tell(run, outcome["view"])
 
 
 def cancel_command(ctx: typer.Context, game: GameArgument = None) -> None:
@@ -77,7 +124,7 @@ def cancel_command(ctx: typer.Context, game: GameArgument = None) -> None:
       forest cancel GAME
     """
     run: Invocation = ctx.obj
-    _tell(run, run.client.cancel(run.named_game(game) or _only_lobby(run, invited=False)))
+    _tell(run, run.client.cancel(run.lobby(game)))
 
 
 def games_command(
@@ -107,20 +154,22 @@ def games_command(
         streams.suggest(run.command("new", "bot"))
 
 
-def _only_lobby(run: Invocation, *, invited: bool) -> str:
-    unfinished = takewhile(lambda game: game["phase"] not in ENDED, run.client.games())
-    if lobbies := [game["id"] for game in unfinished if game["phase"] == "lobby" and game["invited"] == invited]:
-        return only(lobbies)
-    raise ForestError("usage", _("You have no invitation.") if invited else _("No game of yours is waiting to begin."))
+def _has_joined(run: Invocation, game: str) -> bool:
+    try:
+        return run.client.view(game)["you"]["joined"]
+    except ForestError as error:
+        if error.code != "not_found":
+            raise
+        return False
 
 
 def _tell(run: Invocation, view: View) -> None:
     if run.json:
         streams.show_json(view)
         return
-    from livingforest_client.terminal import screens
+    from livingforest_client.terminal import lobby, screens
 
-    for line in screens.headline(view):
+    for line in [*screens.headline(view), *lobby.link_to_pass_round(view)]:
         streams.say(line)
     if view["phase"] != "cancelled":
         streams.say(screens.seed_hash(view["seed_hash"]))

@@ -1,21 +1,22 @@
 """One player's place at the prompt: their view, and what they have not been told yet."""
 
-from livingforest_client.api import Api
+from livingforest_client.api import Client
+from livingforest_client.order_text import gave_up_seat, orders_in
 from livingforest_client.shapes import Outcome
 from livingforest_engine.events import Event
 from livingforest_engine.orders.kinds import DrawOrder
-from livingforest_engine.orders.parse import parse
 from livingforest_engine.rules.history import move_of
 from livingforest_engine.rules.next_round import has_acted
-from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text import table
 from livingforest_engine.view import has_ended, is_offered_ahead, line_ahead, your_seat
 from livingforest_engine.viewing import state_seen
 
 
 class Player:
-    def __init__(self, client: Api, game: str) -> None:
-        self.client, self.game = client, game
+    def __init__(self, client: Client, game: str, link: str | None = None) -> None:
+        """`link` opens their seat in a browser, and is kept in sight."""
+        self.client, self.game, self.link = client, game, link
+        self.has_left = False
         self.view = client.view(game)
         happened = client.events(game)
         self._heard = happened[-1]["n"] if happened else 0
@@ -56,12 +57,19 @@ class Player:
     def look(self, wait: int = 0) -> None:
         self.view = self.client.view(self.game, wait)
 
+    def has_moved_elsewhere(self) -> bool:
+        """As in a browser, since the last look. This is another look."""
+        seen = self.view["you"]["position"], self.turn
+        self.look()
+        return seen != (self.view["you"]["position"], self.turn)
+
     def play(self, orders: str) -> Outcome:
         """Orders hold only for the position on the screen."""
         if self.draws_go_ahead and _begins_with_a_draw(orders):
             orders = f"ahead; {orders}"
         outcome = self.client.play(self.game, orders, self.view["you"]["position"])
         self.view = outcome["view"]
+        self.has_left = gave_up_seat(orders, self.view)
         self._echoed += len(outcome["played"])
         return outcome
 
@@ -81,7 +89,4 @@ class Player:
 
 
 def _begins_with_a_draw(orders: str) -> bool:
-    try:
-        return isinstance(parse(orders)[0], DrawOrder)
-    except UnreadableOrder:
-        return False  # the server says why
+    return any(isinstance(order, DrawOrder) for order in orders_in(orders)[:1])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from livingforest_client.invocation import Invocation
 from livingforest_client.shapes import Outcome
-from livingforest_client.terminal import board, market
+from livingforest_client.terminal import board, lobby, market
 from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import columns, wrap
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
@@ -33,7 +33,9 @@ MOST_MOVES_LISTED = 20
 
 def whole_table(view: View) -> list[Line]:
     about = [_("Game {id}", id=view["id"]), seed_hash(view["seed_hash"])] if "id" in view else []
-    return [*paragraphs(about, style="faint"), *position(view), *decision(view)]
+    title = view.get("title") if has_begun(view) else None  # A lobby has it as its heading.
+    named = paragraphs([title], style="strong") if title else []
+    return [*named, *paragraphs(about, style="faint"), *position(view), *decision(view)]
 
 
 def position(view: View) -> list[Line]:
@@ -58,7 +60,15 @@ def decision(view: View, *, at_prompt: bool = False) -> list[Line]:
     elif has_begun(view):
         lines += paragraphs(map(str, facts.standing_orders(view).facts))
     now = paragraphs([table.headline(view), *table.seat_left(view)], style="strong")
-    return [*lines, "", *now, *_deadline(view), *choices(view), *next_line(view, at_prompt=at_prompt)]
+    return [
+        *lines,
+        "",
+        *now,
+        *lobby.link_to_pass_round(view),
+        *_deadline(view),
+        *choices(view),
+        *next_line(view, at_prompt=at_prompt),
+    ]
 
 
 def next_line(view: View, *, at_prompt: bool) -> list[Line]:
@@ -112,7 +122,7 @@ def after_move(result: Outcome) -> list[Line]:
 
 
 def choices(view: View) -> list[Line]:
-    return _listed(options_with_draw_safe(view) if view.get("your_turn", True) else [])
+    return _listed(options_with_draw_safe(view) if view.get("your_turn", True) else lobby.hosts_options(view))
 
 
 def _listed(offered: Sequence[Option]) -> list[Line]:
@@ -147,7 +157,7 @@ def move_list(moves: Sequence[str]) -> list[Line]:
 
 
 def game_list(games: Sequence[GameSummary]) -> list[str]:
-    rows = [(game["id"], str(game["round"] or "-"), _standing(game), names.listing(game["players"])) for game in games]
+    rows = [(game["id"], str(game["round"] or "-"), _standing(game), _company(game)) for game in games]
     return columns([(_("GAME"), _("ROUND"), _("STATE"), _("PLAYERS")), *rows])
 
 
@@ -191,6 +201,11 @@ def _within_reach(view: View) -> set[str]:
     if "plant" in verbs and (trees := reach.trees_within(state)):
         found |= {*trees, *reach.free_cells(state.seats[state.turn.seat])}
     return found
+
+
+def _company(game: GameSummary) -> str:
+    players = names.listing(game["players"])
+    return _('"{title}": {players}', title=title, players=players) if (title := game.get("title")) else players
 
 
 def _standing(game: GameSummary) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from livingforest_client.errors import ForestError
-from livingforest_client.terminal import lessons, screens
+from livingforest_client.terminal import lessons, lobby, screens
 from livingforest_client.terminal.completion import completions
 from livingforest_client.terminal.ink import Line
 from livingforest_client.terminal.lookup import cards_named
@@ -20,7 +20,9 @@ from livingforest_engine.text import ahead, names
 from livingforest_engine.view import is_offered_ahead, line_ahead, your_seat
 
 # The prompt's own commands, which like orders are understood in both languages at once.
-_SPANISH = {"moves": "jugadas", "log": "historial", "cards": "cartas", "wait": "esperar", "quit": "salir"}
+_SPANISH = {
+    "moves": "jugadas", "log": "historial", "cards": "cartas", "open": "abrir", "wait": "esperar", "quit": "salir",
+}  # fmt: skip
 _MEANINGS = MEANINGS | {spanish: english for english, spanish in _SPANISH.items()} | {"?": "help", "exit": "quit"}
 QUIET_SECONDS = 2  # A wait shorter than this passes without a word.
 HELD_SECONDS = 5
@@ -46,7 +48,7 @@ class Sitting:
                     if self._must_wait:
                         self._must_wait = False
                         self._wait()
-                    if self.seat.has_ended:
+                    if self.seat.has_ended or self.seat.has_left:
                         return
                     self._obey(self._ask())
                 except ForestError as error:
@@ -71,9 +73,11 @@ class Sitting:
             case [] | ["wait"]:
                 if self._next:
                     self._hand_over(self._next)
+                elif seat.has_moved_elsewhere():
+                    self._must_wait = True
                 else:
                     self._must_wait = not seat.is_asked
-                    show(screens.choices(seat.view))
+                    show(screens.choices(seat.view) if seat.is_asked else [])
             case ["quit"]:
                 raise EOFError
             case ["help"]:
@@ -89,6 +93,13 @@ class Sitting:
                 show(screens.move_list(seat.client.moves(seat.game)))
             case ["log"]:
                 show(screens.story(seat.client.events(seat.game), seat.view))
+            case ["open"]:
+                show(
+                    [
+                        *paragraphs([_("Whoever has this link can play your seat:")]),
+                        seat.client.links(seat.game)["seat"],
+                    ]
+                )
             case ["language", _name]:
                 seat.play(line)
                 self._show_table()
@@ -99,7 +110,15 @@ class Sitting:
         seat, turn, position = self.seat, self.seat.turn, self.seat.view["you"]["position"]
         outcome = seat.play(orders)
         self._next = None
+        if seat.has_left:
+            show(paragraphs([*outcome["notes"], lobby.seat_given_up(seat.view)]))
+            return
         show(screens.played(outcome))
+        if game := outcome.get("new_game"):
+            show(paragraphs([_("This prompt stays here. For that game: forest play --game {id}", id=game)]))
+        if lobby.is_hosting(seat.view):
+            show([*screens.decision(seat.view, at_prompt=True), *self._how_to_wait()])
+            return
         if seat.is_asked and seat.turn == turn:
             has_moved = seat.view["you"]["position"] != position
             show([*screens.story(seat.news(), seat.view), *(screens.after_move(outcome) if has_moved else ())])
@@ -116,6 +135,8 @@ class Sitting:
         return is_offered_ahead(seat.view) and bool(line_ahead(seat.view) or seat.people_to_act - here)
 
     def _how_to_wait(self) -> list[Line]:
+        if lobby.is_hosting(self.seat.view):
+            return paragraphs([_("Enter waits for the others.")], style="faint")
         advice = _('Enter waits for the others. "{never}" stops this offer.', never=names.order("ahead never"))
         return paragraphs([advice], style="faint") if self._is_worth_drawing_ahead() else []
 
@@ -126,10 +147,14 @@ class Sitting:
         if error.played or error.is_outage or error.code in ("stale", "game_over"):
             # The screen may no longer show the position. If it stays out of reach, the old one makes a repeat stale.
             with suppress(ForestError):
+                turn = self.seat.turn
                 self.seat.look()
-                self._must_wait = not (self.seat.is_asked or self._is_worth_drawing_ahead())
-                if not self._must_wait:
+                if not (self.seat.is_asked or self._is_worth_drawing_ahead()):
+                    self._must_wait = True
+                elif self.seat.turn == turn:
                     show(screens.decision(self.seat.view, at_prompt=True))
+                else:
+                    self._show_table()
 
     def _wait(self) -> None:
         """Until someone here is asked or the game ends, telling what happens meanwhile."""
@@ -162,7 +187,8 @@ class Sitting:
             seat.look(held)
             if seat.is_asked or self.seat.has_ended:
                 return seat
-        return self.seat if self._is_new and self._is_worth_drawing_ahead() else None
+        has_choices = self._is_worth_drawing_ahead() or lobby.is_hosting(self.seat.view)
+        return self.seat if self._is_new and has_choices else None
 
     def _hand_over(self, seat: Player) -> None:
         seat.look()
@@ -186,7 +212,18 @@ class Sitting:
                 help=_word("help"),
             )
             show(paragraphs([advice], style="faint"))
+        if not self.seat.has_ended:
+            show(self._links())
         self._is_new = False
+
+    def _links(self) -> list[Line]:
+        """Under each table, which would push them out of sight: at first everyone's, and then the player's own."""
+        lines: list[Line] = []
+        for seat in self.seats if self._is_new else [self.seat]:
+            if seat.link:
+                offer = _("{name} can also play in a browser. Enter here catches up.", name=seat.name)
+                lines += [*paragraphs([offer], style="faint"), seat.link]
+        return lines
 
     def _complete(self, before: str, begun: str) -> list[str]:
         seat = self.seat
@@ -210,6 +247,7 @@ def _commands() -> dict[str, str]:
         _word("moves"): _("every legal move"),
         _word("log"): _("all that has happened"),
         _word("cards"): _("what each animal and tree gives; or name some"),
+        _word("open"): _("a link to your seat, for a browser"),
         _word("wait"): _("until your turn, as an empty line does"),
         _word("quit"): _("leave the prompt, as Ctrl-D does"),
     }

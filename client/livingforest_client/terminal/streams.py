@@ -33,10 +33,13 @@ def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-def ask(question: str) -> str:
+def ask(question: str, default: str | None = None) -> str:
+    """At the end of the input, the default if there is one."""
     print(encodable(plain(question), sys.stderr.encoding), end=" ", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline()):
         say("")
+        if default is not None:
+            return default
         raise ForestError("usage", _("No answer was given."))
     return line.strip()
 

@@ -1,0 +1,64 @@
+"""What the client must know of orders before the server reads them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from livingforest_client.errors import ForestError
+from livingforest_client.translation import _
+from livingforest_engine.orders.commands import AccountOrder, Cards, Decline, Games, Invite, Name, New, Replace, Title
+from livingforest_engine.orders.kinds import Order
+from livingforest_engine.orders.parse import parse
+from livingforest_engine.orders.phrased import OFF, WITH
+from livingforest_engine.orders.statements import statements
+from livingforest_engine.orders.vocabulary import fold
+from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_engine.view import View
+
+
+def orders_in(text: str) -> list[Order]:
+    """Empty if it cannot be read. The server says why."""
+    with suppress(UnreadableOrder):
+        return parse(text)
+    return []
+
+
+def needs_no_game(text: str) -> bool:
+    orders = orders_in(text)
+    return bool(orders) and all(isinstance(order, AccountOrder | New | Games | Cards) for order in orders)
+
+
+def gave_up_seat(text: str, answer: View) -> bool:
+    """At a table that goes on without them. The view alone is like that of someone invited."""
+    is_outside = answer["phase"] == "lobby" and not answer["you"]["joined"]
+    return is_outside and any(isinstance(order, Decline) for order in orders_in(text))
+
+
+def one_order(verb: str, typed_verb: str, arguments: Sequence[str]) -> str:
+    """An order that takes a player's own text, which is either sent whole or refused."""
+    words = [word for argument in arguments if (word := " ".join(argument.split()))]
+    meant = _meant(verb, words)
+    text = str(meant) if meant else " ".join([typed_verb, *words])
+    if [statement.lines for statement in statements(text)] != [[text]] or (meant and orders_in(text) != [meant]):
+        detail = _(
+            '"{text}" would not stay one text, so nothing was sent. Leave out any ";", " # " or "say:".',
+            text=" ".join(words)[:80],
+        )
+        raise ForestError("unreadable", detail)
+    return text
+
+
+def _meant(verb: str, words: Sequence[str]) -> Order | None:
+    """Where the shell has told us where each text ends."""
+    text = " ".join(words)
+    match verb, words:
+        case "name", [_first, *_rest]:
+            return Name(text)
+        case "title", [_first, *_rest]:
+            return Title("" if fold(text) in OFF else text)
+        case "invite", [player]:
+            return Invite(player)
+        case "replace", [seated]:
+            return Replace(seated, None)
+        case "replace", [seated, joint, player] if fold(joint) in WITH:
+            return Replace(seated, player)
+    return None
