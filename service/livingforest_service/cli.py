@@ -216,6 +216,43 @@ def add_user(name: str, email: str) -> None:
         print(accounts.add_user(Service(settings, redis), name, email))
 
 
+@user.command("link")
+def link_for_user(
+    who: Annotated[
+        str | None, typer.Argument(metavar="[NAME_OR_ADDRESS]", help="Without it: the host's own account.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(metavar="ID", help="Open this game of theirs, and not home.")] = None,
+) -> None:
+    """Print only a link that signs a browser in to an account, once, within a day."""
+    from livingforest_service.usecases import accounts, games, sign_in
+    from livingforest_service.usecases.service import Service
+
+    settings = Settings.from_env()
+    if game is not None and who is None:
+        raise SetupError("With --game, name the account too.")
+    with wiring.redis_for_a_command(settings) as redis:
+        service = Service(settings, redis)
+        account = None if who is None else accounts.named(service, who)
+        then = f"/games/{game}/{games.seat_number(service, account, game)}" if account and game else ""
+        print(sign_in.unmailed_link(service, account, then))
+
+
+@user.command("set-address")
+def set_address(
+    who: Annotated[str, typer.Argument(metavar="NAME_OR_ADDRESS")],
+    address: Annotated[str, typer.Argument(metavar="NEW_ADDRESS")],
+) -> None:
+    """Move an account to an address that you know to be its owner's. No code is asked for."""
+    from livingforest_service.usecases import accounts, addresses
+    from livingforest_service.usecases.service import Service
+
+    settings = Settings.from_env()
+    with wiring.redis_for_a_command(settings) as redis:
+        service = Service(settings, redis)
+        moved = addresses.change(service, accounts.named(service, who), address)
+    print(f"Moved to {moved.email}. The running service mails open turns and invitations there.", file=sys.stderr)
+
+
 @app.command()
 def demo(
     players: Annotated[

@@ -39,6 +39,10 @@ def run(players: Sequence[str] = ()) -> int:
         ]
         env |= {"FOREST_TOKEN": tokens[0], "FOREST_GUESTS": " ".join(tokens[1:])}
         env["FOREST_GAME"] = _output_of(["forest", "new", "--turn-limit", "none", "--", *people[1:], *bots], env)
+        # The prompt shows these, since its first table would push anything printed here out of sight.
+        env["FOREST_LINKS"] = " ".join(
+            _output_of(own_command("user", "link", "--game", env["FOREST_GAME"], "--", name), env) for name in people
+        )
         # From here Ctrl-C is the prompt's. A handler, since the client would inherit SIG_IGN.
         signal.signal(signal.SIGINT, lambda *_: None)
         return subprocess.run(["forest", "hotseat"], env=env).returncode
