@@ -49,6 +49,12 @@ def test_it_waits_through_a_rate_limit_and_tells_what_the_others_did(forest, scr
     assert text.index("Still trying.") < text.index("spring took a Fragment.") < text.index("your turn to draw")
 
 
+def test_an_empty_line_catches_up_with_moves_made_elsewhere(forest, scripted):
+    later = (200, view("p2", round=2))
+    scripted.answers = [*sitting_down(), later, later, NO_EVENTS]
+    assert "Round 2: your turn" in forest.ok("play", stdin=b"\n", terminal=True).split("forest> ")[1]
+
+
 def test_a_finished_game_shows_its_result_and_asks_nothing(forest, scripted):
     over = (200, view(phase="over", winners=[1], waiting_for=[], your_turn=False))
     scripted.answers = [over, NO_EVENTS, over, NO_EVENTS]

@@ -12,6 +12,7 @@ from livingforest_service.ops.own_redis.install_redis import CONDA_TOOLS
 from livingforest_service.ops.own_redis.redis_program import PROGRAM_NAMES
 from tests.support.player import Player
 from tests.support.server import Server, clean_env
+from tests.support.signing_in import SIGN_IN_LINK, follow
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +45,7 @@ def test_an_installed_copy_plays_a_game(tmp_path, source):
     run(sys.executable, "-m", "venv", scripts.parent)
     run(scripts / "pip", "install", "--constraint", CHECKOUT / "constraints.txt", source(tmp_path))
     with Server(scripts=scripts, FOREST_RATE_LIMITS="off") as server:
+        assert follow(SIGN_IN_LINK.search(server.output)[0]).url == f"{server.url}/name"
         player = Player(server.url, server.add_user("winter"))
         env = clean_env(HOME=tmp_path, FOREST_URL=server.url, FOREST_TOKEN=player.token)
 
@@ -74,4 +76,5 @@ def test_make_demo_sets_up_a_fresh_clone_with_no_redis_on_path(tmp_path):
     run("git", "clone", CHECKOUT, "a clone")
     env = clean_env(PATH=path_without_redis(tmp_path / "bin"), XDG_DATA_HOME=tmp_path / "share")
     result = run("make", "demo", f"PYTHON={os.path.realpath(sys.executable)}", cwd="a clone", env=env, input="moves\n")
+    assert SIGN_IN_LINK.fullmatch(result.stdout.split("forest> ")[0].splitlines()[-1])
     assert "draw" in result.stdout.split("forest> ")[1].splitlines()

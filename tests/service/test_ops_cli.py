@@ -1,15 +1,20 @@
 """`forest-server`, as a host meets it."""
 
 import os
+import pty
+import select
 import socket
 import subprocess
 from importlib.metadata import version
 
 import pytest
+from redis import Redis
 
 from tests.support import free_port
 from tests.support.player import Player
+from tests.support.redis_server import RedisServer
 from tests.support.server import SCRIPTS, Server, clean_env, forest_server
+from tests.support.signing_in import SIGN_IN_LINK, follow
 
 
 @pytest.fixture
@@ -48,6 +53,55 @@ def test_a_port_in_use_gets_one_line(env):
 
 def test_a_refused_account_gets_one_line(env):
     assert "reserved" in refusal("user", "add", "bot", "bot@example.org", env=env)
+
+
+@pytest.mark.parametrize("command", ["link nobody", "set-address nobody a@example.org"])
+def test_an_unknown_account_gets_one_line(env, command):
+    assert "No account" in refusal("user", *command.split(), env=env)
+
+
+def test_the_host_signs_in_by_the_link_that_up_prints_and_helps_a_player_back_in():
+    with Server() as server:
+        (link,) = SIGN_IN_LINK.findall(server.output)
+        assert server.output.index(link) < server.output.index("export")
+        assert follow(link).url == f"{server.url}/name"
+        assert follow(link).status_code == 404
+
+        player = Player(server.url, server.add_user("spring"))
+        moved = server.run("user", "set-address", "spring@example.org", "spring@example.net")
+        assert (moved.returncode, moved.stdout) == (0, "")
+        assert player.call("GET", "/v1/me")["email"] == "spring@example.net"
+        printed = server.run("user", "link", "spring").stdout
+        assert SIGN_IN_LINK.fullmatch(printed.removesuffix("\n"))
+        assert "spring" in follow(printed.strip()).text
+
+
+@pytest.mark.parametrize("setting", ["REDIS_URL", "FOREST_SMTP_URL"])
+def test_a_real_hosts_log_gets_no_link(setting, redis_url, mailbox):
+    with Server({setting: redis_url if setting == "REDIS_URL" else mailbox.url}) as server:
+        assert not SIGN_IN_LINK.search(server.output)
+        assert "forest-server user link" in server.output
+
+
+@pytest.mark.parametrize("is_full", [False, True])
+def test_a_terminal_gets_the_link_and_up_starts_even_if_none_can_be_made(env, is_full):
+    ours, theirs = pty.openpty()
+    with RedisServer() as redis:
+        env |= {"REDIS_URL": redis.url}
+        forest_server("user", "add", "spring", "spring@example.org", env=env)
+        with Redis.from_url(redis.url) as client:
+            client.config_set("maxmemory", int(is_full))
+        with subprocess.Popen([SCRIPTS / "forest-server", "up"], env=env, stdout=theirs) as up:
+            os.close(theirs)
+            try:
+                seen = b""
+                while b"user add" not in seen:
+                    assert select.select([ours], [], [], 60)[0], seen
+                    seen += os.read(ours, 65536)
+            finally:
+                up.terminate()
+    os.close(ours)
+    assert (b"/sign-in/" in seen, b"user link" in seen) == (not is_full, is_full)
 
 
 @pytest.mark.slow
