@@ -27,6 +27,12 @@ def needs_no_game(text: str) -> bool:
     return bool(orders) and all(isinstance(order, AccountOrder | New | Games | Cards) for order in orders)
 
 
+def is_beside_the_game(text: str) -> bool:
+    """Whether its answer is whole without the position."""
+    orders = orders_in(text)
+    return bool(orders) and all(isinstance(order, Title | Games | Cards) for order in orders)
+
+
 def gave_up_seat(text: str, answer: View) -> bool:
     """At a table that goes on without them. The view alone is like that of someone invited."""
     is_outside = answer["phase"] == "lobby" and not answer["you"]["joined"]

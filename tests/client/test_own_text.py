@@ -22,6 +22,7 @@ from livingforest_engine.orders.parse import parse
         (["replace", "Tea with milk", "with", "Stand by"], Replace("Tea with milk", "Stand by")),
         (["sustituir", "Ana", "Pérez", "por", "bot"], Replace("Ana Pérez", "bot")),
         (["zona", "horaria", "New York"], TimeZone("New York")),
+        (["time", "zone", "Madrid"], TimeZone("Madrid")),
         (["quiet", "10pm", "to", "8am"], Quiet("22:00-08:00")),
     ],
     ids=ascii,

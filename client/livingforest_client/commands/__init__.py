@@ -42,6 +42,8 @@ def command_named(typed: str) -> str | None:
     """The command that a word means. One that is also an order answers to its Spanish verb too."""
     if typed.lower() in NAMES:
         return typed.lower()
+    if typed.lower() == "time":  # As in "time zone", which is how mails spell it.
+        return "timezone"
     from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, fold
 
     return meaning if (meaning := MEANINGS_IN_PLACE.get(fold(typed))) in NAMES else None

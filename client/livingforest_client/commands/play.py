@@ -143,7 +143,7 @@ def _show_account_answer(run: Invocation, answer: Json) -> None:
 
 
 def _show_outcome(run: Invocation, orders: str, outcome: Outcome) -> None:
-    from livingforest_client.order_text import gave_up_seat
+    from livingforest_client.order_text import gave_up_seat, is_beside_the_game
     from livingforest_client.terminal import lobby, screens
 
     if game := outcome.get("new_game"):
@@ -158,7 +158,7 @@ def _show_outcome(run: Invocation, orders: str, outcome: Outcome) -> None:
     if not (outcome["played"] or outcome["notes"]) and command_named(orders.split()[0]) == "say":
         streams.say(_("Your message is sent."))
         return
-    if not outcome["played"] and command_named(orders) in ("hint", "nudge", "games", "cards"):
+    if not outcome["played"] and (command_named(orders) in ("hint", "nudge") or is_beside_the_game(orders)):
         streams.show(screens.played(outcome))
         return
     streams.show(screens.outcome(outcome))
