@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from livingforest_service import tokens
 from tests.service.late_game import dealt_table, late_table, links_of, play_until, to_the_end
 from tests.service.world import World, seeded_secrets
-from tests.support.browser import AXE, NO_CHROMIUM, PHONE, chromium, is_too_wide, need, serving
+from tests.support.browser import NO_CHROMIUM, PHONE, check_page, chromium, need, serving
 
 PHONE_HEIGHT = 640
 # What a player who likes trees would click next, in order of preference.
@@ -182,7 +182,6 @@ def test_a_move_whose_answer_is_lost_plays_once_when_it_is_sent_again(world, pho
 @pytest.mark.parametrize(("scheme", "language"), [("light", "en"), ("dark", "es")])
 @pytest.mark.slow
 def test_pages_fit_a_phone_and_axe_finds_nothing_serious(world, phone, scheme, language):
-    need(AXE.exists(), "axe is not installed. Run: npm install --prefix .tools/axe --no-save axe-core")
     actor, *_ = late_table(world)
     actor.patch(name="W" * 40)
     actor.play("say " + "w" * 200)
@@ -190,11 +189,7 @@ def test_pages_fit_a_phone_and_axe_finds_nothing_serious(world, phone, scheme, l
 
     def check(part="html"):
         page.evaluate("document.querySelectorAll('#decision details').forEach(d => { d.name = ''; d.open = true })")
-        page.evaluate(AXE.read_text())
-        found = page.evaluate("part => axe.run(part, {resultTypes: ['violations']})", part)["violations"]
-        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-        assert not [(fault["id"], node["html"], node["failureSummary"]) for fault in serious for node in fault["nodes"]]
-        assert not is_too_wide(page)
+        check_page(page, part)
 
     check()
     page.goto(links_of(actor)["seat"])

@@ -47,7 +47,7 @@ class InModel:
         members = [Member(n, NAMES[n], NAMES[n], joined=True, entropy=NAMES[n]) for n in self.seats]
         self.table = Table(GAME, Options(setting.rules, setting.draws), members, f"{setting} {seed}", START)
         self.log, self.notices, self._stored = [], [], codec.pack_table(self.table)
-        self.commit(lobby._begin_if_full)
+        self.commit(lobby.begin_if_full)
 
     def commit(self, change):
         table = codec.unpack_table(self._stored)
@@ -70,7 +70,7 @@ class InModel:
         """The moves, notes and reasons of remarks that come of the orders."""
         user, read = User(self.table.members[seat].user, ""), read_orders(orders)
         try:
-            result = self.commit(lambda table: at_table.receive(table, user, read, self.time))
+            result = self.commit(lambda table: at_table.receive(table, user, read, self.time, find_guest=None))
         except Problem as problem:
             return [], [problem.detail], []
         return result.played, result.notes, [remark.reason for remark in result.remarks]
@@ -132,7 +132,7 @@ class ThroughRoutes:
             table.members.sort(key=lambda member: member.number)
             for member in table.members:
                 member.entropy = member.name
-            lobby._begin_if_full(table)
+            lobby.begin_if_full(table)
             table.new_events.clear()
 
         world.edit(people[0].game, deal)

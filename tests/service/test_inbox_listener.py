@@ -59,7 +59,7 @@ def test_the_token_may_be_in_the_envelope_alone_or_in_in_reply_to_alone(port, wi
 def test_mail_without_a_valid_token_or_for_another_domain_is_refused(world, port, winter, mail):
     forged = mail["Reply-To"].replace("-1d-", "-2d-")
     assert hand_over(port, forged, reply_to(mail, "draw", To=forged, In_Reply_To=None)) == 550
-    assert hand_over(port, "forest@example.net", b"From: a@example.org\r\n\r\ndraw\r\n") == 550
+    assert hand_over(port, "forest+x@example.net", b"From: a@example.org\r\n\r\ndraw\r\n") == 550
     assert hand_over(port, "spring@example.org", reply_to(mail, "draw")) == 550
     assert (cards_drawn(winter), len(world.mailbox.messages)) == (0, 2)
 

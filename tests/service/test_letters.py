@@ -172,9 +172,8 @@ def test_a_service_that_takes_no_replies_gives_shell_commands():
 
 
 def test_a_game_is_one_thread_in_every_language_and_each_subject_says_what_is_wanted():
-    mails = [
-        mail for language in LANGUAGES for kind, mail in samples(language).items() if kind not in ("code", "probe")
-    ]
+    of_no_game = ("code", "code_to_move", "welcome", "account", "unseated", "probe")
+    mails = [mail for language in LANGUAGES for kind, mail in samples(language).items() if kind not in of_no_game]
     assert {(mail["Subject"].partition(":")[0], mail["References"], mail["List-Id"]) for mail in mails} == {
         ("Living Forest k3f9xq2w", "<game.k3f9xq2w@example.net>", "Living Forest <k3f9xq2w.living-forest.example.net>")
     }

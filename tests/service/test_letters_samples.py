@@ -10,15 +10,16 @@ import pytest
 from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.rules.state import Stage
 from livingforest_service.channels.mail.compose import Headers, compose
-from livingforest_service.letters import write
-from livingforest_service.letters.reader import Reader, ReplyOutcome
+from livingforest_service.letters import to_account, write
+from livingforest_service.letters.reader import AccountReader, ListedGame, Reader, ReplyOutcome
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.views import recent_events, view_for
+from livingforest_service.model.tables.views import recent_events, summary_for, view_for
 from tests.engine.positions import NAMES, playout
 
 REPLY_TO = "forest+k3f9xq2w-1-9a-7hq2mzt4c6wd5bne@example.net"
+BASE_URL = "https://forest.example.net"
 ADDRESS_URL = "https://forest.example.net/address/token"
 HEADERS = Headers(
     "Living Forest <forest@example.net>",
@@ -46,10 +47,11 @@ def reader_of(state, seat, log=(), names=NAMES, cancelled=False, **member):
         events,
         f"{NAMES[seat]}@example.org",
         names[0],
-        "https://forest.example.net",
+        BASE_URL,
         REPLY_TO,
         True,
         lambda _: ADDRESS_URL,
+        seat_url=f"{BASE_URL}/seat/token",
     )
 
 
@@ -81,6 +83,10 @@ def every_letter(**details):
     late, lobby = reader_at(acts[-4], auto="draw safe; stop", **details), reader_of(None, 1, **details)
     waiting = reader_at(acts[-4], (GAME.steps[acts[-4]].seat + 1) % 4, **details)
     said = {"type": "said", "round": 1, "seat": 0, "name": late.host, "text": late.host}
+    newcomer = AccountReader(None, BASE_URL, REPLY_TO, True)
+    table = Table("k3f9xq2w", Options(), [Member(0, late.host)], "seed", 0, title=late.host)
+    listed = ListedGame(summary_for(table, table.members[0]), f"{BASE_URL}/seat/token", REPLY_TO)
+    player = newcomer._replace(name=late.host, games=[listed])
     return {
         "act": write.turn(late, first=False),
         "draw": write.turn(reader_at(draws[-1], **details), first=False),
@@ -101,7 +107,13 @@ def every_letter(**details):
         "taken_back": write.taken_back(waiting),
         "chat": write.with_chat(write.late_chat(reader_of(GAME.end, 0, **details)), [said], has_more=True),
         "wrong_sender": write.wrong_sender(late, "other@example.com"),
-        "code": write.code("123456", "winter@example.org", "https://forest.example.net"),
+        "code": to_account.code("123456", "winter@example.org", BASE_URL, f"{BASE_URL}/sign-in/token"),
+        "code_to_move": to_account.code_to_move("123456", f"{BASE_URL}/account"),
+        "fresh_link": write.as_it_stands(waiting, first=False),
+        "hosting": write.answer(reader_of(None, 0, **details), ReplyOutcome([], [], None, ["cards"]), first=False),
+        "welcome": to_account.welcome(newcomer),
+        "account": to_account.answer(player, ReplyOutcome([], [late.host], None, ["games"])),
+        "unseated": to_account.unseated(newcomer, late.host),
         "probe": write.probe("acorn"),
     }
 

@@ -61,6 +61,8 @@ def test_reads_are_logged_only_at_debug(world, caplog, level, statuses):
         ("550 <forest+abcdefgh-1-12d-abcdefgh234567ab@example.org>", "234567ab"),
         ("550 <forest+abcdefgh-1-100a-abcdefgh234567ab@example.org>", "234567ab"),
         ("/mail/unsubscribe/ImFiY2RlZmdoamttbiI.Zx9_y-AbCdEfGhIjKlMnOpQrStU", "AbCdEf"),
+        ("550 <forest+me-abcdefghjkmn-abcdefgh234567ab@example.org>", "234567ab"),
+        ("GET /join/abcdefgh-0123456789abcdef0123", "0123456789"),
         ("https://hooks.example.org/T000/B000", "B000"),
         ("535 bad password smtp/pass", "smtp/pass"),
         ("unknown command AUTH redis@pass", "redis@pass"),

@@ -4,10 +4,11 @@ import pytest
 
 from livingforest_service.inbox.intake import take
 from livingforest_service.letters.reader import ReplyOutcome
-from livingforest_service.model.work import notices
+from livingforest_service.model.work import account_notices, notices
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import Notice, Parent
 from livingforest_service.store import codec
+from livingforest_service.usecases import seats
 from tests.service.test_webhooks import mock  # noqa: F401 (a fixture)
 from tests.support.replying import reply_to
 
@@ -35,6 +36,13 @@ def test_every_kind_of_notice_is_sent_in_the_life_of_a_table(world, mock):  # no
     world.later(61)
     acting.play("undo")
     world.work()
+    take(world.service, b"From: winter@example.org\r\nTo: forest+help@example.net\r\n\r\nHello", ["forest@example.net"])
+    world.work()
+    take(world.service, reply_to(host.mails[-1], "games"))
+    seats.mail_link(world.service, world.service.store.users.by_name("winter"), host.game)
+    other = host.post("/v1/games", players=[guest.name]).json["id"]
+    host.post(f"/v1/games/{other}/orders", orders="replace 1")
+    world.work()
     guest.play(f"resign {guest.game}")
     host.post(f"/v1/games/{host.game}/cancel")
     world.work()
@@ -47,7 +55,11 @@ def test_every_kind_of_notice_is_sent_in_the_life_of_a_table(world, mock):  # no
 
 
 def test_each_kind_has_a_name_of_its_own():
-    defined = [each for each in vars(notices).values() if isinstance(each, type) and issubclass(each, Notice)]
+    defined = [
+        each
+        for each in (vars(notices) | vars(account_notices)).values()
+        if isinstance(each, type) and issubclass(each, Notice)
+    ]
     kinds = [each.kind for each in defined if "kind" in vars(each)]
     assert sorted(kinds) == sorted(notices.BY_KIND.keys() - set(Task))
 
@@ -72,7 +84,7 @@ def test_each_kind_has_a_name_of_its_own():
         (
             "code",
             {"email": "a@example.org", "language": "es", "vouched": True},
-            notices.Code("a@example.org", "es", vouched=True),
+            account_notices.Code("a@example.org", "es", vouched=True),
         ),
     ],
 )

@@ -82,7 +82,9 @@ def test_a_watch_link_plays_nothing_and_a_stranger_gets_no_link(world):
     assert refusal(world.player("summer").post(f"/v1/games/{first.game}/links")) == (404, "not_found")
 
 
-@pytest.mark.parametrize("order", ["away 7d", "back", "notify off", "language es", "rematch", "draw; ausente 7d"])
+@pytest.mark.parametrize(
+    "order", ["away 7d", "back", "notify off", "language es", "new bot", "name Ana", "games", "draw; ausente 7d"]
+)
 def test_a_seat_link_does_not_reach_the_account(world, order):
     first, _ = world.table("winter", "spring")
     before = first.get("/v1/me").json, first.view()
@@ -120,8 +122,11 @@ def test_someone_invited_by_mail_joins_on_the_page_and_onlookers_never_see_the_a
     assert "@example.org" not in Visitor(host, "watch").get().text
     guest = Visitor(host)
     guest.path = guest.client.get(seat_path_in(world.mailbox.to("summer@example.org")[0])).location
-    assert "your turn to draw" in words(guest.send(orders="join"))
-    assert {seat["name"] for seat in host.view()["seats"]} == {"winter", "summer"}
+    assert "is taken" in words(guest.send(lobby="join", name="Winter"))
+    assert "your turn to draw" in words(guest.send(lobby="join", name="Sol; draw", time_zone="Europe/Madrid"))
+    assert {(seat["name"], *seat["line"]) for seat in host.view()["seats"]} == {("winter",), ("Sol; draw",)}
+    assert world.service.store.users.by_email("summer@example.org").time_zone == "Europe/Madrid"
+    assert guest.send(typed="name Other").status_code == 403
 
 
 def test_declining_on_the_page_cancels_the_game(world):

@@ -48,3 +48,13 @@ def serving(world):
 
 def is_too_wide(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def check_page(page, part="html"):
+    """That it fits, and that axe finds nothing serious."""
+    need(AXE.exists(), "axe is not installed. Run: npm install --prefix .tools/axe --no-save axe-core")
+    page.evaluate(AXE.read_text())
+    found = page.evaluate("part => axe.run(part, {resultTypes: ['violations']})", part)["violations"]
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    assert not [(fault["id"], node["html"], node["failureSummary"]) for fault in serious for node in fault["nodes"]]
+    assert not is_too_wide(page), page.url

@@ -37,6 +37,8 @@ def of_games(games: Sequence[ListedGame], time_zone: str) -> Part:
         if reply_to:
             asking = offers.mailto(reply_to, f"Living Forest {summary['id']}", names.word("status"))
             items.append(Link(_("Have it mailed to you"), asking))
+    if any(game.seat_url for game in games):
+        items.append(_("Do not forward this mail: whoever has the link can play your seat."))
     return Part(_("Your games"), items or [no_games()])
 
 

@@ -20,6 +20,8 @@ _SECRET_SHAPES = (
     r"forest_[0-9a-f]{40}",  # an API token
     r"[0-9a-f]{40,}",  # a seed, the service's secret or a webhook's
     r"(?<=\d[adx]-)[a-z2-7]{16}",  # a reply token's signature
+    r"\bme-[a-z0-9]{3,12}-[a-z2-7]{16}",  # an account's reply token
+    r"(?<=/join/)[\w-]+",  # a table's link
     r"\.?[\w-]{16,}\.[\w-]{27}(?![\w-])",  # a signed link
     r"(?<=://)[^\s'\"<>]+",  # any URL
     r"(?<=\bcode/)\w+",  # the nonce behind a sign-in code

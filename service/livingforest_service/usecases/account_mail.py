@@ -85,9 +85,9 @@ def _owe_welcome(service: Service, incoming: Incoming) -> None:
         email = checked_email(incoming.sender)
     except Problem:
         return
-    # The sender's own limit comes first, so that one of them cannot use up everyone's.
-    own, shared = Limit(f"help:{limits.mailbox_of(email)}", limits.WELCOMES), Limit("help", limits.MAILS_FOR_HELP)
-    if incoming.kind == "reply" and service.has_room(own) and service.has_room(shared):
+    # Each counts only what the one before let through, so a burst uses up nobody's month or hour.
+    own = [Limit(f"help:{limits.mailbox_of(email)}", (rate,)) for rate in limits.WELCOMES]
+    if incoming.kind == "reply" and all(map(service.has_room, [*own, Limit("help", limits.MAILS_FOR_HELP)])):
         welcome = Welcome(email, incoming.language, incoming.identity)
         work = Work(welcome.kind, _name_of(incoming))
         service.store.queues.add_once(work, service.now(), welcome.stored(), REMEMBERED_SECONDS)

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from livingforest_engine.language import current_language, speaking
 from livingforest_engine.orders.commands import Back, Cards, Games, Help, Hint, New, Rules, Status
+from livingforest_engine.orders.verbs import NEED_ACCOUNT
 from livingforest_engine.text import guide, names
 from livingforest_service.errors import Problem
 from livingforest_service.letters import outcomes
@@ -44,7 +45,13 @@ def carry_out(service: Service, user: User, orders: SortedOrders, key: str | Non
 
 def needs_a_game(orders: SortedOrders) -> Problem:
     order = names.plain(names.order(orders.needing_a_game[0]))[:80]
-    return Problem("invalid", _("`{order}` needs a game, so nothing was done. Send it to that game.", order=order))
+    others = names.listing(f"`{names.word(verb)}`" for verb in NEED_ACCOUNT)
+    detail = _(
+        "`{order}` needs a game, so nothing was done. Send it to that game. These need none: {others}.",
+        order=order,
+        others=others,
+    )
+    return Problem("invalid", detail)
 
 
 def foresee(service: Service, user: User, orders: SortedOrders) -> tuple[AccountChange, list[str]]:

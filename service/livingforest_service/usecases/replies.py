@@ -11,7 +11,7 @@ from livingforest_service.model.incoming_mail import Effect, Incoming, Unclear
 from livingforest_service.model.orders.sorting import SortedOrders
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import between_turns
-from livingforest_service.model.user import User, checked_name
+from livingforest_service.model.user import User
 from livingforest_service.model.work.account_notices import AccountAnswer, for_answers
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import Parent
@@ -38,9 +38,9 @@ def with_name_to_play(service: Service, user: User, orders: SortedOrders, incomi
     """Nobody sits down at a table without a name. Also gives what they must be told of it."""
     if user.name or not (Join() in orders.commands or orders.new_games):
         return user, []
-    if wanted := [order.text for order in orders.settings if isinstance(order, Name)]:
-        return accounts.with_name(service, user, checked_name(wanted[-1])), []
-    user = accounts.with_any_name(service, user, incoming.sender_name)
+    user = accounts.with_name_in(service, user, orders, incoming.sender_name)
+    if any(isinstance(order, Name) for order in orders.settings):
+        return user, []
     note = _(
         'The others see you as "{name}". To change that, reply with "{order}" on the first line.',
         name=user.name,

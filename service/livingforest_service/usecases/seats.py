@@ -8,7 +8,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.model.limits import HOUR
 from livingforest_service.model.tables import attendance
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.user import User, checked_name
+from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import FreshLink
 from livingforest_service.store.tables import Receipt
@@ -26,11 +26,8 @@ def play_seat(service: Service, user: User, message: play.Message, *, is_signed_
             is_introduction = user.name is None and isinstance(order, Name | TimeZone)
             if order.verb in NEED_ACCOUNT and not is_introduction:
                 raise _beyond_the_seat(order.verb)
-    if Join() in orders.commands and user.name is None:
-        if not (wanted := [order.text for order in orders.settings if isinstance(order, Name)]):
-            raise Problem("invalid", _("Choose the name that the others will see, and then join."))
-        user = accounts.with_name(service, user, checked_name(wanted[-1]))
     if Join() in orders.commands:
+        user = accounts.with_name_in(service, user, orders)
         accounts.note_locale(service, user)
     played = play.play(service, user, message)
     if Rematch() in orders.commands and not is_signed_in:

@@ -48,6 +48,7 @@ def _show(browser: Browser, refusal: Problem | None = None, new_token: str = "")
         new_token=new_token,
         section=request.values.get("open", ""),
         zones=list(dict.fromkeys(["UTC", zone, *preferences.city_zones()])),
+        usual_format=preferences.usual_format,
         today=datetime.fromtimestamp(service.now(), ZoneInfo(zone)).date(),
     )
 

@@ -39,7 +39,7 @@ def blueprint(service: Service) -> Blueprint:
             return _fresh_link(browser, link, found, is_wanted=browser.is_sending, status=404)
         return response
 
-    @routes.get("/games/<game>")
+    @routes.get("/games/<string(length=8):game>")
     @page_for(service, "account")
     def own_seat(browser: Browser, game: str) -> Response:
         return browser.go(pages.seat_path(game, games.seat_number(service, browser.user, game)))
