@@ -26,7 +26,7 @@ class _Controls(HTMLParser):
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         if tag == "form":
-            self._form = SimpleNamespace(action=attrs.get("action", ""), fields={}, typed=set())
+            self._form = SimpleNamespace(id=attrs.get("id"), action=attrs.get("action", ""), fields={}, typed=set())
         elif tag == "a" or (tag == "button" and attrs.get("type") != "button"):
             self._control = SimpleNamespace(label="", attrs=attrs, form=tag == "button" and self._form)
             self.found.append(self._control)
@@ -63,18 +63,18 @@ class Phone:
     def reload(self):
         return self.open(self.path)
 
-    def tap(self, label, **typed):
+    def tap(self, label, form=None, **typed):
         """The first link or button that begins so and has those fields. None leaves a box unticked."""
-        for control in _Controls(self.page.text).found:
+        for control in self._controls:
             if " ".join(control.label.split()).startswith(label):
-                if not control.form:
+                if not (control.form or typed):
                     return self.open(urljoin(self.path, control.attrs["href"]))
-                if typed.keys() <= control.form.typed:
+                if control.form and typed.keys() <= control.form.typed and form in (None, control.form.id):
                     return self._submit(control, typed)
         raise AssertionError(f"Nothing is labelled {label!r} with {list(typed)} on: {self.text}")
 
     def offers(self, label):
-        return any(" ".join(each.label.split()).startswith(label) for each in _Controls(self.page.text).found)
+        return any(" ".join(each.label.split()).startswith(label) for each in self._controls)
 
     def sign_in(self, start="/"):
         self.open(start).tap("Mail me a code", email=self.email)
@@ -100,7 +100,7 @@ class Phone:
         if response.status_code == 303:
             return self.open(response.location)
         self.page, self.path, self.text = response, response.request.path, words(response)
-        self.status = response.status_code
+        self.status, self._controls = response.status_code, _Controls(response.text).found
         return self
 
 

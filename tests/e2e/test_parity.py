@@ -1,0 +1,444 @@
+"""Everything that a player can do, done by REST, by `forest`, on a page and by mail."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cached_property
+from typing import NamedTuple
+
+import pytest
+
+from livingforest_engine.orders.verbs import ORDERS
+from livingforest_service.model.tables import attendance
+from tests.client.shell import Shell
+from tests.engine.positions import arrange
+from tests.service import conftest
+from tests.service.late_game import to_the_end
+from tests.service.people import Correspondent, Phone, said_in
+from tests.service.world import text_of
+from tests.support.browser import serving
+
+world = conftest.world
+NEW, HOOK = "new@example.org", "https://hooks.example.org/x"
+SECRET = "A reply is vouched for by an address that a forwarded mail gives away, which is too little for this."
+
+
+class Gap(NamedTuple):
+    reason: str
+
+
+class Stage:
+    """One player, at hand in each channel, and a friend."""
+
+    def __init__(self, world, folder):
+        self.world, self.folder = world, folder
+        self.me, self.friend, self.game, self.link = world.player("winter"), world.player("spring"), None, None
+        self.mail = Correspondent(world, "winter")
+
+    def sit(self, host, **body):
+        view = host.post("/v1/games", **body).json
+        self.game = self.me.game = self.friend.game = view["id"]
+        self.link = view["invite_url"]
+
+    @cached_property
+    def phone(self):
+        phone = Phone(self.world, "winter")
+        phone.cookies.set_cookie("session", self.world.service.store.users.add_token(self.user, is_browser=True))
+        return phone
+
+    @property
+    def user(self):
+        return self.world.service.store.users.by_email(self.me.email)
+
+    @property
+    def account(self):
+        return self.me.get("/v1/me").json
+
+    @property
+    def games(self):
+        return self.me.get("/v1/games").json["games"]
+
+    def page(self, path=None):
+        return self.phone.open(path or (f"/games/{self.game}" if self.game else "/account"))
+
+    def forest(self, *arguments):
+        settings = {"FOREST_URL": self.world.service.settings.base_url, "FOREST_TOKEN": self.me.token}
+        return Shell(self.folder, **settings | ({"FOREST_GAME": self.game} if self.game else {})).ok(*arguments)
+
+    def reply(self, orders):
+        """From the answer of the help address, so with no mail kept."""
+        answer = self.mail.write()
+        if self.game:
+            answer = self.mail.tap(re.search(rf"mailto:\S+{self.game}\S+", text_of(answer))[0])
+        answer = self.mail.reply(orders, answer)
+        return said_in(answer) if answer else ""
+
+    def code(self, address):
+        return self.phone.code(address)
+
+    def did(self, event):
+        return event in [each["type"] for each in self.me.events()]
+
+
+def nothing(stage):
+    pass
+
+
+def hosting(stage):
+    stage.sit(stage.me, players=["spring", "summer@example.org"])
+    stage.friend.play("join")
+
+
+def invited(stage):
+    stage.sit(stage.friend, players=["winter"])
+
+
+def waiting(stage):
+    stage.sit(stage.friend, players=["winter"], open_seats=1, options={"on_decline": "reopen"})
+    stage.me.play("join")
+
+
+def with_a_link(stage):
+    stage.sit(stage.friend, open_seats=1)
+
+
+def drawing(stage):
+    invited(stage)
+    stage.me.play("join")
+
+
+def drawn(stage):
+    drawing(stage)
+    stage.me.play("draw")
+
+
+def stopped(stage):
+    drawing(stage)
+    stage.me.play("draw; stop")
+
+
+def with_a_solitary(stage):
+    drawn(stage)
+    stage.world.edit(stage.game, lambda table: arrange(table.state, stage.me.view()["you"]["seat"], fragments=1))
+
+
+def acting(*first):
+    def set_up(stage):
+        drawing(stage)
+        stage.world.to_actions([stage.me, stage.friend])
+        if not stage.me.view()["your_turn"]:
+            stage.friend.play("pass")
+        seat = stage.me.view()["you"]["seat"]
+        stage.world.edit(stage.game, lambda table: arrange(table.state, seat, sun=12, water=9, sprout=9, wind=7))
+        for orders in first:
+            stage.me.play(orders)
+
+    return set_up
+
+
+def replaced(stage):
+    drawing(stage)
+    stage.world.edit(stage.game, lambda table: attendance.hand_to_bot(table, table.numbered(1), "replaced"))
+
+
+def over(stage):
+    drawing(stage)
+    to_the_end(stage.world, stage.game)
+
+
+def away(stage):
+    stage.me.post("/v1/me/orders", orders="away 7d")
+
+
+def muted(stage):
+    stage.me.patch(notices={"mail": "none"})
+
+
+def with_two_tokens(stage):
+    stage.other = stage.world.player("winter")
+    stage.other_id = next(each["id"] for each in stage.other.get("/v1/tokens").json["tokens"] if each["current"])
+
+
+class Ability(NamedTuple):
+    set_up: Callable
+    is_done: Callable  # of the stage, and of what the player was shown
+    rest: Callable | Gap
+    forest: Callable | Gap
+    page: Callable | Gap
+    mail: Callable | Gap
+
+
+def tap(*labels, at=None, **fields):
+    def on_page(stage):
+        phone = stage.page(at)
+        for label in labels[:-1]:
+            phone.tap(label)
+        return phone.tap(labels[-1], **fields).text
+
+    return on_page
+
+
+def shown(at=None):
+    return lambda stage: stage.page(at).text
+
+
+def call(method, path, **body):
+    return lambda stage: stage.me.request(method, path.format(game=stage.game), json=body or None).text
+
+
+def command(*words):
+    return lambda stage: stage.forest(*(word.format(game=stage.game, link=stage.link) for word in words))
+
+
+def reply(text):
+    return lambda stage: stage.reply(text.format(game=stage.game))
+
+
+def order(text, set_up, is_done, page, **otherwise):
+    """An order is a message by REST and by mail, and a command of `forest`."""
+
+    def by_rest(stage):
+        path = f"/v1/games/{stage.game}/orders" if stage.game else "/v1/me/orders"
+        return stage.me.post(path, orders=text.format(game=stage.game)).text
+
+    usual = Ability(set_up, is_done, by_rest, command(*text.replace(":", "").split()), page, reply(text))
+    return usual._replace(**otherwise)
+
+
+def did(event):
+    return lambda stage, _: stage.did(event)
+
+
+def saw(text):
+    return lambda stage, seen: text.format(game=stage.game) in seen
+
+
+def account_has(key, value):
+    return lambda stage, _: (stage.account | stage.account["notices"])[key] == value
+
+
+def view_has(test):
+    return lambda stage, _: test(stage.me.view())
+
+
+def pick(verb, **fields):
+    def on_page(stage):
+        phone = stage.page()
+        return phone.tap("Play it now", form=f"pick-{verb}", **fields).text
+
+    return on_page
+
+
+def sign_in_by_rest(stage):
+    stage.world.anyone.post("/v1/login", email=NEW)
+    stage.world.anyone.post("/v1/tokens", email=NEW, code=stage.code(NEW), name="new")
+
+
+def sign_in_by_forest(stage):
+    shell = Shell(stage.folder, "new", FOREST_URL=stage.world.service.settings.base_url)
+    shell.ok("login", NEW)
+    shell.ok("login", NEW, "--name", "new", "--code", stage.code(NEW))
+
+
+def sign_in_by_mail(stage):
+    (newcomer := Correspondent(stage.world, "new")).write()
+    newcomer.reply("name new")
+
+
+def token_by_rest(stage):
+    stage.world.anyone.post("/v1/login", email=stage.me.email)
+    stage.world.anyone.post("/v1/tokens", email=stage.me.email, code=stage.code(stage.me.email))
+
+
+def token_by_forest(stage):
+    shell = Shell(stage.folder, FOREST_URL=stage.world.service.settings.base_url)
+    shell.ok("login", shell.email)
+    shell.ok("login", shell.email, "--code", stage.code(shell.email))
+
+
+def move_by_rest(stage):
+    stage.me.post("/v1/me/address", email=NEW)
+    stage.me.request("PUT", "/v1/me/address", json={"code": stage.code(NEW)})
+
+
+def move_by_forest(stage):
+    stage.forest("address", NEW)
+    stage.forest("address", "--code", stage.code(NEW))
+
+
+def move_on_page(stage):
+    stage.page().tap("Mail a code there", email=NEW).tap("Change my address", code=stage.code(NEW))
+
+
+def scripts_tokens(stage):
+    return [each for each in stage.me.get("/v1/tokens").json["tokens"] if each["kind"] == "script"]
+
+
+def has_table(players, **facts):
+    def is_done(stage, _):
+        views = [stage.me.get(f"/v1/games/{game['id']}").json for game in stage.games]
+        return any(
+            sorted(seat["name"] for seat in view["seats"]) == players
+            and facts.items() <= (view | view["options"]).items()
+            for view in views
+        )
+
+    return is_done
+
+
+# fmt: off
+ABILITIES = {
+    "sign up": Ability(
+        nothing, lambda stage, _: stage.world.service.store.users.by_name("new"), sign_in_by_rest, sign_in_by_forest,
+        lambda stage: Phone(stage.world, "new").sign_up(), sign_in_by_mail),
+    "name": order("name Ana", nothing, account_has("name", "Ana"), tap("Save", name="Ana")),
+    "language": order("language es", nothing, account_has("language", "es"), tap("Save", language="es")),
+    "timezone": order(
+        "timezone Asia/Tokyo", nothing, account_has("time_zone", "Asia/Tokyo"), tap("Save", time_zone="Asia/Tokyo")),
+    "quiet": order(
+        "quiet 23:00-07:00", nothing, account_has("quiet", "23:00-07:00"),
+        tap("Save", quiet="on", quiet_from="23:00", quiet_to="07:00"), forest=command("quiet", "23:00-07:00")),
+    "notify": order("notify reveal", nothing, account_has("reveal", True), tap("Save", reveal="on")),
+    "turn mail off": order("notify off", nothing, account_has("mail", "none"), tap("Save", mail=None)),
+    "turn mail on": order("notify turn", muted, account_has("mail", "turn"), tap("Save", mail="on")),
+    "away": order(
+        "away until 2027-01-20", nothing, account_has("away_until", "2027-01-20T23:59:59Z"),
+        tap("Go away", until="2027-01-20")),
+    "back": order("back", away, account_has("away_until", None), tap("I am back")),
+    "set a webhook": Ability(
+        nothing, lambda stage, _: HOOK in str(stage.account), call("PATCH", "/v1/me", notices={"webhook": {"url": HOOK}}),
+        command("me", "--webhook", HOOK), tap("Save", url=HOOK), Gap(SECRET)),
+    "change address": Ability(
+        nothing, account_has("email", NEW), move_by_rest, move_by_forest, move_on_page,
+        Gap("A reply from the new address brings a link that does it. The proof from both mailboxes meets on its page.")),
+    "make a token": Ability(
+        nothing, lambda stage, _: len(scripts_tokens(stage)) == 2, token_by_rest, token_by_forest, tap("Make a token"),
+        Gap(SECRET)),
+    "revoke a token": Ability(
+        with_two_tokens, lambda stage, _: stage.other.get("/v1/me").status_code == 401,
+        lambda stage: stage.me.request("DELETE", f"/v1/tokens/{stage.other_id}"),
+        lambda stage: stage.forest("tokens", "revoke", stage.other_id),
+        lambda stage: stage.page().tap("Revoke", form=f"token-{stage.other_id}"), Gap(SECRET)),
+    "revoke links": Ability(
+        nothing, lambda stage, _: stage.user.revocations, call("DELETE", "/v1/me/links"), command("me", "--revoke-links"),
+        tap("Revoke my mailed links"), Gap(SECRET)),
+    "export": Ability(
+        drawing, lambda stage, seen: seen and json.loads(seen)["games"][0]["view"]["id"] == stage.game,
+        call("GET", "/v1/me/export"), command("account", "export"),
+        lambda stage: stage.page("/account").tap("Download").page.text,
+        Gap("It can be larger than a mail. The sign-in mail's button leads to it.")),
+    "delete the account": Ability(
+        nothing, lambda stage, _: stage.user is None, call("DELETE", "/v1/me"), command("account", "delete", "winter"),
+        tap("Delete my account", confirm_name="winter"), Gap(SECRET)),
+
+    "new": order(
+        "new bot", nothing, has_table(["bot", "winter"]), tap("Play a bot", at="/"),
+        rest=call("POST", "/v1/games", players=["bot"])),
+    "new, with friends and options": order(
+        f"new spring {NEW} turn_limit=1d", nothing, has_table([NEW, "spring", "winter"], turn_limit="1d"),
+        tap("New game", "Set the table", at="/", player=["spring", NEW], turn_limit="1d"),
+        forest=command("new", "spring", NEW, "--turn-limit", "1d")),
+    "open seats": order(
+        "new open_seats=2", nothing, has_table(["winter"], open_seats=2), tap("Set the table", at="/new", open_seats="2"),
+        rest=call("POST", "/v1/games", open_seats=2), forest=command("new", "--open-seats", "2")),
+    "take an open seat": Ability(
+        with_a_link, has_table(["spring", "winter"]),
+        lambda stage: stage.me.post(f"/v1/games/{stage.game}/join", invite=stage.link), command("join", "{link}"),
+        lambda stage: stage.page(stage.link).tap("Join as winter"),
+        Gap("The link is for a browser. The host gives the seat to an address with `invite`.")),
+    "join": order("join", invited, did("joined"), tap("Join the game"), rest=call("POST", "/v1/games/{game}/join")),
+    "decline": order("decline", invited, did("declined"), tap("Decline"), rest=call("POST", "/v1/games/{game}/decline")),
+    "leave a lobby": order(
+        "decline", waiting, lambda stage, _: not stage.games, tap("Leave the table"), forest=command("decline", "{game}")),
+    "invite": order(f"invite {NEW}", hosting, view_has(lambda view: NEW in str(view)), tap("Invite", player=NEW)),
+    "seat a bot": order("invite bot", hosting, view_has(lambda view: len(view["seats"]) == 4), tap("Seat a bot")),
+    "replace": order(
+        f"replace 2 with {NEW}", hosting, has_table([NEW, "spring", "winter"]), tap("Invite", form="replacing-2", player=NEW)),
+    "start": order("start {game}", hosting, did("round_began"), tap("Start now")),
+    "cancel": order(
+        "cancel {game}", hosting, did("cancelled"), tap("Cancel it for everyone"), rest=call("POST", "/v1/games/{game}/cancel")),
+    "title": order("title Cup", hosting, view_has(lambda view: view["title"] == "Cup"), tap("Save", title="Cup")),
+    "games": order(
+        "games", invited, lambda stage, seen: "spring" in seen, shown("/"), rest=call("GET", "/v1/games")),
+
+    "status": order(
+        "status", drawn, lambda stage, seen: stage.me.seat()["line"][0] in seen, shown(), rest=call("GET", "/v1/games/{game}")),
+    "see the choices": Ability(
+        drawn, saw("stop"), call("GET", "/v1/games/{game}/moves"), command("moves"),
+        lambda stage: stage.page().offers("Stop") * "stop", reply("status")),
+    "see what happened": Ability(
+        drawing, saw("joined"), call("GET", "/v1/games/{game}/events"), command("log"), shown(), reply("status")),
+    "draw": order("draw", drawing, did("drew"), tap("Draw")),
+    "stop": order("stop", drawn, did("stopped"), tap("Stop")),
+    "dismiss": order("dismiss", with_a_solitary, did("dismissed"), tap("Dismiss")),
+    "fragment": order("fragment", acting(), did("took_fragment"), tap("Fragment")),
+    "attract": Ability(
+        acting(), did("attracted"), lambda stage: stage.me.play(f"attract {a_card(stage)}"),
+        lambda stage: stage.forest("attract", a_card(stage)), lambda stage: pick("attract", pick=a_card(stage))(stage),
+        lambda stage: stage.reply(f"attract {a_card(stage)}")),
+    "extinguish": order("extinguish 2", acting(), did("extinguished"), pick("extinguish", pick="2")),
+    "plant": order("plant sun2 b2", acting(), did("planted"), pick("plant", pick="sun2", cell="b2")),
+    "move": order("move 1", acting(), did("moved"), pick("move", pick="1")),
+    "steal": order("steal fire", acting("move 6"), did("stole"), tap("Steal fire")),
+    "skip": order("skip", acting("move 1"), did("skipped"), tap("Skip")),
+    "pass": order("pass", acting(), lambda stage, _: not stage.me.view()["your_turn"], tap("Pass")),
+    "undo": order("undo", acting("fragment"), did("undid"), tap("Undo")),
+    "try an action out": Ability(
+        acting(), lambda stage, seen: "fragment" in seen.lower() and not stage.did("took_fragment"),
+        call("POST", "/v1/games/{game}/orders", orders="fragment", dry_run=True), command("fragment", "--dry-run"),
+        tap("See the result", form="pick-fragment"),
+        Gap("It would cost a mail each way. The turn mail gives the scores that its ready replies lead to.")),
+    "ahead": order(
+        "ahead draw", acting("pass"), view_has(lambda view: view["you"]["ahead"]), tap("Send", typed="ahead draw")),
+    "auto": order("auto draw safe", stopped, view_has(lambda view: view["you"]["auto"]), tap("Never take a risk")),
+    "plan": order(
+        "plan fragment", stopped, view_has(lambda view: view["you"]["plan"]["action"]), tap("Send", typed="plan fragment")),
+    "hint": order("hint", drawing, saw("Hint"), tap("Hint")),
+    "say": order("say: hello", drawing, did("said"), tap("Say", say="hello")),
+    "nudge": order("nudge", stopped, did("nudged"), tap("Nudge")),
+    "take a seat back": order("back", replaced, did("back"), tap("Take your seat back")),
+    "resign": order("resign {game}", drawing, did("resigned"), tap("Resign")),
+    "rematch": order("rematch", over, did("rematch"), tap("Play again")),
+    "rules": order("rules", drawing, saw("Onibi"), shown()),
+    "cards": order("cards", drawing, saw("platypus"), shown()),
+    "help": order("help", drawing, saw("draw until"), shown()),
+    "get a link for onlookers": Ability(
+        drawing, saw("/watch/"), call("POST", "/v1/games/{game}/links"), command("open", "--watch"),
+        lambda stage: stage.page().page.text, Gap("It is for a browser, and stands at the foot of the seat's page.")),
+    "get the record": Ability(
+        over, saw('"deal"'), call("GET", "/v1/games/{game}/record"), command("export"),
+        lambda stage: stage.page("/account").tap("Download").page.text,
+        Gap("It is for `forest verify` and other programs.")),
+}
+# fmt: on
+
+
+def a_card(stage):
+    return stage.me.view()["reserve"][0][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "channel"),
+    [
+        (name, channel)
+        for name, ability in ABILITIES.items()
+        for channel in ("rest", "forest", "page", "mail")
+        if not isinstance(getattr(ability, channel), Gap)
+    ],
+)
+def test_a_player_can_do_everything_in_every_channel(world, tmp_path, name, channel):
+    world.configure(FOREST_INBOUND_PORT=2525)
+    with serving(world) if channel == "forest" else nullcontext():
+        ability, stage = ABILITIES[name], Stage(world, tmp_path)
+        ability.set_up(stage)
+        assert not ability.is_done(stage, "")
+        seen = getattr(ability, channel)(stage)
+        assert ability.is_done(stage, seen), seen
+
+
+def test_the_table_has_every_order_and_only_mail_has_gaps():
+    assert ORDERS.keys() <= ABILITIES.keys()
+    assert {
+        channel for each in ABILITIES.values() for channel in each._fields if isinstance(getattr(each, channel), Gap)
+    } == {"mail"}
