@@ -44,7 +44,7 @@ class Stage:
     @cached_property
     def phone(self):
         phone = Phone(self.world, "winter")
-        phone.cookies.set_cookie("session", self.world.service.store.users.add_token(self.user, is_browser=True))
+        phone.cookies.set_cookie("session-8000", self.world.service.store.users.add_token(self.user, is_browser=True))
         return phone
 
     @property
@@ -68,6 +68,7 @@ class Stage:
 
     def reply(self, orders):
         """From the answer of the help address, so with no mail kept."""
+        self.world.work()
         answer = self.mail.write()
         if self.game:
             answer = self.mail.tap(re.search(rf"mailto:\S+{self.game}\S+", text_of(answer))[0])
@@ -103,6 +104,10 @@ def with_a_link(stage):
     stage.sit(stage.friend, open_seats=1)
 
 
+def with_a_cup(stage):
+    stage.friend.post("/v1/games", players=["winter"], title="Cup")
+
+
 def drawing(stage):
     invited(stage)
     stage.me.play("join")
@@ -118,7 +123,7 @@ def stopped(stage):
     stage.me.play("draw; stop")
 
 
-def with_a_solitary(stage):
+def with_a_fragment(stage):
     drawn(stage)
     stage.world.edit(stage.game, lambda table: arrange(table.state, stage.me.view()["you"]["seat"], fragments=1))
 
@@ -287,131 +292,233 @@ def has_table(players, **facts):
     return is_done
 
 
-# fmt: off
 ABILITIES = {
     "sign up": Ability(
-        nothing, lambda stage, _: stage.world.service.store.users.by_name("new"), sign_in_by_rest, sign_in_by_forest,
-        lambda stage: Phone(stage.world, "new").sign_up(), sign_in_by_mail),
+        nothing,
+        lambda stage, _: stage.world.service.store.users.by_name("new"),
+        sign_in_by_rest,
+        sign_in_by_forest,
+        lambda stage: Phone(stage.world, "new").sign_up(),
+        sign_in_by_mail,
+    ),
     "name": order("name Ana", nothing, account_has("name", "Ana"), tap("Save", name="Ana")),
     "language": order("language es", nothing, account_has("language", "es"), tap("Save", language="es")),
     "timezone": order(
-        "timezone Asia/Tokyo", nothing, account_has("time_zone", "Asia/Tokyo"), tap("Save", time_zone="Asia/Tokyo")),
+        "timezone Asia/Tokyo", nothing, account_has("time_zone", "Asia/Tokyo"), tap("Save", time_zone="Asia/Tokyo")
+    ),
     "quiet": order(
-        "quiet 23:00-07:00", nothing, account_has("quiet", "23:00-07:00"),
-        tap("Save", quiet="on", quiet_from="23:00", quiet_to="07:00"), forest=command("quiet", "23:00-07:00")),
+        "quiet 23:00-07:00",
+        nothing,
+        account_has("quiet", "23:00-07:00"),
+        tap("Save", quiet="on", quiet_from="23:00", quiet_to="07:00"),
+        forest=command("quiet", "23:00-07:00"),
+    ),
     "notify": order("notify reveal", nothing, account_has("reveal", True), tap("Save", reveal="on")),
     "turn mail off": order("notify off", nothing, account_has("mail", "none"), tap("Save", mail=None)),
     "turn mail on": order("notify turn", muted, account_has("mail", "turn"), tap("Save", mail="on")),
     "away": order(
-        "away until 2027-01-20", nothing, account_has("away_until", "2027-01-20T23:59:59Z"),
-        tap("Go away", until="2027-01-20")),
+        "away until 2027-01-20",
+        nothing,
+        account_has("away_until", "2027-01-20T23:59:59Z"),
+        tap("Go away", until="2027-01-20"),
+    ),
     "back": order("back", away, account_has("away_until", None), tap("I am back")),
     "set a webhook": Ability(
-        nothing, lambda stage, _: HOOK in str(stage.account), call("PATCH", "/v1/me", notices={"webhook": {"url": HOOK}}),
-        command("me", "--webhook", HOOK), tap("Save", url=HOOK), Gap(SECRET)),
+        nothing,
+        lambda stage, _: HOOK in str(stage.account),
+        call("PATCH", "/v1/me", notices={"webhook": {"url": HOOK}}),
+        command("me", "--webhook", HOOK),
+        tap("Save", url=HOOK),
+        Gap(SECRET),
+    ),
     "change address": Ability(
-        nothing, account_has("email", NEW), move_by_rest, move_by_forest, move_on_page,
-        Gap("A reply from the new address brings a link that does it. The proof from both mailboxes meets on its page.")),
+        nothing,
+        account_has("email", NEW),
+        move_by_rest,
+        move_by_forest,
+        move_on_page,
+        Gap("A reply from the new address brings a link that does it. Both proofs meet on its page."),
+    ),
     "make a token": Ability(
-        nothing, lambda stage, _: len(scripts_tokens(stage)) == 2, token_by_rest, token_by_forest, tap("Make a token"),
-        Gap(SECRET)),
+        nothing,
+        lambda stage, _: len(scripts_tokens(stage)) == 2,
+        token_by_rest,
+        token_by_forest,
+        tap("Make a token"),
+        Gap(SECRET),
+    ),
     "revoke a token": Ability(
-        with_two_tokens, lambda stage, _: stage.other.get("/v1/me").status_code == 401,
+        with_two_tokens,
+        lambda stage, _: stage.other.get("/v1/me").status_code == 401,
         lambda stage: stage.me.request("DELETE", f"/v1/tokens/{stage.other_id}"),
         lambda stage: stage.forest("tokens", "revoke", stage.other_id),
-        lambda stage: stage.page().tap("Revoke", form=f"token-{stage.other_id}"), Gap(SECRET)),
+        lambda stage: stage.page().tap("Revoke", form=f"token-{stage.other_id}"),
+        Gap(SECRET),
+    ),
     "revoke links": Ability(
-        nothing, lambda stage, _: stage.user.revocations, call("DELETE", "/v1/me/links"), command("me", "--revoke-links"),
-        tap("Revoke my mailed links"), Gap(SECRET)),
+        nothing,
+        lambda stage, _: stage.user.revocations,
+        call("DELETE", "/v1/me/links"),
+        command("me", "--revoke-links"),
+        tap("Revoke my mailed links"),
+        Gap(SECRET),
+    ),
     "export": Ability(
-        drawing, lambda stage, seen: seen and json.loads(seen)["games"][0]["view"]["id"] == stage.game,
-        call("GET", "/v1/me/export"), command("account", "export"),
+        drawing,
+        lambda stage, seen: seen and json.loads(seen)["games"][0]["view"]["id"] == stage.game,
+        call("GET", "/v1/me/export"),
+        command("account", "export"),
         lambda stage: stage.page("/account").tap("Download").page.text,
-        Gap("It can be larger than a mail. The sign-in mail's button leads to it.")),
+        Gap("It can be larger than a mail. The sign-in mail's button leads to it."),
+    ),
     "delete the account": Ability(
-        nothing, lambda stage, _: stage.user is None, call("DELETE", "/v1/me"), command("account", "delete", "winter"),
-        tap("Delete my account", confirm_name="winter"), Gap(SECRET)),
-
+        nothing,
+        lambda stage, _: stage.user is None,
+        call("DELETE", "/v1/me"),
+        command("account", "delete", "winter"),
+        tap("Delete my account", confirm_name="winter"),
+        Gap(SECRET),
+    ),
     "new": order(
-        "new bot", nothing, has_table(["bot", "winter"]), tap("Play a bot", at="/"),
-        rest=call("POST", "/v1/games", players=["bot"])),
+        "new bot",
+        nothing,
+        has_table(["bot", "winter"]),
+        tap("Play a bot", at="/"),
+        rest=call("POST", "/v1/games", players=["bot"]),
+    ),
     "new, with friends and options": order(
-        f"new spring {NEW} turn_limit=1d", nothing, has_table([NEW, "spring", "winter"], turn_limit="1d"),
+        f"new spring {NEW} turn_limit=1d",
+        nothing,
+        has_table([NEW, "spring", "winter"], turn_limit="1d"),
         tap("New game", "Set the table", at="/", player=["spring", NEW], turn_limit="1d"),
-        forest=command("new", "spring", NEW, "--turn-limit", "1d")),
+        forest=command("new", "spring", NEW, "--turn-limit", "1d"),
+    ),
     "open seats": order(
-        "new open_seats=2", nothing, has_table(["winter"], open_seats=2), tap("Set the table", at="/new", open_seats="2"),
-        rest=call("POST", "/v1/games", open_seats=2), forest=command("new", "--open-seats", "2")),
+        "new open_seats=2",
+        nothing,
+        has_table(["winter"], open_seats=2),
+        tap("Set the table", at="/new", open_seats="2"),
+        rest=call("POST", "/v1/games", open_seats=2),
+        forest=command("new", "--open-seats", "2"),
+    ),
     "take an open seat": Ability(
-        with_a_link, has_table(["spring", "winter"]),
-        lambda stage: stage.me.post(f"/v1/games/{stage.game}/join", invite=stage.link), command("join", "{link}"),
+        with_a_link,
+        has_table(["spring", "winter"]),
+        lambda stage: stage.me.post(f"/v1/games/{stage.game}/join", invite=stage.link),
+        command("join", "{link}"),
         lambda stage: stage.page(stage.link).tap("Join as winter"),
-        Gap("The link is for a browser. The host gives the seat to an address with `invite`.")),
+        Gap("The link is for a browser. The host gives the seat to an address with `invite`."),
+    ),
     "join": order("join", invited, did("joined"), tap("Join the game"), rest=call("POST", "/v1/games/{game}/join")),
-    "decline": order("decline", invited, did("declined"), tap("Decline"), rest=call("POST", "/v1/games/{game}/decline")),
+    "decline": order(
+        "decline", invited, did("declined"), tap("Decline"), rest=call("POST", "/v1/games/{game}/decline")
+    ),
     "leave a lobby": order(
-        "decline", waiting, lambda stage, _: not stage.games, tap("Leave the table"), forest=command("decline", "{game}")),
+        "decline",
+        waiting,
+        lambda stage, _: not stage.games,
+        tap("Leave the table"),
+        forest=command("decline", "{game}"),
+    ),
     "invite": order(f"invite {NEW}", hosting, view_has(lambda view: NEW in str(view)), tap("Invite", player=NEW)),
     "seat a bot": order("invite bot", hosting, view_has(lambda view: len(view["seats"]) == 4), tap("Seat a bot")),
     "replace": order(
-        f"replace 2 with {NEW}", hosting, has_table([NEW, "spring", "winter"]), tap("Invite", form="replacing-2", player=NEW)),
+        f"replace 2 with {NEW}",
+        hosting,
+        has_table([NEW, "spring", "winter"]),
+        tap("Invite", form="replacing-2", player=NEW),
+    ),
     "start": order("start {game}", hosting, did("round_began"), tap("Start now")),
     "cancel": order(
-        "cancel {game}", hosting, did("cancelled"), tap("Cancel it for everyone"), rest=call("POST", "/v1/games/{game}/cancel")),
+        "cancel {game}",
+        hosting,
+        did("cancelled"),
+        tap("Cancel it for everyone"),
+        rest=call("POST", "/v1/games/{game}/cancel"),
+    ),
     "title": order("title Cup", hosting, view_has(lambda view: view["title"] == "Cup"), tap("Save", title="Cup")),
-    "games": order(
-        "games", invited, lambda stage, seen: "spring" in seen, shown("/"), rest=call("GET", "/v1/games")),
-
+    "games": order("games", with_a_cup, saw("Cup"), shown("/"), rest=call("GET", "/v1/games")),
     "status": order(
-        "status", drawn, lambda stage, seen: stage.me.seat()["line"][0] in seen, shown(), rest=call("GET", "/v1/games/{game}")),
+        "status",
+        drawn,
+        lambda stage, seen: stage.me.seat()["line"][0] in seen,
+        shown(),
+        rest=call("GET", "/v1/games/{game}"),
+    ),
     "see the choices": Ability(
-        drawn, saw("stop"), call("GET", "/v1/games/{game}/moves"), command("moves"),
-        lambda stage: stage.page().offers("Stop") * "stop", reply("status")),
+        drawn,
+        saw("stop"),
+        call("GET", "/v1/games/{game}/moves"),
+        command("moves"),
+        lambda stage: stage.page().offers("Stop") * "stop",
+        reply("status"),
+    ),
     "see what happened": Ability(
-        drawing, saw("joined"), call("GET", "/v1/games/{game}/events"), command("log"), shown(), reply("status")),
+        drawing, saw("joined"), call("GET", "/v1/games/{game}/events"), command("log"), shown(), reply("status")
+    ),
     "draw": order("draw", drawing, did("drew"), tap("Draw")),
     "stop": order("stop", drawn, did("stopped"), tap("Stop")),
-    "dismiss": order("dismiss", with_a_solitary, did("dismissed"), tap("Dismiss")),
-    "fragment": order("fragment", acting(), did("took_fragment"), tap("Fragment")),
+    "dismiss": order("dismiss", with_a_fragment, did("dismissed"), tap("Dismiss")),
+    "fragment": order("fragment", acting(), did("took_fragment"), pick("fragment")),
     "attract": Ability(
-        acting(), did("attracted"), lambda stage: stage.me.play(f"attract {a_card(stage)}"),
-        lambda stage: stage.forest("attract", a_card(stage)), lambda stage: pick("attract", pick=a_card(stage))(stage),
-        lambda stage: stage.reply(f"attract {a_card(stage)}")),
+        acting(),
+        did("attracted"),
+        lambda stage: stage.me.play(f"attract {a_card(stage)}"),
+        lambda stage: stage.forest("attract", a_card(stage)),
+        lambda stage: pick("attract", pick=a_card(stage))(stage),
+        lambda stage: stage.reply(f"attract {a_card(stage)}"),
+    ),
     "extinguish": order("extinguish 2", acting(), did("extinguished"), pick("extinguish", pick="2")),
     "plant": order("plant sun2 b2", acting(), did("planted"), pick("plant", pick="sun2", cell="b2")),
     "move": order("move 1", acting(), did("moved"), pick("move", pick="1")),
     "steal": order("steal fire", acting("move 6"), did("stole"), tap("Steal fire")),
-    "skip": order("skip", acting("move 1"), did("skipped"), tap("Skip")),
-    "pass": order("pass", acting(), lambda stage, _: not stage.me.view()["your_turn"], tap("Pass")),
+    "skip": order("skip", acting("move 2"), did("skipped"), tap("Skip")),
+    "pass": order("pass", acting(), lambda stage, _: not stage.me.view()["your_turn"], tap("Pass", "Play this")),
     "undo": order("undo", acting("fragment"), did("undid"), tap("Undo")),
     "try an action out": Ability(
-        acting(), lambda stage, seen: "fragment" in seen.lower() and not stage.did("took_fragment"),
-        call("POST", "/v1/games/{game}/orders", orders="fragment", dry_run=True), command("fragment", "--dry-run"),
+        acting(),
+        lambda stage, seen: "fragment" in seen.lower() and not stage.did("took_fragment"),
+        call("POST", "/v1/games/{game}/orders", orders="fragment", dry_run=True),
+        command("fragment", "--dry-run"),
         tap("See the result", form="pick-fragment"),
-        Gap("It would cost a mail each way. The turn mail gives the scores that its ready replies lead to.")),
+        Gap("It would cost a mail each way. The turn mail gives the scores that its ready replies lead to."),
+    ),
     "ahead": order(
-        "ahead draw", acting("pass"), view_has(lambda view: view["you"]["ahead"]), tap("Send", typed="ahead draw")),
+        "ahead draw", acting("pass"), view_has(lambda view: view["you"]["ahead"]), tap("Send", typed="ahead draw")
+    ),
     "auto": order("auto draw safe", stopped, view_has(lambda view: view["you"]["auto"]), tap("Never take a risk")),
     "plan": order(
-        "plan fragment", stopped, view_has(lambda view: view["you"]["plan"]["action"]), tap("Send", typed="plan fragment")),
-    "hint": order("hint", drawing, saw("Hint"), tap("Hint")),
+        "plan fragment",
+        stopped,
+        view_has(lambda view: view["you"]["plan"]["action"]),
+        tap("Send", typed="plan fragment"),
+    ),
+    "hint": order("hint", drawing, saw("Try "), tap("Hint")),
     "say": order("say: hello", drawing, did("said"), tap("Say", say="hello")),
     "nudge": order("nudge", stopped, did("nudged"), tap("Nudge")),
     "take a seat back": order("back", replaced, did("back"), tap("Take your seat back")),
     "resign": order("resign {game}", drawing, did("resigned"), tap("Resign")),
     "rematch": order("rematch", over, did("rematch"), tap("Play again")),
-    "rules": order("rules", drawing, saw("Onibi"), shown()),
+    "rules": order("rules", drawing, saw("Be the first"), shown()),
     "cards": order("cards", drawing, saw("platypus"), shown()),
     "help": order("help", drawing, saw("draw until"), shown()),
     "get a link for onlookers": Ability(
-        drawing, saw("/watch/"), call("POST", "/v1/games/{game}/links"), command("open", "--watch"),
-        lambda stage: stage.page().page.text, Gap("It is for a browser, and stands at the foot of the seat's page.")),
+        drawing,
+        saw("/watch/"),
+        call("POST", "/v1/games/{game}/links"),
+        command("open", "--watch"),
+        lambda stage: stage.page().page.text,
+        Gap("It is for a browser, and stands at the foot of the seat's page."),
+    ),
     "get the record": Ability(
-        over, saw('"deal"'), call("GET", "/v1/games/{game}/record"), command("export"),
+        over,
+        saw('"deal"'),
+        call("GET", "/v1/games/{game}/record"),
+        command("export"),
         lambda stage: stage.page("/account").tap("Download").page.text,
-        Gap("It is for `forest verify` and other programs.")),
+        Gap("It is for `forest verify` and other programs."),
+    ),
 }
-# fmt: on
 
 
 def a_card(stage):

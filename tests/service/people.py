@@ -67,7 +67,7 @@ class Phone:
         """The first link or button that begins so and has those fields. None leaves a box unticked."""
         for control in self._controls:
             if " ".join(control.label.split()).startswith(label):
-                if not (control.form or typed):
+                if not (control.form or typed or form):
                     return self.open(urljoin(self.path, control.attrs["href"]))
                 if control.form and typed.keys() <= control.form.typed and form in (None, control.form.id):
                     return self._submit(control, typed)

@@ -66,6 +66,7 @@ def test_a_link_is_an_invitation_to_the_service_for_as_many_as_it_has_seats(worl
     first, second = (Phone(world, name).open(link) for name in ("spring", "summer"))
     for phone in (first, second):
         phone.tap("Mail me a code", email=phone.email)
+    assert f"--invite {link} --code" in said_in(first.last_mail())
     first.tap("Sign in", code=first.code())
     assert "Every seat at this table is taken" in second.tap("Sign in", code=second.code()).text
     assert world.service.store.users.by_email(second.email) is None

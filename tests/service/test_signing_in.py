@@ -55,7 +55,7 @@ def test_the_code_can_be_typed_after_leaving_the_page_or_in_another_browser(worl
 def test_a_browser_stays_signed_in_and_is_listed_and_revoked_with_the_tokens(world):
     winter = world.player("winter")
     phone = Phone(world, "winter").sign_in()
-    cookie = phone.cookies.get_cookie("session")
+    cookie = phone.cookies.get_cookie("session-8000")
     assert (cookie.http_only, cookie.same_site, cookie.max_age) == (True, "Lax", 180 * DAY)
     world.time += 170 * DAY
     assert "Hello, winter" in phone.open("/").text
@@ -63,7 +63,7 @@ def test_a_browser_stays_signed_in_and_is_listed_and_revoked_with_the_tokens(wor
     (listed,) = [token for token in winter.get("/v1/tokens").json["tokens"] if token["kind"] == "browser"]
     winter.request("DELETE", f"/v1/tokens/{listed['id']}")
     assert phone.open("/account").path == "/sign-in"
-    phone.cookies.set_cookie("session", winter.token)
+    phone.cookies.set_cookie("session-8000", winter.token)
     assert phone.open("/account").path == "/sign-in"
 
 
@@ -149,7 +149,7 @@ def test_no_secret_of_a_browser_is_logged(world, caplog):
     phone = Phone(world, "winter").open(invite).tap("Mail me a code", email="winter@example.org")
     link, code = link_in(phone.last_mail(), "sign-in"), phone.code()
     phone.open(link).tap("Sign in").tap("Join the game", name="winter").open("/account").tap("Make a token")
-    secrets = [invite[-20:], link[-20:], code, phone.cookies.get_cookie("session").value]
+    secrets = [invite[-20:], link[-20:], code, phone.cookies.get_cookie("session-8000").value]
     secrets.append(re.search(r"forest_\w+", phone.text)[0])
     logged = caplog.text + str([getattr(record, "facts", "") for record in caplog.records])
     assert "/join/<link>" in logged

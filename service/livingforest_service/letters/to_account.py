@@ -10,7 +10,7 @@ from livingforest_service.letters.translation import _
 SUBJECT = "Living Forest"
 
 
-def code(digits: str, email: str, url: str | None, link: str | None = None) -> Letter:
+def code(digits: str, email: str, url: str | None, link: str | None = None, invite: str | None = None) -> Letter:
     button: list[Item] = [Button(_("Sign in"), link), _("Or type the code where you asked for it.")] if link else []
     return Letter(
         _("Your Living Forest sign-in code: {code}", code=digits),
@@ -18,7 +18,10 @@ def code(digits: str, email: str, url: str | None, link: str | None = None) -> L
         _("Your code is {code}.", code=digits),
         [
             Part("", [*button, _("It works once, for 15 minutes. If you did not ask for it, ignore this mail.")]),
-            Part(_("From a shell"), [offers.signing_in(email, url, "--code", digits)]),
+            Part(
+                _("From a shell"),
+                [offers.signing_in(email, url, *(("--invite", invite) if invite else ()), "--code", digits)],
+            ),
         ],
     )
 

@@ -33,7 +33,8 @@ def with_code(service: Service, work: Work, code: Code) -> EmailMessage:
         if code.mover:
             return compose(to_account.code_to_move(digits, url + code.then if url and code.then else None), headers)
         link = url and links.sign_in_url(service, code.holder, work.subject, code.then)
-        return compose(to_account.code(digits, code.email, url, link), headers)
+        invite = service.settings.base_url + code.then if code.vouched and code.then else None
+        return compose(to_account.code(digits, code.email, url, link, invite), headers)
 
 
 def with_welcome(service: Service, work: Work, welcome: Welcome, user: User | None) -> EmailMessage:

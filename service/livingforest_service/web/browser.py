@@ -19,7 +19,7 @@ from livingforest_service.usecases.service import Service
 from livingforest_service.web import cookies, pages
 from livingforest_service.web.translation import _
 
-SESSION, VISITOR = "session", "visitor"
+VISITOR = "visitor"
 SESSION_SECONDS = 180 * DAY  # from the last look at the home page
 _NEXT_PAGE = re.compile(r"/(?:account|new|next|games/[a-z0-9]{8}(?:/[0-9]{1,2})?|join/[a-z0-9-]{1,50})")
 
@@ -29,7 +29,9 @@ View = Callable[..., Response]
 class Browser:
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.caller = callers.identify_browser(service, request.cookies.get(SESSION, ""))
+        # Cookies ignore ports, and a demo must not sign its player out of another service on that machine.
+        self._cookie = f"session-{urlsplit(service.settings.base_url).port or ''}".rstrip("-")
+        self.caller = callers.identify_browser(service, request.cookies.get(self._cookie, ""))
         self.is_sending = request.method == "POST"
         # Before signing in, forms are tied to a cookie that means nothing else.
         self._visitor = request.cookies.get(VISITOR) or tokens.new_id(24)
@@ -71,16 +73,16 @@ class Browser:
         if self.caller:
             callers.sign_out(self.service, self.caller)
         response = pages.see_other(then or "/")
-        cookies.keep(self.service, response, SESSION, token, SESSION_SECONDS)
+        cookies.keep(self.service, response, self._cookie, token, SESSION_SECONDS)
         return response
 
     def stay_signed_in(self, response: Response) -> Response:
-        cookies.keep(self.service, response, SESSION, request.cookies[SESSION], SESSION_SECONDS)
+        cookies.keep(self.service, response, self._cookie, request.cookies[self._cookie], SESSION_SECONDS)
         return response
 
     def signed_out(self, note: str) -> Response:
         response = self.go("/", [note])
-        response.delete_cookie(SESSION)
+        response.delete_cookie(self._cookie)
         return response
 
 
