@@ -28,6 +28,7 @@ def take_turn(phone):
         assert phone.status == 200, phone.text
 
 
+@pytest.mark.slow
 def test_three_players_set_up_finish_and_repeat_a_game_in_their_browsers(world):
     world.configure(FOREST_SIGNUP="open")
     ana, ben, eva = phones = [Phone(world, name) for name in ("ana", "ben", "eva")]
@@ -36,6 +37,8 @@ def test_three_players_set_up_finish_and_repeat_a_game_in_their_browsers(world):
     link = ana.page.text.partition('id="invite-url" value="')[2].partition('"')[0]
     eva.sign_in(link).tap("Join the game", name="eva")
     ben.open(link_in(ben.last_mail(), "seat")).tap("Join the game", name="ben")
+    for phone in phones[1:]:
+        phone.reload().tap("Never take a risk")
     for _ in range(MOST_STEPS):
         for phone in phones:
             take_turn(phone.reload())

@@ -39,7 +39,8 @@ def test_a_mail_to_the_help_address_changes_nothing_and_replies_to_its_answer_ac
 def test_a_newcomer_gets_an_account_only_by_replying_with_an_order(world):
     ana = Correspondent(world, "ana", "Ana Pérez")
     ana.write()
-    assert "How to play by mail" in ana.reply("Who is this?")["Subject"]
+    for typed in ("Who is this?", "STOP"):
+        assert "none of the orders below" in said_in(ana.reply(typed))
     assert account(world) is None
     answer = ana.reply("nueva bot")
     assert (account(world).name, answer["Content-Language"]) == ("Ana Pérez", "es")

@@ -182,3 +182,15 @@ def test_each_example_in_the_api_document_works_as_it_stands(world):
                 tried.append(path)
     assert len(tried) == 9
     assert winter.get(f"/v1/games/{game}").json["options"]["turn_limit"] == "3d"
+
+
+def test_a_move_that_is_cut_short_has_ended_the_old_links_and_can_be_repeated(world, winter, monkeypatch):
+    old = links_of(winter)["seat"]
+    winter.post("/v1/me/address", email="new@example.org")
+    code = {"code": Phone(world, "new").code()}
+    with monkeypatch.context() as broken:
+        broken.setattr(accounts, "at_each_table", None)
+        assert winter.request("PUT", "/v1/me/address", json=code).status_code == 500
+    assert Phone(world, "thief").open(old).status == 404
+    assert winter.request("PUT", "/v1/me/address", json=code).status_code == 200
+    assert "Your turn" in Phone(world, "new").last_mail()["Subject"]

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from livingforest_service.model.limits import DAY
+from livingforest_service.usecases import account_orders, accounts, addresses
+from tests.service.late_game import links_of, to_the_end
 from tests.service.people import Correspondent, Phone, link_in, said_in
 from tests.service.world import refusal
 
@@ -199,3 +201,84 @@ def test_a_repeat_sets_one_table_and_another_title_is_another_request(host):
     assert host.post("/v1/games", key="k", open_seats=1, title="A").json["id"] == first["id"]
     assert refusal(host.post("/v1/games", key="k", open_seats=1, title="B")) == (422, "key_reused")
     assert len({host.post("/v1/me/orders", key="n", orders="new bot").json["new_game"] for _ in range(2)}) == 1
+
+
+def test_an_invitees_chat_and_rematch_show_no_address_to_whoever_came_by_link(world, host):
+    stranger, invitee = world.player("x"), Correspondent(world, "secret")
+    join(stranger, set_table(host, "secret@example.org", open_seats=1))
+    invitation = invitee.mails[-1]
+    invitee.reply("say: maybe later")
+    host.play(f"cancel {host.game}")
+    invitee.reply("rematch", invitation)
+    shown = str(
+        [
+            *map(said_in, stranger.mails),
+            *(mail["Subject"] for mail in stranger.mails),
+            stranger.get("/v1/me/export").text,
+        ]
+    )
+    assert "maybe later" in shown
+    assert "invites you" in shown
+    assert "secret" not in shown
+
+
+def test_a_refused_message_makes_no_account_and_no_name(world, host):
+    users, invitee = world.service.store.users, Correspondent(world, "ana", "Ana Pérez")
+    set_table(host, invitee.email)
+    invitation = invitee.mails[-1]
+    assert host.send("invite zed@example.org; start wrongone").status_code == 422
+    assert host.send("invite zed@example.org; invite zed@example.org").status_code == 422
+    for typed in ("name Ana; new bot turn_limit=9x", "join; timezone Mars"):
+        assert "Refused" in said_in(invitee.reply(typed, invitation))
+    page = Phone(world, "ana", "es").open(link_in(invitation, "seat"))
+    host.play("replace 1")
+    assert page.tap("Unirme", name="Not Ana").status == 404
+    assert (
+        users.by_email("zed@example.org"),
+        users.by_email(invitee.email).name,
+        users.by_email(invitee.email).speaks,
+    ) == (None, None, "en")
+
+
+def test_the_second_try_of_a_reply_that_leaves_the_table_does_the_rest_of_it(world, host, monkeypatch):
+    guest = world.player("spring")
+    set_table(host, guest, options=REOPEN)
+    with monkeypatch.context() as broken, pytest.raises(AssertionError, match="a job failed"):
+        broken.setattr(account_orders, "change_account", None)
+        Correspondent(world, "spring").reply("decline; away 7d")
+    world.redis.delete("rq:failed:resolve")
+    world.later(10)
+    assert guest.get("/v1/me").json["away_until"]
+    assert "You have left the table" in said_in(guest.mails[-1])
+
+
+def test_a_guest_who_has_left_the_rematch_is_told_so_and_the_title_goes_with_its_writer(world, host):
+    guest = world.player("spring")
+    set_table(host, guest, options=REOPEN, title="Cup")
+    guest.play("join")
+    to_the_end(world, guest.game)
+    second = guest.play("rematch")["view"]["rematch"]
+    host.post(f"/v1/games/{second}/orders", orders="decline; say: busy")
+    assert refusal(host.send("rematch; say: wait")) == (403, "forbidden")
+    assert host.get("/v1/me/export").json["said_in_lobbies_left"] == [{"game": second, "text": "busy"}]
+    host.request("DELETE", "/v1/me")
+    assert [game["title"] for game in guest.get("/v1/games").json["games"]] == [None, None]
+
+
+def test_no_guest_can_wear_a_table_out(world, host):
+    guest, view = world.player("spring"), set_table(host, open_seats=2, options=REOPEN)
+    for _ in range(4):
+        join(guest, view)
+        assert (
+            "You have left the table"
+            in Phone(world, "spring").open(links_of(guest)["seat"]).tap("Leave the table").text
+        )
+    assert refusal(join(guest, view)) == (403, "forbidden")
+
+
+def test_moving_to_an_address_that_is_invited_to_your_own_table_frees_that_seat(world, host):
+    guest = world.player("spring")
+    set_table(host, guest, "new@example.org")
+    guest.play("join")
+    addresses.change(world.service, accounts.named(world.service, "spring"), "new@example.org")
+    assert (host.view()["phase"], host.view()["open_seats"]) == ("lobby", 1)

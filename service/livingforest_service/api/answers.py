@@ -259,4 +259,5 @@ class ExportedGameSchema(Answer):
 
 class ExportSchema(TokensSchema):
     account = fields.Nested(AccountSchema, required=True)
+    said_in_lobbies_left = _list(fields.Dict, required=True, metadata=about("Each has `game` and `text`."))
     games = _list(ExportedGameSchema, required=True)

@@ -42,11 +42,13 @@ def code_to_move(digits: str, account_url: str | None) -> Letter:
     )
 
 
-def welcome(reader: AccountReader) -> Letter:
+def welcome(reader: AccountReader, *, is_again: bool = False) -> Letter:
     why = _(
         "Anyone can write in your name, so nothing in that mail was carried out. Replies to this one are. "
         "If you did not write to us, ignore this mail."
     )
+    if is_again:
+        why = _("Your reply held none of the orders below, so nothing was done. If you want no game, just ignore this.")
     about = [] if reader.name else [offers.what_it_is()]
     parts = [Part("", [why, *about]), *_games(reader), *_next_steps(reader)]
     if not reader.name:

@@ -76,7 +76,7 @@ class User(Stored):
     bounces: int = 0  # lately, with no word from its owner in between
     next_try: float = 0
     confirmed: bool = False  # a reply has been confirmed once, so the player knows that replies work
-    moving_to: str | None = None  # the address to which a code has been mailed
+    moving_to: str | None = None  # the address to which the latest code for a move was mailed
 
     @property
     def shown_name(self) -> str:

@@ -84,7 +84,8 @@ class Tables:
         ids = [entry.decode().partition("-")[2] for entry in entries[:PAGE]]
         stored = self._redis.mget(map(keys.TABLE, ids)) if ids else []
         following = entries[PAGE - 1].decode() if len(entries) > PAGE else None
-        return [codec.unpack_table(data) for data in stored if data], following
+        tables = [codec.unpack_table(data) for data in stored if data]
+        return [table for table in tables if table.seats(user_id)], following  # a seat can go between the two reads
 
     def ids_of(self, user_id: str, *, up_to: int = ENDED) -> Iterator[str]:
         """Those in the groups of `list_rank` up to that one."""

@@ -32,19 +32,13 @@ def accept(service: Service, incoming: Incoming) -> bool:
     return True
 
 
-def handle(service: Service, work: Work) -> None:
-    queues = service.store.queues
-    with queues.claim(work) as ours:
-        if not ours:
-            return
-        incoming = Incoming.from_stored(queues.details(work))
-        if not (user := _owner(service, incoming) or _admitted(service, incoming)):
-            _owe_welcome(service, incoming)
-        elif incoming.kind == "bounce":
-            addresses.pause(service, user, incoming.words)
-        else:
-            carry_out(service, work, user, incoming)
-        queues.finish(work)
+def handle(service: Service, work: Work, incoming: Incoming) -> None:
+    if not (user := _owner(service, incoming) or _admitted(service, incoming)):
+        _owe_welcome(service, incoming)
+    elif incoming.kind == "bounce":
+        addresses.pause(service, user, incoming.words)
+    else:
+        carry_out(service, work, user, incoming)
 
 
 def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, had_seat: bool = False) -> None:
@@ -69,11 +63,10 @@ def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, h
 def _play(service: Service, work: Work, user: User, incoming: Incoming, *, had_seat: bool) -> None:
     replies.check_has_orders(incoming)
     orders = read_orders(incoming.orders)
-    if orders.needing_a_game:
-        raise no_longer_seated() if had_seat else account_orders.needs_a_game(orders)
-    user, about_name = replies.with_name_to_play(service, user, orders, incoming)
-    done = account_orders.carry_out(service, user, orders, f"mail:{work.step}")
-    outcome = ReplyOutcome([], [*done.notes, *about_name], None, done.guides)
+    if had_seat and orders.needing_a_game:
+        raise no_longer_seated()
+    done = account_orders.carry_out(service, user, orders, f"mail:{work.step}", incoming.sender_name)
+    outcome = ReplyOutcome([], done.notes, None, done.guides)
     if done.new_game:
         replies.answer_at_new_table(service, work, done.new_game, replies.with_rules(user, outcome), incoming)
     else:
@@ -88,7 +81,7 @@ def _owe_welcome(service: Service, incoming: Incoming) -> None:
     # Each counts only what the one before let through, so a burst uses up nobody's month or hour.
     own = [Limit(f"help:{limits.mailbox_of(email)}", (rate,)) for rate in limits.WELCOMES]
     if incoming.kind == "reply" and all(map(service.has_room, [*own, Limit("help", limits.MAILS_FOR_HELP)])):
-        welcome = Welcome(email, incoming.language, incoming.identity)
+        welcome = Welcome(email, incoming.language, incoming.identity, is_again=incoming.token != HELP)
         work = Work(welcome.kind, _name_of(incoming))
         service.store.queues.add_once(work, service.now(), welcome.stored(), REMEMBERED_SECONDS)
 
@@ -113,13 +106,18 @@ def _is_newcomer(service: Service, incoming: Incoming) -> bool:
 
 
 def _admitted(service: Service, incoming: Incoming) -> User | None:
-    """Someone who only writes back to be left alone gets no account."""
-    users, wants_in = service.store.users, incoming.kind == "reply" and (incoming.orders.strip() or incoming.unclear)
-    if (
-        wants_in
-        and service.settings.open_signup
-        and _is_newcomer(service, incoming)
-        and not users.by_email(incoming.sender)
-    ):
+    users = service.store.users
+    is_new = _is_newcomer(service, incoming) and not users.by_email(incoming.sender)
+    if is_new and service.settings.open_signup and _wants_in(incoming):
         return users.at_address(incoming.sender, incoming.language or "en")
     return None
+
+
+def _wants_in(incoming: Incoming) -> bool:
+    """Someone who writes back `stop` or `no` wants no account."""
+    meant = "\n".join(incoming.unclear["likely"][:1]) if incoming.unclear else incoming.orders
+    try:
+        orders = read_orders(meant)
+    except Problem:
+        return False
+    return bool(orders.all) and not orders.needing_a_game

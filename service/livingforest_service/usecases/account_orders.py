@@ -30,12 +30,12 @@ class Done:
     new_game: Table | None = None
 
 
-def carry_out(service: Service, user: User, orders: SortedOrders, key: str | None) -> Done:
+def carry_out(service: Service, user: User, orders: SortedOrders, key: str | None, suggested_name: str = "") -> Done:
     """A message that was sent to no game."""
     if orders.needing_a_game:
-        raise needs_a_game(orders)
+        raise _needs_a_game(orders)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
-        settings, notes = foresee(service, user, orders)
+        settings, notes = foresee(service, user, orders, suggested_name)
         done = Done(change_account(service, user, settings, orders) if settings else user, notes, asked_to_see(orders))
         if Status() in orders.questions and "games" not in done.guides:
             done.guides.append("games")
@@ -43,7 +43,7 @@ def carry_out(service: Service, user: User, orders: SortedOrders, key: str | Non
     return done
 
 
-def needs_a_game(orders: SortedOrders) -> Problem:
+def _needs_a_game(orders: SortedOrders) -> Problem:
     order = names.plain(names.order(orders.needing_a_game[0]))[:80]
     others = names.listing(f"`{names.word(verb)}`" for verb in NEED_ACCOUNT)
     detail = _(
@@ -54,11 +54,20 @@ def needs_a_game(orders: SortedOrders) -> Problem:
     return Problem("invalid", detail)
 
 
-def foresee(service: Service, user: User, orders: SortedOrders) -> tuple[AccountChange, list[str]]:
+def foresee(service: Service, user: User, orders: SortedOrders, suggested_name: str) -> tuple[AccountChange, list[str]]:
     """The change to the account, and sentences that say it. Refuses all that can be, before anything is done."""
     settings, notes = on_account.changes(user, orders.settings, service.now())
     if "name" in settings:
         accounts.check_name_is_free(service, user, settings["name"])
+    elif user.name is None and orders.take_a_seat:
+        settings |= {"name": accounts.any_name(service, user, suggested_name), "settings_changed": service.now()}
+        notes.append(
+            _(
+                'The others see you as "{name}". To change that, reply with "{order}" on the first line.',
+                name=settings["name"],
+                order=names.order("name Ana"),
+            )
+        )
     if len(orders.new_games) > 1:
         raise Problem("invalid", _("A message sets one new game. Send one for each."))
     for order in orders.new_games:

@@ -5,12 +5,10 @@ from contextlib import suppress
 from typing import TypedDict
 
 from livingforest_engine.language import current_language
-from livingforest_engine.orders.commands import Name
 from livingforest_engine.text.names import plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.orders.on_account import away_days_left
-from livingforest_service.model.orders.sorting import SortedOrders
 from livingforest_service.model.tables import deadlines
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import OPEN
@@ -109,16 +107,13 @@ def with_name(service: Service, user: User, wanted: str | None) -> User:
     return update(service, user, {"name": wanted or _free_name(service, user.email.partition("@")[0])})
 
 
-def with_name_in(service: Service, user: User, orders: SortedOrders, suggested: str = "") -> User:
-    """Name an account that has no name yet: as ordered, else as suggested, and never after its address."""
-    if user.name:
-        return user
-    if wanted := [order.text for order in orders.settings if isinstance(order, Name)]:
-        return update(service, user, {"name": wanted[-1]})
+def any_name(service: Service, user: User, suggested: str) -> str:
+    """For someone who cannot be asked: as suggested if that will do, and never after their address."""
     with suppress(Problem):
-        if name_key(suggested) not in ("", user.email.partition("@")[0]):
-            return with_name(service, user, suggested)
-    return with_name(service, user, _free_name(service, f"{_('player')}-{tokens.new_id(4)}"))
+        check_name_is_free(service, user, name := checked_name(suggested))
+        if name_key(name) != user.email.partition("@")[0]:
+            return name
+    return _free_name(service, f"{_('player')}-{tokens.new_id(4)}")
 
 
 def update(service: Service, user: User, change: AccountChange) -> User:

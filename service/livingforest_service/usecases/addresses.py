@@ -6,9 +6,9 @@ from livingforest_engine.language import current_language
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.limits import DAY, HOUR, Limit
-from livingforest_service.model.tables import resending
+from livingforest_service.model.tables import lobby, resending, seating
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.user import ADDRESS_WORKS, User, checked_email
+from livingforest_service.model.user import ADDRESS_WORKS, AccountChange, User, checked_email
 from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import Code, mover_holder
 from livingforest_service.translation import _
@@ -82,19 +82,22 @@ def change(service: Service, user: User, address: str) -> User:
             _hand_over(service, user, other)
             return other
         _hand_over(service, other, user)
-    return revoke_links(service, accounts.update(service, user, ADDRESS_WORKS | {"email": email, "moving_to": None}))
+    return revoke_links(service, user, ADDRESS_WORKS | {"email": email})
 
 
-def revoke_links(service: Service, user: User) -> User:
+def revoke_links(service: Service, user: User, together_with: AccountChange | None = None) -> User:
     """End every reply address and link mailed so far, and mail the open turns and invitations again with new ones."""
-    user = accounts.update(service, user, {"revocations": user.revocations + 1})
+    user = accounts.update(service, user, (together_with or {}) | {"revocations": user.revocations + 1})
     accounts.at_each_table(service, user, lambda table: resending.send_afresh(table, table.member_for(user.id)))
     return user
 
 
 def _hand_over(service: Service, invited: User, heir: User) -> None:
     def give_seat(table: Table) -> None:
-        if not table.seats(heir.id):
+        if table.seats(heir.id):
+            lobby.decline(table, invited, frees_seat=True)
+            seating.free_declined(table, service.now())
+        else:
             member = table.member_for(invited.id)
             member.user = heir.id
             resending.send_afresh(table, member)

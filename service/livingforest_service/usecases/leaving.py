@@ -44,9 +44,19 @@ def export(service: Service, caller: callers.Caller) -> Export:
     about_account = {
         "account": accounts.show(service, user),
         "tokens": callers.list_tokens(service, caller),
+        "said_in_lobbies_left": _said_in_lobbies_left(service, user),
         **service.store.users.exported_as_stored(user),
     }
     return Export(about_account, map(exported, list(service.store.tables.ids_of(user.id))))
+
+
+def _said_in_lobbies_left(service: Service, user: User) -> list[dict[str, str]]:
+    tables, said = service.store.tables, []
+    for game_id in sorted(set(tables.ids_of(user.id, up_to=views.LEFT)) - set(tables.ids_of(user.id))):
+        table, log = tables.load_with_log(game_id)
+        own = [event for event in log if event["type"] == "said" and table.user_numbered(event["member"]) == user.id]
+        said += [{"game": game_id, "text": event["text"]} for event in own]
+    return said
 
 
 def delete_account(service: Service, user: User) -> None:
@@ -55,6 +65,8 @@ def delete_account(service: Service, user: User) -> None:
     def leave(table: Table) -> None:
         if table.seats(user.id):
             _give_up_seat(table, user, service.now())
+        if table.titled_by == user.id:
+            table.title = table.titled_by = None
         for guest in table.former:
             if guest["user"] == user.id:
                 guest["user"], table.forgetting = None, [*table.forgetting, guest["number"]]
@@ -73,8 +85,6 @@ def _give_up_seat(table: Table, user: User, now: float) -> None:
         lobby.call_off(table)
     table.members[table.seat_of(member)] = _nameless(member)
     table.forgetting, table.undo_point = [member.number], None
-    if member.is_host:
-        table.title = None
 
 
 def _nameless(member: Member) -> Member:

@@ -33,8 +33,7 @@ def create(
     receipt = Receipt.for_request(host.id, key, "create", list(players), plan.options, *(extras if any(extras) else ()))
     if not (key and service.store.tables.has_receipt(receipt)):
         _check_room_to_host(service, host, guests, plan)
-    for guest in guests:
-        _give_account(service, guest)
+    give_accounts(service, guests)
     accounts.note_locale(service, host)
     return service.store.tables.create(lobby.open_table(host, guests, plan, entropy, service.now()), receipt)
 
@@ -68,10 +67,9 @@ def as_ordered(service: Service, order: New) -> tuple[list[str], Plan]:
 
 
 def invited_by(service: Service, host: User, player: str) -> Member:
-    """One more guest for a table that is set."""
+    """One more guest for a table that is set. `give_accounts` must follow, once nothing can be refused."""
     guest = _guest(service, 0, player.strip())
     _count_invitations(service, host, 0 if guest.bot else 1)
-    _give_account(service, guest)
     return guest
 
 
@@ -88,6 +86,14 @@ def join(service: Service, user: User, game_id: str, entropy: str | None, key: s
         lobby.join(table, user, entropy)
 
     return service.store.tables.commit(game_id, Receipt.for_request(user.id, key, "join", game_id), sit_down).table
+
+
+def check_is_in_rematch(service: Service, user: User, ended: Table) -> None:
+    following = service.store.tables.find(ended.rematch) if ended.rematch else None
+    if following and not (following.cancelled or following.seats(user.id)):
+        raise Problem(
+            "forbidden", _("The rematch goes on without you. Its host can invite you, or you can set a new game.")
+        )
 
 
 def rematch(service: Service, user: User, ended: Table) -> Table:
@@ -124,7 +130,7 @@ def _set_again(service: Service, user: User, ended: Table) -> None:
     plan = Plan(ended.options, ended.open_seats, ended.title)
     _check_room_to_host(service, user, guests, plan)
     table = lobby.open_table(user, guests, plan, None, service.now())
-    table.id = str(ended.rematch)
+    table.id, table.titled_by = str(ended.rematch), ended.titled_by
     # Keyed by the game, so that of two who ask at once the second finds the first one's table.
     service.store.tables.create(table, Receipt.for_request(table.id, "rematch"))
 
@@ -160,9 +166,10 @@ def _count_invitations(service: Service, host: User, count: int) -> None:
         service.enforce(Limit(f"invited:{host.id}", limits.INVITATIONS_SENT), detail)
 
 
-def _give_account(service: Service, guest: Member) -> None:
-    if not (guest.bot or guest.user):
-        guest.user = service.store.users.at_address(guest.name, current_language()).id
+def give_accounts(service: Service, guests: Sequence[Member]) -> None:
+    for guest in guests:
+        if not (guest.bot or guest.user):
+            guest.user = service.store.users.at_address(guest.name, current_language()).id
 
 
 def _guest(service: Service, number: int, player: str) -> Member:

@@ -43,22 +43,19 @@ def accept(service: Service, incoming: Incoming) -> bool:
     return True
 
 
-def handle(service: Service, work: Work) -> None:
-    queues = service.store.queues
-    with queues.claim(work) as ours:
-        if not ours:
-            return
-        incoming = Incoming.from_stored(queues.details(work))
-        if owner := _owner(service, incoming):
-            if incoming.kind == "bounce":
-                addresses.pause(service, owner.user, incoming.words)
-            elif owner.member is None:
-                account_mail.carry_out(service, work, owner.user, incoming, had_seat=True)
-            elif is_sent_by(incoming.sender, owner.user.email):
-                _play(service, work, owner, incoming)
-            else:
-                _owe_answer(service, work, owner, WrongSender(incoming.sender))
-        queues.finish(work)
+def handle(service: Service, work: Work, incoming: Incoming) -> None:
+    if not (owner := _owner(service, incoming)):
+        return
+    if incoming.kind == "bounce":
+        addresses.pause(service, owner.user, incoming.words)
+    elif owner.member is None and not service.store.tables.has_receipt(
+        _message(work, owner, incoming).receipt(owner.user)
+    ):
+        account_mail.carry_out(service, work, owner.user, incoming, had_seat=True)
+    elif is_sent_by(incoming.sender, owner.user.email):
+        _play(service, work, owner, incoming)
+    else:
+        _owe_answer(service, work, owner, WrongSender(incoming.sender))
 
 
 def _owner(service: Service, incoming: Incoming) -> _Owner | None:
@@ -70,6 +67,11 @@ def _owner(service: Service, incoming: Incoming) -> _Owner | None:
     return _Owner(user, table.member_for(user.id) if table.seats(user.id) else None, token)
 
 
+def _message(work: Work, owner: _Owner, incoming: Incoming) -> play.Message:
+    game, turn = owner.token.game, owner.token.turn
+    return play.Message(game, incoming.orders, key=f"mail:{work.step}", turn=turn, sender_name=incoming.sender_name)
+
+
 def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> None:
     user, token = replies.heard_from(service, owner.user, incoming), owner.token
     if incoming.unclear:
@@ -77,7 +79,7 @@ def _play(service: Service, work: Work, owner: _Owner, incoming: Incoming) -> No
             outcome = replies.asking_about(incoming.unclear)
         _owe_answer(service, work, owner, Answer(outcome, Parent(token.turn, incoming.identity), Effect.NONE))
         return
-    message = play.Message(token.game, incoming.orders, key=f"mail:{work.step}", turn=token.turn)
+    message = _message(work, owner, incoming)
     with speaking(user.speaks):
         try:
             played, outcome = _outcome_of(service, user, message, incoming)
@@ -101,11 +103,10 @@ def _outcome_of(
 ) -> tuple[play.Played, ReplyOutcome]:
     replies.check_has_orders(incoming)
     orders = message.orders
-    user, about_name = replies.with_name_to_play(service, user, orders, incoming)
     played = play.play(service, user, message)
     drew = [_("You drew {cards}.", cards=names.cards(played.risked))] if played.risked else []
     said = [_('You said: "{text}"', text=names.plain(order.text)) for order in orders.chat]
-    outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *about_name, *said], None, played.guides)
+    outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *said], None, played.guides)
     if played.drew_ahead == "to_show":
         # The last to act should be shown the round that they have opened, and not get a second mail for it.
         automatic_moves.resolve_if_due(service, played.table)
@@ -141,7 +142,6 @@ def _effect_of(message: play.Message, played: play.Played) -> Effect:
 
 
 def _owe_answer(service: Service, reply: Work, owner: _Owner, answer: GameNotice) -> None:
-    assert owner.member
-    if service.has_room(answer.limit(owner.user, owner.member)):
+    if owner.member and service.has_room(answer.limit(owner.user, owner.member)):
         work = reply._replace(kind=answer.kind, member=owner.member.number)
         service.store.queues.add_once(work, service.now(), answer.stored())

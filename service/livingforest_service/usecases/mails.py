@@ -11,7 +11,7 @@ from livingforest_service.letters import to_account, write
 from livingforest_service.letters.reader import AccountReader, ListedGame, Reader
 from livingforest_service.model.incoming_mail import AccountToken, ReplyToken
 from livingforest_service.model.tables import chat, next_line
-from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import between_turns, round_of, turn_of
 from livingforest_service.model.tables.views import recent_events, summary_for
@@ -42,7 +42,7 @@ def with_welcome(service: Service, work: Work, welcome: Welcome, user: User | No
     token = AccountToken.issue(secret, user) if user else AccountToken.for_newcomer(secret, welcome.email)
     headers = _headers(service, work, welcome.email, token)._replace(is_answer=True, in_reply_to=welcome.in_reply_to)
     with speaking((user and user.language) or welcome.language or (user.speaks if user else "en")):
-        return compose(to_account.welcome(_account_reader(service, user, headers)), headers)
+        return compose(to_account.welcome(_account_reader(service, user, headers), is_again=welcome.is_again), headers)
 
 
 def about_account(service: Service, work: Work, notice: AccountNotice, user: User) -> EmailMessage:
@@ -71,7 +71,7 @@ def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: li
             games.own_view(service, user, table),
             recent_events(table, member, log),
             user.email,
-            table.numbered(0).name,
+            name_as_seen(member, table.numbered(0).name),
             url,
             headers.reply_to,
             can_tap=_can_tap(service),

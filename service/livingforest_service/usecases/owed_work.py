@@ -2,11 +2,20 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import assert_never
 
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.queues import is_task, queue_of
-from livingforest_service.usecases import account_mail, automatic_moves, mailed_orders, notify, reports, timeouts
+from livingforest_service.usecases import (
+    account_mail,
+    automatic_moves,
+    mailed_orders,
+    notify,
+    replies,
+    reports,
+    timeouts,
+)
 from livingforest_service.usecases.service import Service, Unavailable
 
 log = logging.getLogger(__name__)
@@ -49,9 +58,9 @@ def _doer_of(task: Task) -> Callable[[Service, Work], None]:
         case Task.GIVE_BACK:
             return timeouts.give_back
         case Task.REPLY:
-            return mailed_orders.handle
+            return partial(replies.handle, act=mailed_orders.handle)
         case Task.ACCOUNT_REPLY:
-            return account_mail.handle
+            return partial(replies.handle, act=account_mail.handle)
         case Task.REPORT:
             return reports.handle
         case _:

@@ -1,7 +1,7 @@
 """Playing a message of orders, from whichever channel it came."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from typing import NotRequired, TypedDict
@@ -34,6 +34,7 @@ class Message:
     position: str | None = None  # play only if this is still the sender's
     key: str | None = None  # a repeat with the same one plays nothing more
     turn: str | None = None  # that a reply by mail answers
+    sender_name: str = ""  # for an account that has none yet
     _orders: SortedOrders | None = field(default=None, init=False)
 
     @classmethod
@@ -42,6 +43,9 @@ class Message:
         message = cls(game_id, repr(orders))
         message._orders = SortedOrders(orders)
         return message
+
+    def receipt(self, user: User) -> Receipt:
+        return Receipt.for_request(user.id, self.key, "orders", self.game_id, self.text, self.position)
 
     @property
     def orders(self) -> SortedOrders:
@@ -74,9 +78,8 @@ class _Outcome(TypedDict):
 
 
 def play(service: Service, user: User, message: Message) -> Played:
-    receipt = Receipt.for_request(user.id, message.key, "orders", message.game_id, message.text, message.position)
     change = partial(_play_at_table, service, user, message)
-    table, outcome, is_repeat = service.store.tables.commit(message.game_id, receipt, change)
+    table, outcome, is_repeat = service.store.tables.commit(message.game_id, message.receipt(user), change)
     if outcome["refused"]:
         raise Problem(*outcome["refused"], played=outcome["played"])
     played = Played(
@@ -112,12 +115,19 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         guards.check_turn(table, member, orders, message.turn)
     if service.settings.rate_limits:
         guards.count_against_limits(table, member, orders)
-    if not member.joined and Join() in orders.commands:
+    if is_joining := not member.joined and Join() in orders.commands:
         lobby.check_room_to_play(service, user)
+    if Rematch() in orders.commands:
+        lobby.check_is_in_rematch(service, user, table)
     turn_before, is_late = member.turn, message.turn is not None and guards.is_late(table, member, message.turn)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
-        settings, notes = account_orders.foresee(service, user, orders)
+        settings, notes = account_orders.foresee(service, user, orders, message.sender_name)
+        if is_joining and user.speaks != current_language():
+            settings["locale"] = current_language()
+        if "name" in settings:
+            user = replace(user, name=settings["name"])
         result = at_table.receive(table, user, orders, now, partial(lobby.invited_by, service, user), is_late=is_late)
+    lobby.give_accounts(service, table.members)
     table.settle(now)
     # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
     opens_turn = message.turn is not None and member.turn != turn_before and table.is_asked(member)

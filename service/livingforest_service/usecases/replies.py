@@ -1,6 +1,7 @@
 """What all replies by mail share, whether they answer a mail about a game or about an account."""
 
-from livingforest_engine.orders.commands import Join, Name
+from collections.abc import Callable
+
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text import names
@@ -8,7 +9,6 @@ from livingforest_engine.text.refusals import explain, quotes
 from livingforest_service.errors import Problem
 from livingforest_service.letters.reader import ReplyOutcome
 from livingforest_service.model.incoming_mail import Effect, Incoming, Unclear
-from livingforest_service.model.orders.sorting import SortedOrders
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import between_turns
 from livingforest_service.model.user import User
@@ -19,6 +19,15 @@ from livingforest_service.model.work.notices import Answer
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, addresses
 from livingforest_service.usecases.service import Service
+
+
+def handle(service: Service, work: Work, act: Callable[[Service, Work, Incoming], None]) -> None:
+    """A stored mail is done only once it has been acted on, so acting must be safe to repeat."""
+    queues = service.store.queues
+    with queues.claim(work) as ours:
+        if ours:
+            act(service, work, Incoming.from_stored(queues.details(work)))
+            queues.finish(work)
 
 
 def heard_from(service: Service, user: User, incoming: Incoming) -> User:
@@ -32,21 +41,6 @@ def check_has_orders(incoming: Incoming) -> None:
     if not incoming.orders.strip():
         detail = _("Your reply held no orders. Write them above the quoted mail, each on a line of its own.")
         raise Problem("unreadable", detail)
-
-
-def with_name_to_play(service: Service, user: User, orders: SortedOrders, incoming: Incoming) -> tuple[User, list[str]]:
-    """Nobody sits down at a table without a name. Also gives what they must be told of it."""
-    if user.name or not (Join() in orders.commands or orders.new_games):
-        return user, []
-    user = accounts.with_name_in(service, user, orders, incoming.sender_name)
-    if any(isinstance(order, Name) for order in orders.settings):
-        return user, []
-    note = _(
-        'The others see you as "{name}". To change that, reply with "{order}" on the first line.',
-        name=user.name,
-        order=names.order("name Ana"),
-    )
-    return user, [note]
 
 
 def with_rules(user: User, outcome: ReplyOutcome) -> ReplyOutcome:

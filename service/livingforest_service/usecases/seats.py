@@ -13,7 +13,7 @@ from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import FreshLink
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, play
+from livingforest_service.usecases import play
 from livingforest_service.usecases.service import Service
 
 
@@ -23,12 +23,9 @@ def play_seat(service: Service, user: User, message: play.Message, *, is_signed_
         if orders.all == [Back()]:
             return _take_back(service, user, message.game_id, message.key)
         for order in orders.commands:
-            is_introduction = user.name is None and isinstance(order, Name | TimeZone)
+            is_introduction = user.name is None and Join() in orders.commands and isinstance(order, Name | TimeZone)
             if order.verb in NEED_ACCOUNT and not is_introduction:
                 raise _beyond_the_seat(order.verb)
-    if Join() in orders.commands:
-        user = accounts.with_name_in(service, user, orders)
-        accounts.note_locale(service, user)
     played = play.play(service, user, message)
     if Rematch() in orders.commands and not is_signed_in:
         played.notes.append(_offer_link(service, user, str(played.table.rematch)))

@@ -113,7 +113,7 @@ def _page_after(visit: Visit, message: Message, played: play.Played) -> tuple[st
     user, table = played.user, played.table
     if played.new_game:
         return pages.seat_path(played.new_game.id, 0), ""
-    if "games" in played.guides or (visit.is_signed_in and not table.seats(user.id)):
+    if "games" in played.guides or not table.seats(user.id):
         return "/", ""
     if visit.is_signed_in and table.rematch and Rematch() in message.orders.commands:
         return pages.seat_path(table.rematch, games.seat_number(visit.service, user, table.rematch)), ""

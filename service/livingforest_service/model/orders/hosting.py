@@ -13,7 +13,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
 
-# From a name, an address or a bot's kind. It is called only once the order is allowed, since it may make an account.
+# From a name, an address or a bot's kind. It is called only once the order is allowed, since it counts an invitation.
 FindGuest = Callable[[str], Member]
 
 

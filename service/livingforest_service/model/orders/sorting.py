@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
-from livingforest_engine.orders.commands import AccountOrder, Back, Command, Hint, New, Question, Say, TableOrder
+from livingforest_engine.orders.commands import (
+    AccountOrder,
+    Back,
+    Command,
+    Hint,
+    Join,
+    New,
+    Question,
+    Rematch,
+    Say,
+    TableOrder,
+)
 from livingforest_engine.orders.kinds import Ahead, DrawOrder, GameOrder, Order, Standing
 from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.rules.refusals import GameOver, NotYourTurn, Refusal, UnreadableOrder
@@ -57,6 +68,10 @@ class SortedOrders:
             for order in self.all
             if isinstance(order, Hint) or not isinstance(order, AccountOrder | New | Question)
         ]
+
+    @property
+    def take_a_seat(self) -> bool:
+        return any(isinstance(order, Join | Rematch | New) for order in self.commands)
 
     @property
     def are_all_moves(self) -> bool:

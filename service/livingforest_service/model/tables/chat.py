@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from livingforest_engine.events import Event, Said
-from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 
 MOST_A_MAIL = 6000  # characters; Gmail cuts a long mail short, and would take the table with it
@@ -34,7 +34,7 @@ def unheard(table: Table, member: Member, log: list[Event]) -> Unheard:
         if event["member"] != member.number and event["text"]:
             if (size := size + len(event["name"] + event["text"]) + 100) > MOST_A_MAIL:  # with its markup
                 return Unheard(lines, up_to, has_more=True)
-            lines.append(event)
+            lines.append(event | {"name": name_as_seen(member, event["name"])})
         up_to += 1
     return Unheard(lines, up_to, has_more=False)
 

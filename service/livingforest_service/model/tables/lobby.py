@@ -31,7 +31,7 @@ def open_table(host: User, guests: Sequence[Member], plan: Plan, entropy: str | 
     members = [Member(0, host.shown_name, host.id), *guests]
     _follow(members[0], host)
     table = Table(tokens.new_id(), plan.options, members, tokens.new_secret(), now)
-    table.title, table.open_seats = plan.title, plan.open_seats
+    table.title, table.titled_by, table.open_seats = plan.title, plan.title and host.id, plan.open_seats
     table.log_about(members[0], "created")
     _sit_down(members[0], entropy)
     begin_if_full(table)
@@ -55,7 +55,7 @@ def checked_count(text: str) -> int:
 def retitle(table: Table, member: Member, text: str) -> None:
     if not member.is_host:
         raise Problem("forbidden", _("Only the host can change the title. Ask them in the chat."))
-    table.title = checked_title(text)
+    table.title, table.titled_by = checked_title(text), member.user
 
 
 def join(table: Table, user: User, entropy: str | None) -> None:
@@ -71,11 +71,11 @@ def join(table: Table, user: User, entropy: str | None) -> None:
             notices.owe(table, table.numbered(0), notices.News(event))
 
 
-def decline(table: Table, user: User) -> None:
+def decline(table: Table, user: User, *, frees_seat: bool = False) -> None:
     """Unless that cancels the table, `seating.free_declined` must follow."""
     member = table.member_for(user.id)
     refuse_if_begun(table)
-    survives = outlives_guests(table) and not member.is_host
+    survives = (frees_seat or outlives_guests(table)) and not member.is_host
     event = table.log_about(member, "left" if survives and member.joined else "declined")
     member.joined, member.declined = False, True
     if survives:

@@ -9,7 +9,7 @@ from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.limits import HOUR
 from livingforest_service.model.tables import lobby
-from livingforest_service.model.tables.member import Member, without_address
+from livingforest_service.model.tables.member import Member, name_as_seen, without_address
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User, name_key
 from livingforest_service.model.work.account_notices import Unseated
@@ -17,6 +17,7 @@ from livingforest_service.model.work.names import Work
 from livingforest_service.translation import _
 
 LAST_NUMBER = 99  # a reply address has room for two digits
+MOST_RETURNS = 3  # by the link, so that no guest can use the numbers up
 
 
 def invite_code(table: Table) -> str:
@@ -40,8 +41,11 @@ def take_open_seat(table: Table, user: User, now: float) -> None:
     if table.seats(user.id):
         return
     check_has_open_seat(table)
-    if any(guest["user"] == user.id and guest["was_unseated"] for guest in table.former):
+    partings = [guest for guest in table.former if guest["user"] == user.id]
+    if any(guest["was_unseated"] for guest in partings):
         raise Problem("forbidden", _("The host took you off this table, and only they can invite you again."))
+    if len(partings) > MOST_RETURNS:
+        raise Problem("forbidden", _("You have left this table too often. Only its host can invite you again."))
     # They are looking at the table, so the invitation is mailed only if they leave without joining.
     _add(table, Member(0, without_address(user.shown_name), user.id, by_link=True, resend_at=now + HOUR), now)
 
@@ -52,7 +56,7 @@ def invite(table: Table, host: Member, make_guest: Callable[[], Member], now: fl
     if len(table.members) >= max(PLAYER_COUNTS):
         raise Problem("invalid", _("The table is full. Replace someone instead."))
     guest = make_guest()
-    if guest.user and table.seats(guest.user):
+    if not guest.bot and (table.seats(guest.user) if guest.user else guest.name in table.names):
         raise Problem("invalid", _("{name} is at this table already.", name=names.plain(guest.name)))
     _add(table, guest, now)
     lobby.begin_if_full(table)
@@ -108,7 +112,7 @@ def _add(table: Table, guest: Member, now: float) -> None:
 def _send_away(table: Table, guest: Member, now: float) -> None:
     if guest.user:
         table.log_about(guest, "unseated")
-        notice = Unseated(guest.user, table.numbered(0).name)
+        notice = Unseated(guest.user, name_as_seen(guest, table.numbered(0).name))
         table.new_notices.append((Work(notice.kind, table.id, guest.number), notice.stored()))
     _remove(table, guest, now, was_unseated=True)
 

@@ -56,6 +56,7 @@ class Table(Stored):
     rematch: str | None = None  # the id of the next game
     said: int = 0  # lines of chat, less any that format 1 logged without counting
     title: str | None = None
+    titled_by: str | None = None  # an account, with which the title goes
     open_seats: int = 0  # for whoever has the table's link
     former: list[FormerGuest] = field(default_factory=list)
     renewed: float = 0  # when a seat last changed hands, which starts the lobby's time again

@@ -60,6 +60,7 @@ class Welcome(Notice):
     email: str
     language: str  # of that mail, if it showed
     in_reply_to: str
+    is_again: bool = False  # since the reply to the first was no order
 
     def limit(self, user: User | None) -> Limit | None:
         return None if user else Limit("welcomes", limits.WELCOMES_TO_ALL_STRANGERS)

@@ -125,6 +125,7 @@ function lookAt(guide) {
 }
 
 table.addEventListener("submit", (event) => {
+  if (event.target.matches(".leads-away")) return;
   event.preventDefault();
   visit(event.target.getAttribute("action"), event.target, event.submitter);
 });
