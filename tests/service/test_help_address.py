@@ -33,6 +33,7 @@ def test_a_mail_to_the_help_address_changes_nothing_and_replies_to_its_answer_ac
     me = winter.get("/v1/me").json
     assert (me["name"], me["time_zone"], me["notices"]["quiet"]) == ("Ana", "America/New_York", "22:00-07:00")
     assert "Your turn to draw" in turn["Subject"]
+    assert not [work for work in world.redis.zrange("forest:owed:notify", 0, -1) if work.startswith(b"turn/")]
     assert "Played: draw" in said_in(writer.reply("draw"))
 
 
@@ -52,7 +53,7 @@ def test_no_name_is_made_from_an_address(world, shown_as):
     world.player("winter").post("/v1/games", players=["ana@example.org"])
     world.work()
     answer = Correspondent(world, "ana", shown_as).reply("join")
-    assert re.fullmatch(r"player-\w{4}", account(world).name)
+    assert re.fullmatch(r"winter-\w{4}" if shown_as == "winter" else r"player-\w{4}", account(world).name)
     assert "name Ana" in said_in(answer)
 
 

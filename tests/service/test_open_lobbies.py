@@ -243,9 +243,10 @@ def test_a_refused_message_makes_no_account_and_no_name(world, host):
 def test_the_second_try_of_a_reply_that_leaves_the_table_does_the_rest_of_it(world, host, monkeypatch):
     guest = world.player("spring")
     set_table(host, guest, options=REOPEN)
-    with monkeypatch.context() as broken, pytest.raises(AssertionError, match="a job failed"):
+    with monkeypatch.context() as broken:
         broken.setattr(account_orders, "change_account", None)
-        Correspondent(world, "spring").reply("decline; away 7d")
+        with pytest.raises(AssertionError, match="a job failed"):
+            Correspondent(world, "spring").reply("decline; away 7d")
     world.redis.delete("rq:failed:resolve")
     world.later(10)
     assert guest.get("/v1/me").json["away_until"]
@@ -265,6 +266,14 @@ def test_a_guest_who_has_left_the_rematch_is_told_so_and_the_title_goes_with_its
     assert [game["title"] for game in guest.get("/v1/games").json["games"]] == [None, None]
 
 
+def test_the_host_is_told_when_only_open_seats_are_left(world, host):
+    guest = world.player("spring")
+    set_table(host, guest, open_seats=1)
+    guest.play("join")
+    world.work()
+    assert f"start {host.game}" in said_in(host.mails[-1])
+
+
 def test_no_guest_can_wear_a_table_out(world, host):
     guest, view = world.player("spring"), set_table(host, open_seats=2, options=REOPEN)
     for _ in range(4):
@@ -282,3 +291,18 @@ def test_moving_to_an_address_that_is_invited_to_your_own_table_frees_that_seat(
     guest.play("join")
     addresses.change(world.service, accounts.named(world.service, "spring"), "new@example.org")
     assert (host.view()["phase"], host.view()["open_seats"]) == ("lobby", 1)
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_an_invitation_does_not_tell_whose_an_address_is(world, host, at_once):
+    guest = world.player("spring")
+
+    def seen(name):
+        address = f"{name}@example.org"
+        set_table(host, guest, *[address] * at_once)
+        answers = [] if at_once else [host.play(f"invite {address}")["notes"]]
+        answers += [guest.play("join")["view"]["seats"], host.play("replace 2")["notes"], host.events()]
+        world.work()
+        return str(answers).replace(address, "")
+
+    assert seen("spring") == seen("nobody")

@@ -254,3 +254,16 @@ def test_many_or_long_openings_are_read_quickly():
         with suppress(UnreadableMail):
             reply(typed)
     assert time.process_time() - started < 10
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Invite my sister jo@example.org\nStart k3f9xq2w",
+        "Replace the bot with my friend jo@example.org\nStart k3f9xq2w",
+        "Invita a mi hermana eva@example.org\nEmpezar k3f9xq2w",
+        "Thanks!\n\nTitle Examiner\nAcme Inc.",
+    ],
+)
+def test_a_hosts_order_that_may_or_may_not_be_one_holds_up_the_whole_reply(typed):
+    assert (reply(typed).orders, reply(typed).unclear is not None) == ("", True)

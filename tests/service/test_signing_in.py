@@ -126,13 +126,15 @@ def test_the_hosts_link_makes_their_account_once_even_where_sign_up_is_by_invita
     world.configure(FOREST_SIGNUP="invited")
     phone = Phone(world, "host").open(sign_in.unmailed_link(world.service))
     assert world.service.store.users.host() is None
-    assert "has no address yet" in phone.tap("Sign in").tap("Go on", name="Ana").text
+    assert "has no address of yours" in phone.tap("Sign in").tap("Go on", name="Ana").text
     assert "Hello, Ana" in Phone(world, "host").open(sign_in.unmailed_link(world.service)).tap("Sign in").text
 
 
 def test_the_code_mail_leads_with_its_button_and_ends_with_the_shell(world):
     text = said_in(Phone(world, "winter").open("/").tap("Mail me a code", email="winter@example.org").last_mail())
-    assert text.index("/sign-in/") < text.index("It works once") < text.index("forest login")
+    assert (
+        text.index("/sign-in/") < text.index("It works once") < text.index(" From a shell") < text.index("forest login")
+    )
 
 
 def test_no_page_claims_a_mail_that_this_service_cannot_send(world):
@@ -154,3 +156,36 @@ def test_no_secret_of_a_browser_is_logged(world, caplog):
     logged = caplog.text + str([getattr(record, "facts", "") for record in caplog.records])
     assert "/join/<link>" in logged
     assert [secret for secret in secrets if secret in logged] == []
+
+
+def test_signing_out_closes_the_seats_that_links_had_opened(world):
+    (winter,) = world.table("winter", "bot:random")
+    world.later(60)
+    phone = Phone(world, "winter").open(link_in(winter.mails[-1], "seat"))
+    seat = phone.path
+    phone.sign_in().tap("Account").tap("Sign out")
+    assert phone.open(seat).status == 403
+
+
+def test_an_invitee_reads_their_browsers_language_and_keeps_it_in_another_browser(world):
+    world.player("winter").post("/v1/games", players=["lola@example.org"])
+    phone = Phone(world, "lola", "es")
+    phone.open(link_in(phone.last_mail(), "seat")).tap("Unirme", name="Lola")
+    assert (
+        "Hola, Lola"
+        in Phone(world, "lola", "en")
+        .open("/")
+        .tap("Mail me a code", email=phone.email)
+        .tap("Sign in", code=phone.code())
+        .text
+    )
+
+
+def test_a_reload_makes_no_second_token_and_changed_quiet_times_are_kept(world):
+    winter = world.player("winter")
+    phone = Phone(world, "winter").sign_in().tap("Account").tap("Make a token")
+    assert Player(world, "winter", re.search(r"forest_\w+", phone.text)[0]).get("/v1/me").status_code == 200
+    assert "forest_" not in phone.reload().text
+    for fields, quiet in (({"reveal": "on"}, None), ({"quiet_from": "23:00"}, "23:00-08:00"), ({"quiet": None}, None)):
+        phone.tap("Save", **fields)
+        assert winter.get("/v1/me").json["notices"]["quiet"] == quiet

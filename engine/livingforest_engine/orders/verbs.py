@@ -269,7 +269,7 @@ ORDERS = {
         guide={"resign ID": N_("hand your seat in the game with that id to a bot")},
         refusals={
             "needs_game": N_(
-                "to resign, name the game by its id, which is in each mail's subject and in `forest games`."
+                "to resign, name the game by its id, which is in each mail's subject and in your list of games."
             )
         },
         is_prompted=False,

@@ -67,6 +67,10 @@ def in_the_other_language(reader: Reader) -> Part:
     """An invitation comes in its host's language, which its reader may not know."""
     other = other_language(current_language())
     with speaking(other):
+        if reader.reply_to is None and reader.seat_url:
+            return Part(
+                "", [Link(_("In English: your invitation to Living Forest"), f"{reader.seat_url}?lang={other}")]
+            )
         line = _("In English: you are invited to play the board game Living Forest. To accept, send this.")
         return Part("", [line, ready(reader, f"join; language {other}")])
 
@@ -113,7 +117,7 @@ def in_lobby(reader: Reader) -> list[Part]:
     items.append(ready(reader, f"cancel {game}", _("call the game off")))
     link = view["invite_url"] if reader.base_url else None
     passing = [Part("", [Link(_("Whoever has this link can take an open seat"), link)])] if link else []
-    return [*passing, Part(_("Wait, or as the host"), items)]
+    return [*passing, Part(_("Wait, or change the table"), items)]
 
 
 def own_table(reader: Reader) -> list[Item]:

@@ -1,6 +1,7 @@
 """What came of a reply, and what it asked to see."""
 
 from collections.abc import Sequence
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from livingforest_engine.text import guide, names
@@ -35,8 +36,10 @@ def of_games(games: Sequence[ListedGame], time_zone: str) -> Part:
         if seat_url:
             items.append(Link(_("Open it in your browser"), seat_url))
         if reply_to:
-            asking = offers.mailto(reply_to, f"Living Forest {summary['id']}", names.word("status"))
-            items.append(Link(_("Have it mailed to you"), asking))
+            sending = partial(offers.mailto, reply_to, f"Living Forest {summary['id']}")
+            items.append(Link(_("Have it mailed to you"), sending(names.word("status"))))
+            if summary["invited"]:
+                items.append(Link(_("Join it"), sending(names.word("join"))))
     if any(game.seat_url for game in games):
         items.append(_("Do not forward this mail: whoever has the link can play your seat."))
     return Part(_("Your games"), items or [no_games()])

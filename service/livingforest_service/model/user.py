@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from email.headerregistry import Address
 from typing import TypedDict
 
+from livingforest_engine.language import current_language
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
 from livingforest_service.model.stored import Stored
@@ -150,5 +151,7 @@ def checked_email(text: str) -> str:
         if "=?" in email or Address(addr_spec=email).addr_spec != email:
             raise EmailNotValidError("It cannot be written in a mail header.")
     except ValueError as error:
-        raise Problem("invalid", _('"{text}" is not a mail address. {why}', text=plain(text[:80]), why=error)) from None
+        # The validator gives its reasons only in English.
+        why = error if current_language() == "en" else _("Write just one, as in ana@example.org.")
+        raise Problem("invalid", _('"{text}" is not a mail address. {why}', text=plain(text[:80]), why=why)) from None
     return email

@@ -7,7 +7,7 @@ from livingforest_service.letters.reader import ReplyOutcome
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import HELP, NEWCOMER, AccountToken, Effect, Incoming
 from livingforest_service.model.limits import Limit
-from livingforest_service.model.orders.sorting import read_orders
+from livingforest_service.model.orders.sorting import SortedOrders, read_orders
 from livingforest_service.model.tables.table import no_longer_seated
 from livingforest_service.model.user import User, checked_email, is_sent_by
 from livingforest_service.model.work.account_notices import Welcome
@@ -50,25 +50,25 @@ def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, h
             if not is_theirs:
                 detail = _("It came from {other}. Reply from {email} instead.", other=incoming.sender, email=user.email)
                 raise Problem("forbidden", detail)
+            if _orders_meant(incoming).needing_a_game:
+                raise no_longer_seated() if had_seat else _sent_to_no_game()
             if incoming.unclear:
                 replies.answer_account(
                     service, work, user, replies.asking_about(incoming.unclear), incoming, Effect.NONE
                 )
             else:
-                _play(service, work, user, incoming, had_seat=had_seat)
+                _play(service, work, user, incoming)
         except Problem as problem:
             replies.answer_account(service, work, user, replies.refused(problem, incoming), incoming, Effect.NONE)
 
 
-def _play(service: Service, work: Work, user: User, incoming: Incoming, *, had_seat: bool) -> None:
+def _play(service: Service, work: Work, user: User, incoming: Incoming) -> None:
     replies.check_has_orders(incoming)
     orders = read_orders(incoming.orders)
-    if had_seat and orders.needing_a_game:
-        raise no_longer_seated()
-    done = account_orders.carry_out(service, user, orders, f"mail:{work.step}", incoming.sender_name)
+    done = account_orders.carry_out(service, user, orders, f"mail:{work.step}", incoming)
     outcome = ReplyOutcome([], done.notes, None, done.guides)
     if done.new_game:
-        replies.answer_at_new_table(service, work, done.new_game, replies.with_rules(user, outcome), incoming)
+        replies.answer_at_new_table(service, work, user, done.new_game, replies.with_rules(user, outcome), incoming)
     else:
         replies.answer_account(service, work, user, outcome, incoming, Effect.STORED if done.notes else Effect.NONE)
 
@@ -106,18 +106,25 @@ def _is_newcomer(service: Service, incoming: Incoming) -> bool:
 
 
 def _admitted(service: Service, incoming: Incoming) -> User | None:
-    users = service.store.users
+    """Someone who writes back `stop` or `no` wants no account."""
+    users, orders = service.store.users, _orders_meant(incoming)
     is_new = _is_newcomer(service, incoming) and not users.by_email(incoming.sender)
-    if is_new and service.settings.open_signup and _wants_in(incoming):
+    if is_new and service.settings.open_signup and orders.all and not orders.needing_a_game:
         return users.at_address(incoming.sender, incoming.language or "en")
     return None
 
 
-def _wants_in(incoming: Incoming) -> bool:
-    """Someone who writes back `stop` or `no` wants no account."""
-    meant = "\n".join(incoming.unclear["likely"][:1]) if incoming.unclear else incoming.orders
+def _orders_meant(incoming: Incoming) -> SortedOrders:
+    """Or those that an unclear reply would be offered."""
     try:
-        orders = read_orders(meant)
+        return read_orders("\n".join(incoming.unclear["likely"][:1]) if incoming.unclear else incoming.orders)
     except Problem:
-        return False
-    return bool(orders.all) and not orders.needing_a_game
+        return SortedOrders([])
+
+
+def _sent_to_no_game() -> Problem:
+    detail = _(
+        "That needs a game, and this mail belongs to none, so nothing was done. Send it in reply to that game's own "
+        "mail. The list below has a way to each of your games."
+    )
+    return Problem("invalid", detail)

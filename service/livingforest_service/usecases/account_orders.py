@@ -11,6 +11,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.letters import outcomes
 from livingforest_service.letters.reader import Shown
 from livingforest_service.model import limits
+from livingforest_service.model.incoming_mail import Incoming
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.orders import on_account
 from livingforest_service.model.orders.sorting import SortedOrders
@@ -30,16 +31,18 @@ class Done:
     new_game: Table | None = None
 
 
-def carry_out(service: Service, user: User, orders: SortedOrders, key: str | None, suggested_name: str = "") -> Done:
+def carry_out(
+    service: Service, user: User, orders: SortedOrders, key: str | None, mail: Incoming | None = None
+) -> Done:
     """A message that was sent to no game."""
     if orders.needing_a_game:
         raise _needs_a_game(orders)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
-        settings, notes = foresee(service, user, orders, suggested_name)
+        settings, notes = foresee(service, user, orders, mail.sender_name if mail else "")
         done = Done(change_account(service, user, settings, orders) if settings else user, notes, asked_to_see(orders))
         if Status() in orders.questions and "games" not in done.guides:
             done.guides.append("games")
-        set_table(service, done, orders, key)
+        set_table(service, done, orders, key, is_by_mail=mail is not None)
     return done
 
 
@@ -88,11 +91,11 @@ def change_account(service: Service, user: User, settings: AccountChange, orders
     return changed
 
 
-def set_table(service: Service, done: Done, orders: SortedOrders, key: str | None) -> None:
+def set_table(service: Service, done: Done, orders: SortedOrders, key: str | None, *, is_by_mail: bool) -> None:
     for order in orders.new_games:
         try:
             done.new_game = lobby.create(
-                service, done.user, *lobby.as_ordered(service, order), None, key and f"new {key}"
+                service, done.user, *lobby.as_ordered(service, order), None, key and f"new {key}", is_told=is_by_mail
             )
         except Problem as problem:
             if problem.code == "unavailable" or all(isinstance(each, New) for each in orders.all):

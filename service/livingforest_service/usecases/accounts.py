@@ -110,9 +110,8 @@ def with_name(service: Service, user: User, wanted: str | None) -> User:
 def any_name(service: Service, user: User, suggested: str) -> str:
     """For someone who cannot be asked: as suggested if that will do, and never after their address."""
     with suppress(Problem):
-        check_name_is_free(service, user, name := checked_name(suggested))
-        if name_key(name) != user.email.partition("@")[0]:
-            return name
+        if name_key(name := checked_name(suggested)) != user.email.partition("@")[0]:
+            return _free_name(service, name)
     return _free_name(service, f"{_('player')}-{tokens.new_id(4)}")
 
 

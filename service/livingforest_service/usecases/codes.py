@@ -28,4 +28,4 @@ def check(service: Service, holder: str, email: str, code: str) -> None:
 
 
 def wrong() -> Problem:
-    return Problem("unauthenticated", _("That code is wrong, used or expired. Ask for a new one."))
+    return Problem("unauthenticated", _("That code is wrong, used or expired. Check it, or ask for a new one."))

@@ -1,6 +1,6 @@
 """Setting a table, for the first time or as a rematch, and answering an invitation."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from livingforest_engine.bots import BOTS, DEFAULT_BOT
 from livingforest_engine.components import PLAYER_COUNTS
@@ -25,30 +25,42 @@ MOST_WORDS_FOR_PLAYERS = 15
 
 
 def create(
-    service: Service, host: User, players: Sequence[str], plan: Plan, entropy: str | None, key: str | None
+    service: Service,
+    host: User,
+    players: Sequence[str],
+    plan: Plan,
+    entropy: str | None,
+    key: str | None,
+    *,
+    is_told: bool = False,
 ) -> Table:
+    """A host who `is_told` gets an answer that shows the table, so their first turn needs no mail of its own."""
     guests = guests_of(service, host, players, plan)
     # Only those that are set, so that a repeat of a request to an earlier release still matches its receipt.
     extras = [plan.open_seats, plan.title, plan.options.on_decline != Options().on_decline]
     receipt = Receipt.for_request(host.id, key, "create", list(players), plan.options, *(extras if any(extras) else ()))
     if not (key and service.store.tables.has_receipt(receipt)):
         _check_room_to_host(service, host, guests, plan)
-    give_accounts(service, guests)
+    give_accounts(service, guests, {host.id})
     accounts.note_locale(service, host)
-    return service.store.tables.create(lobby.open_table(host, guests, plan, entropy, service.now()), receipt)
+    table = lobby.open_table(host, guests, plan, entropy, service.now())
+    if is_told:
+        table.settle(service.now())
+        table.numbered(0).told = table.numbered(0).turn
+    return service.store.tables.create(table, receipt)
 
 
 def guests_of(service: Service, host: User, players: Sequence[str], plan: Plan) -> list[Member]:
     """Changes nothing, and refuses a table that cannot be set."""
+    guests = [_guest(service, number, player.strip()) for number, player in enumerate(players[: max(PLAYER_COUNTS)], 1)]
     if len(players) + plan.open_seats + 1 not in PLAYER_COUNTS:
         detail = _(
             "A table takes 1 to 3 others, counting bots and open seats. That makes {count}.",
             count=len(players) + plan.open_seats,
         )
         raise Problem("invalid", detail)
-    guests = [_guest(service, number, player.strip()) for number, player in enumerate(players, 1)]
-    seated = [host.id, *(guest.user or guest.name for guest in guests if not guest.bot)]
-    if len(set(seated)) < len(seated):
+    named = [*{host.shown_name, host.email}, *(guest.name for guest in guests if not guest.bot)]
+    if len(set(named)) < len(named):
         raise Problem("invalid", _("Name each of the other players once, and not yourself."))
     return guests
 
@@ -69,6 +81,8 @@ def as_ordered(service: Service, order: New) -> tuple[list[str], Plan]:
 def invited_by(service: Service, host: User, player: str) -> Member:
     """One more guest for a table that is set. `give_accounts` must follow, once nothing can be refused."""
     guest = _guest(service, 0, player.strip())
+    if guest.name == host.email:
+        raise Problem("invalid", _("Name each of the other players once, and not yourself."))
     _count_invitations(service, host, 0 if guest.bot else 1)
     return guest
 
@@ -166,18 +180,23 @@ def _count_invitations(service: Service, host: User, count: int) -> None:
         service.enforce(Limit(f"invited:{host.id}", limits.INVITATIONS_SENT), detail)
 
 
-def give_accounts(service: Service, guests: Sequence[Member]) -> None:
+def give_accounts(service: Service, guests: Sequence[Member], seated: Set[str | None]) -> None:
+    """Someone invited both by name and by address gets one seat, and the other stays unanswered.
+
+    To refuse that would tell the host whose address it is.
+    """
+    taken = set(seated)
     for guest in guests:
-        if not (guest.bot or guest.user):
-            guest.user = service.store.users.at_address(guest.name, current_language()).id
+        if not guest.bot:
+            account = guest.user or service.store.users.at_address(guest.name, current_language()).id
+            guest.user = None if account in taken else account
+            taken.add(account)
 
 
 def _guest(service: Service, number: int, player: str) -> Member:
     if "@" in player:
         # Shown as the address until they join, so an invitation does not tell whether an account exists.
-        email = checked_email(player)
-        user = service.store.users.by_email(email)
-        return Member(number, email, user.id if user else None)
+        return Member(number, checked_email(player))
     word, colon, kind = name_key(player).partition(":")
     if word == "bot":
         if colon and kind not in BOTS:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from livingforest_engine.language import speaking
-from livingforest_engine.orders.commands import Join, Say
+from livingforest_engine.orders.commands import Join, Rematch, Say
 from livingforest_engine.orders.kinds import Ahead, GameOrder
 from livingforest_engine.text import names
 from livingforest_service import tokens
@@ -117,10 +117,11 @@ def _is_answered_elsewhere(
     service: Service, work: Work, message: play.Message, played: play.Played, outcome: ReplyOutcome, incoming: Incoming
 ) -> bool:
     """A new game gets a mail of its own, and someone who has left a table gets none from it."""
-    if played.new_game:
-        is_all = not message.orders.needing_a_game
+    is_rematch = Rematch() in message.orders.commands
+    if following := played.new_game or (is_rematch and service.store.tables.load(str(played.table.rematch))):
+        is_all = all(order == Rematch() for order in message.orders.needing_a_game)
         told = outcome if is_all else ReplyOutcome([], [], None, [])
-        replies.answer_at_new_table(service, work, played.new_game, told, incoming)
+        replies.answer_at_new_table(service, work, played.user, following, told, incoming)
         if is_all:
             return True
     if has_left := not played.table.seats(played.user.id):

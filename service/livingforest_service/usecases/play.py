@@ -8,7 +8,7 @@ from typing import NotRequired, TypedDict
 
 from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
-from livingforest_engine.orders.commands import Hint, Join, Rematch
+from livingforest_engine.orders.commands import Hint, Invite, Join, Rematch, Replace
 from livingforest_engine.orders.kinds import Order
 from livingforest_engine.view import line_ahead
 from livingforest_engine.viewing import as_if_drawing, state_seen
@@ -94,7 +94,7 @@ def play(service: Service, user: User, message: Message) -> Played:
         played.user = account_orders.change_account(service, user, settings, message.orders)
         played.table = service.store.tables.load(table.id)
     if message.orders.commands:
-        with speaking(played.user.language or current_language()):
+        with speaking(on_account.chosen_language(message.orders.settings) or current_language()):
             _answer_commands(service, message, played)
     return played
 
@@ -119,6 +119,7 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         lobby.check_room_to_play(service, user)
     if Rematch() in orders.commands:
         lobby.check_is_in_rematch(service, user, table)
+    next_number = table.next_number
     turn_before, is_late = member.turn, message.turn is not None and guards.is_late(table, member, message.turn)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
         settings, notes = account_orders.foresee(service, user, orders, message.sender_name)
@@ -127,7 +128,9 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         if "name" in settings:
             user = replace(user, name=settings["name"])
         result = at_table.receive(table, user, orders, now, partial(lobby.invited_by, service, user), is_late=is_late)
-    lobby.give_accounts(service, table.members)
+    if any(isinstance(order, Invite | Replace) for order in orders.commands):
+        invited = [guest for guest in table.members if guest.number >= next_number]
+        lobby.give_accounts(service, invited, {each.user for each in table.members if each not in invited})
     table.settle(now)
     # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.
     opens_turn = message.turn is not None and member.turn != turn_before and table.is_asked(member)
@@ -153,7 +156,7 @@ def _answer_commands(service: Service, message: Message, played: Played) -> None
     if Rematch() in orders.commands:
         played.table = lobby.rematch(service, played.user, played.table)
         played.notes.append(_("The rematch is game {id}.", id=played.table.rematch))
-    account_orders.set_table(service, played, orders, message.key)
+    account_orders.set_table(service, played, orders, message.key, is_by_mail=message.turn is not None)
     if Hint() in orders.questions:
         played.notes.append(_hint(service, played.user, played.table))
     played.guides = account_orders.asked_to_see(orders)

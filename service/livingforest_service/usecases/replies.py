@@ -39,7 +39,10 @@ def heard_from(service: Service, user: User, incoming: Incoming) -> User:
 
 def check_has_orders(incoming: Incoming) -> None:
     if not incoming.orders.strip():
-        detail = _("Your reply held no orders. Write them above the quoted mail, each on a line of its own.")
+        detail = _(
+            "Your reply held no orders that the game knows. Send one of those below, on a line of its own above the "
+            "quoted mail."
+        )
         raise Problem("unreadable", detail)
 
 
@@ -64,10 +67,14 @@ def refused(problem: Problem, incoming: Incoming) -> ReplyOutcome:
     return ReplyOutcome(problem.extra.get("played", []), notes, problem.detail, [])
 
 
-def answer_at_new_table(service: Service, reply: Work, table: Table, outcome: ReplyOutcome, incoming: Incoming) -> None:
-    """So that a reply to the answer goes to the game that its host has just set."""
+def answer_at_new_table(
+    service: Service, reply: Work, user: User, table: Table, outcome: ReplyOutcome, incoming: Incoming
+) -> None:
+    """So that a reply to the answer goes to the game that its reader has just set or joined."""
     answer = Answer(outcome, Parent(between_turns(0), incoming.identity))
-    service.store.queues.add_once(Work(answer.kind, table.id, 0, reply.step), service.now(), answer.stored())
+    service.store.queues.add_once(
+        Work(answer.kind, table.id, table.member_for(user.id).number, reply.step), service.now(), answer.stored()
+    )
 
 
 def answer_account(

@@ -50,6 +50,7 @@ def trade_code(service: Service, address: str, code: str, name: str | None, invi
     is_made_up = not (user.name or name)
     # Named first, so that a taken name does not use the code up.
     user = _use_up(service, email, accounts.with_name(service, user, name))
+    accounts.note_locale(service, user)
     token = service.store.users.add_token(user)
     return {"token": token, "id": token_id(token), "name": user.name, "is_name_made_up": is_made_up}
 
@@ -108,4 +109,6 @@ def _admitted(service: Service, email: str, invite: str) -> User:
 def _use_up(service: Service, holder: str, user: User) -> User:
     if not service.store.logins.use_up(holder):
         raise codes.wrong()
-    return accounts.update(service, user, ADDRESS_WORKS | {"locale": current_language()})
+    return accounts.update(
+        service, user, ADDRESS_WORKS if user.name else ADDRESS_WORKS | {"locale": current_language()}
+    )

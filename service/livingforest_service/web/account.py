@@ -19,6 +19,7 @@ from livingforest_service.web.browser import Browser, page_for
 from livingforest_service.web.translation import _
 
 PATH = "/account"
+USUAL_QUIET = "22:00-08:00"
 
 
 def blueprint(service: Service) -> Blueprint:
@@ -37,7 +38,7 @@ def blueprint(service: Service) -> Blueprint:
     return routes
 
 
-def _show(browser: Browser, refusal: Problem | None = None, new_token: str = "") -> Response:
+def _show(browser: Browser, refusal: Problem | None = None) -> Response:
     assert browser.caller
     service, zone = browser.service, browser.user.time_zone
     return browser.page(
@@ -45,9 +46,9 @@ def _show(browser: Browser, refusal: Problem | None = None, new_token: str = "")
         refusal,
         account=accounts.show(service, browser.user),
         tokens=callers.list_tokens(service, browser.caller),
-        new_token=new_token,
         section=request.values.get("open", ""),
         zones=list(dict.fromkeys(["UTC", zone, *preferences.city_zones()])),
+        usual_quiet=USUAL_QUIET,
         usual_format=preferences.usual_format,
         today=datetime.fromtimestamp(service.now(), ZoneInfo(zone)).date(),
     )
@@ -61,7 +62,7 @@ def _done(browser: Browser, *notes: str) -> Response:
 
 def _save(browser: Browser, change: AccountChange) -> Response:
     user = accounts.change_settings(browser.service, browser.user, change)
-    with speaking(change.get("language") or pages.language(user.speaks)):
+    with speaking(change.get("language") or pages.language(user)):
         return _done(browser, _("Saved."))
 
 
@@ -81,7 +82,11 @@ def _notices(browser: Browser) -> Response:
     notices = NoticeSettings(
         mail="turn" if "mail" in form else "none", reveal="reveal" in form, confirm="confirm" in form
     )
-    notices["quiet"] = preferences.checked_quiet_hours(f"{start}-{end}") if "quiet" in form else None
+    # Whoever changes the times wants them kept, box or no box.
+    is_quiet = "quiet" in form or (
+        bool(start and end) and f"{start}-{end}" != (browser.user.notices.get("quiet") or USUAL_QUIET)
+    )
+    notices["quiet"] = preferences.checked_quiet_hours(f"{start}-{end}") if is_quiet else None
     return _save(browser, {"notices": notices})
 
 
@@ -100,8 +105,8 @@ def _away(browser: Browser) -> Response:
 
 
 def _order(browser: Browser, order: AccountOrder) -> Response:
-    done = account_orders.carry_out(browser.service, browser.user, SortedOrders([order]), None)
-    return _done(browser, *done.notes)
+    account_orders.carry_out(browser.service, browser.user, SortedOrders([order]), None)
+    return _done(browser, _("Saved."))
 
 
 def _begin_move(browser: Browser) -> Response:
@@ -115,8 +120,8 @@ def _finish_move(browser: Browser) -> Response:
 
 
 def _new_token(browser: Browser) -> Response:
-    """Shown in this answer alone, since nothing keeps it."""
-    return _show(browser, new_token=callers.add_token(browser.service, browser.user))
+    token = callers.add_token(browser.service, browser.user)
+    return _done(browser, _("Copy your new token now. It is not shown again."), f"`{token}`")
 
 
 def _revoke_token(browser: Browser) -> Response:

@@ -14,12 +14,13 @@ from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.limits import DAY
 from livingforest_service.model.user import User
-from livingforest_service.usecases import callers, links
+from livingforest_service.usecases import callers, games, links
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import cookies, pages
 from livingforest_service.web.translation import _
 
-VISITOR = "visitor"
+SEAT, VISITOR = "seat", "visitor"
+MOST_SEATS_CLOSED = 20  # each takes a header, and a proxy may allow 4 KB of them
 SESSION_SECONDS = 180 * DAY  # from the last look at the home page
 _NEXT_PAGE = re.compile(r"/(?:account|new|next|games/[a-z0-9]{8}(?:/[0-9]{1,2})?|join/[a-z0-9-]{1,50})")
 
@@ -83,6 +84,9 @@ class Browser:
     def signed_out(self, note: str) -> Response:
         response = self.go("/", [note])
         response.delete_cookie(self._cookie)
+        # The next person at this browser must not find seats open that links opened before signing in.
+        for entry in games.entries(self.service, self.user)[0][:MOST_SEATS_CLOSED]:
+            response.delete_cookie(SEAT, pages.seat_path(entry.game["id"], entry.number))
         return response
 
 
@@ -94,7 +98,7 @@ def page_for(service: Service, needs: Literal["anyone", "account", "name"]) -> C
         def serve(**path: Any) -> Response:
             browser = Browser(service)
             user = browser.caller and browser.caller.user
-            with speaking(pages.language(user.speaks if user else None)):
+            with speaking(pages.language(user)):
                 if user:
                     service.requests.count(user.id)
                 elif needs != "anyone":

@@ -20,7 +20,7 @@ def blueprint(service: Service) -> Blueprint:
         """A mail program's one-click POST has none of our fields, and stops the mail."""
         if not (user := links.unsubscriber(service, link)):
             return _dead(service)
-        with speaking(pages.language(user.speaks)):
+        with speaking(pages.language(user)):
             if request.method == "POST":
                 wanted = "turn" if request.form.get("mail") == "turn" else "none"
                 user = accounts.change_settings(service, user, {"notices": {"mail": wanted}})
@@ -35,7 +35,7 @@ def blueprint(service: Service) -> Blueprint:
         if not (found := links.read(service, "address", link)):
             return _dead(service)
         user, other = found
-        with speaking(pages.language(user.speaks)):
+        with speaking(pages.language(user)):
             try:
                 return _move(service, user, other)
             except Problem as problem:

@@ -48,7 +48,13 @@ def blueprint(service: Service) -> Blueprint:
                 return _join(browser, table, link)
             except Problem as problem:
                 refusal = problem
-        return browser.page("join.html", refusal, view=view_for(table, None), then=open_seats.path_of(table))
+        return browser.page(
+            "join.html",
+            refusal,
+            view=view_for(table, None),
+            then=open_seats.path_of(table),
+            kept_seat=member and pages.seat_path(table.id, member.number),
+        )
 
     return routes
 

@@ -1,5 +1,6 @@
 """What every page shares: its templates, its language and its headers."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
@@ -8,14 +9,16 @@ from typing import Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-from flask import Response, request
+from flask import Response, g, request
 from jinja2 import Environment
+from markupsafe import Markup, escape
 
 from livingforest_engine import components as box
 from livingforest_engine.language import LANGUAGES, current_language
 from livingforest_engine.text import ahead, facts, guide, names, table
 from livingforest_engine.view import has_begun, has_ended, your_seat
 from livingforest_engine.viewing import as_if_drawing
+from livingforest_service.model.user import User
 from livingforest_service.templating import templates_of
 from livingforest_service.web import art
 from livingforest_service.web.translation import _, ngettext
@@ -35,11 +38,15 @@ HEADERS = {
 }
 
 
-def language(fallback: str | None = None) -> str:
-    """The one chosen on a page, else the player's own, else the browser's."""
-    choices = (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE), fallback)
+def language(user: User | None = None) -> str:
+    """The one chosen on a page, else the player's own, else the browser's. An error page keeps to the same."""
+    # Someone who has only been invited has their inviter's.
+    own = user and (user.language or (user.name and user.locale))
+    choices = (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE), own, g.get("language"))
     chosen = next((code for code in choices if code in LANGUAGES), None)
-    return chosen or request.accept_languages.best_match(LANGUAGES, "en")
+    found = chosen or request.accept_languages.best_match(LANGUAGES, user.locale if user else "en")
+    g.language = found
+    return found
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:
@@ -63,6 +70,11 @@ def notice(
 
 def seat_path(game: str, number: int) -> str:
     return f"/games/{game}/{number}"
+
+
+def _with_code(text: str) -> Markup:
+    """The service's sentences put orders in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _in_language(code: str) -> str:
@@ -89,5 +101,6 @@ def _templates() -> Environment:
     environment.globals |= {"seat_path": seat_path, "ZoneInfo": ZoneInfo}
     environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing}
     environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}
+    environment.filters["with_code"] = _with_code
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
     return environment

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Response, request
 
-from livingforest_engine.language import speaking
+from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.orders.commands import Rematch
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
@@ -12,11 +12,9 @@ from livingforest_service.usecases import games, links, play, seats
 from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import cookies, forms, pages, signing_in, table_page
-from livingforest_service.web.browser import Browser, is_our_form, page_for
+from livingforest_service.web.browser import SEAT, Browser, is_our_form, page_for
 from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
-
-SEAT_COOKIE = "seat"
 
 
 def blueprint(service: Service) -> Blueprint:
@@ -31,12 +29,15 @@ def blueprint(service: Service) -> Blueprint:
                 heading = _("This link is wrong, or no longer works. Sign in to reach your games.")
                 return signing_in.form(browser, heading, "", status=404)
         path = pages.seat_path(*found.subject)
-        response = pages.see_other(path)
-        if found.is_live:
-            # It outlasts the link, so that the seat's page can still offer a fresh one.
-            cookies.keep(service, response, SEAT_COOKIE, link, pages.YEAR_SECONDS, path)
-        elif not (browser.caller and browser.user.id == found.owner.id):
+        response = pages.see_other(
+            path + (f"?lang={request.args['lang']}" if request.args.get("lang") in LANGUAGES else "")
+        )
+        if browser.caller and browser.user.id == found.owner.id:
+            return response
+        if not found.is_live:
             return _fresh_link(browser, link, found, is_wanted=browser.is_sending, status=404)
+        # It outlasts the link, so that the seat's page can still offer a fresh one.
+        cookies.keep(service, response, SEAT, link, pages.YEAR_SECONDS, path)
         return response
 
     @routes.get("/games/<string(length=8):game>")
@@ -46,7 +47,7 @@ def blueprint(service: Service) -> Blueprint:
 
     @routes.route("/games/<game>/<int:number>", methods=["GET", "POST"])
     def seat(game: str, number: int) -> Response:
-        browser, link, path = Browser(service), request.cookies.get(SEAT_COOKIE, ""), pages.seat_path(game, number)
+        browser, link, path = Browser(service), request.cookies.get(SEAT, ""), pages.seat_path(game, number)
         found = links.trace(service, "seat", link) if link else None
         found = found if found and found.subject == [game, number] else None
         signed_in = browser.caller and browser.user
@@ -56,7 +57,7 @@ def blueprint(service: Service) -> Blueprint:
             with speaking(pages.language()):
                 return signing_in.form(browser, _("Sign in to open this seat."), path, status=403)
         visit = Visit(service, game, path, user, is_signed_in=signed_in is not None and signed_in.id == user.id)
-        with speaking(pages.language(user.speaks)):
+        with speaking(pages.language(user)):
             service.requests.count(user.id)
             return _receive(visit) if browser.is_sending else _show(visit)
 
@@ -65,17 +66,22 @@ def blueprint(service: Service) -> Blueprint:
 
 def _fresh_link(browser: Browser, link: str, found: links.Traced, *, is_wanted: bool, status: int) -> Response:
     """It goes to the link's owner alone, whoever asks."""
-    with speaking(pages.language(found.owner.speaks)):
+    with speaking(pages.language(found.owner)):
         refusal = None
         if is_wanted:
             try:
                 seats.mail_link(browser.service, found.owner, found.subject[0])
             except Problem as problem:
                 refusal = problem
-        is_sent, then = is_wanted and not refusal, pages.seat_path(*found.subject)
-        return browser.page(
-            "fresh_link.html", refusal, 200 if is_sent else status, link=link, is_sent=is_sent, then=then
-        )
+            else:
+                is_sent = browser.service.settings.smtp is not None
+                note = (
+                    _("A fresh link is on its way to this seat's player.")
+                    if is_sent
+                    else _("A fresh link has been made.")
+                )
+                return browser.go(request.path, [note])
+        return browser.page("fresh_link.html", refusal, status, link=link, then=pages.seat_path(*found.subject))
 
 
 def _show(visit: Visit) -> Response:

@@ -28,7 +28,8 @@ def blueprint(service: Service) -> Blueprint:
             sign_in.request_code(service, email, then)
         except Problem as problem:
             return form(browser, _("Sign in"), then, refusal=problem)
-        response = browser.go("/sign-in/code")
+        is_again = email in cookies.signed(service, AWAITED_CODE)
+        response = browser.go("/sign-in/code", [_("From now on, only the newest code works.")] if is_again else [])
         cookies.keep_signed(service, response, AWAITED_CODE, [email, then], HOUR)
         return response
 

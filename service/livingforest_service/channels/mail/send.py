@@ -38,7 +38,9 @@ def send(settings: Settings, message: EmailMessage) -> None:
             return
         with _logged_in(settings.smtp, settings.mail_from) as smtp:
             try:
-                smtp.send_message(message)
+                # Not `send_message`, which puts ">" before a line that begins with "From".
+                data = message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
+                smtp.sendmail(parseaddr(message["From"])[1], [parseaddr(message["To"])[1]], data)
             except smtplib.SMTPRecipientsRefused as error:
                 _blame_relay_if_it_refuses_all(smtp, parseaddr(settings.mail_from)[1], *error.recipients.values())
                 raise

@@ -39,7 +39,10 @@ def verdict(shape: Shape, openings: Sequence[Phrased], place: Place) -> Verdict:
         return Verdict.IN_SIGNATURE
     # On its own, a word that is no player or zone is refused, and that spoils nothing.
     is_risky = place.is_beside_orders or any(each.verb in FREE_TEXT for each in openings)
-    may_be_a_job = not place.is_first and any(each.verb == "title" and is_label(each) for each in openings)
+    stands_apart = place.starts_paragraph and shape is Shape.LIKE_A_SIGNATURE
+    may_be_a_job = not place.is_first and any(
+        each.verb == "title" and (is_label(each) or stands_apart) for each in openings
+    )
     if shape is Shape.DOUBTFUL or (shape is Shape.LIKE_PROSE and is_risky) or may_be_a_job:
         return Verdict.ORDER_OR_PROSE
     return Verdict.COUNTS

@@ -135,7 +135,9 @@ def _is_meant_all_the_same(words: Sequence[str], plain: Sequence[str], phrased: 
     if phrased.verb in FREE_TEXT:
         is_terse = len(plain) <= _LONGEST_NAME and not cues.has_function_word(_lower_case(plain, phrased))
         return is_terse and (is_deliberate(phrased) or is_label(phrased))
-    return bool(words) and (words[0] not in plain or (is_deliberate(phrased) and len(plain) < len(words)))
+    # "Invite my sister jo@example.org" must not be passed over, least of all above `start`.
+    is_an_instruction = is_deliberate(phrased) or phrased.verb in ("invite", "replace")
+    return bool(words) and (words[0] not in plain or (is_an_instruction and len(plain) < len(words)))
 
 
 def _lower_case(words: Sequence[str], phrased: Phrased) -> str:

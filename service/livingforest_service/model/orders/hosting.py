@@ -42,6 +42,6 @@ def carry_out(table: Table, user: User, order: HostOrder, now: float, find_guest
             return _("The game has begun.")
         case Cancel():
             lobby.cancel(table, user)
-            return _("This game was cancelled.")
+            return _("You have called the game off.")
         case _:
             assert_never(order)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
-from livingforest_engine.text.names import plain
+from livingforest_engine.text.names import order, plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.member import Member
@@ -67,7 +67,8 @@ def join(table: Table, user: User, entropy: str | None) -> None:
         _sit_down(member, entropy)
         event = table.log_about(member, "joined")
         begin_if_full(table)
-        if member.by_link and table.state is None:  # the host cannot know who else will come, and may want to start
+        is_last_invited = all(other.joined for other in table.members)
+        if table.state is None and (member.by_link or is_last_invited):  # the host may want to start now
             notices.owe(table, table.numbered(0), notices.News(event))
 
 
@@ -138,4 +139,10 @@ def begin_if_full(table: Table) -> None:
 def refuse_if_begun(table: Table) -> None:
     table.refuse_if_ended()
     if table.state:
-        raise Problem("forbidden", _("This game has begun, and others are playing it."))
+        raise Problem(
+            "forbidden",
+            _(
+                "This game has begun, and others are playing it. To leave it, send `{order}`.",
+                order=order(f"resign {table.id}"),
+            ),
+        )

@@ -56,7 +56,7 @@ def invite(table: Table, host: Member, make_guest: Callable[[], Member], now: fl
     if len(table.members) >= max(PLAYER_COUNTS):
         raise Problem("invalid", _("The table is full. Replace someone instead."))
     guest = make_guest()
-    if not guest.bot and (table.seats(guest.user) if guest.user else guest.name in table.names):
+    if not guest.bot and guest.name in table.names:
         raise Problem("invalid", _("{name} is at this table already.", name=names.plain(guest.name)))
     _add(table, guest, now)
     lobby.begin_if_full(table)
@@ -98,11 +98,11 @@ def free_declined(table: Table, now: float) -> None:
 def _check_may_reseat(table: Table, member: Member) -> None:
     lobby.refuse_if_begun(table)
     if not member.is_host:
-        raise Problem("forbidden", _("Only the host can change who plays. Ask them in the chat."))
+        raise Problem("forbidden", _("Only the host can start the game or change who plays. Ask them in the chat."))
 
 
 def _add(table: Table, guest: Member, now: float) -> None:
-    guest.number, guest.counted = len(table.members) + len(table.former), now
+    guest.number, guest.counted = table.next_number, now
     if guest.number > LAST_NUMBER:
         raise Problem("invalid", _("This table's seats have changed hands too often. Set a new one."))
     table.members.append(guest)
@@ -110,8 +110,9 @@ def _add(table: Table, guest: Member, now: float) -> None:
 
 
 def _send_away(table: Table, guest: Member, now: float) -> None:
-    if guest.user:
+    if not guest.bot:
         table.log_about(guest, "unseated")
+    if guest.user:
         notice = Unseated(guest.user, name_as_seen(guest, table.numbered(0).name))
         table.new_notices.append((Work(notice.kind, table.id, guest.number), notice.stored()))
     _remove(table, guest, now, was_unseated=True)

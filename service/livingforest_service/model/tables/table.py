@@ -96,6 +96,10 @@ class Table(Stored):
     def seats(self, user_id: str) -> bool:
         return any(member.user == user_id for member in self.members)
 
+    @property
+    def next_number(self) -> int:
+        return len(self.members) + len(self.former)
+
     def has_number(self, number: int) -> bool:
         """A guest can leave a lobby while work for them is still owed."""
         return any(member.number == number for member in self.members)
