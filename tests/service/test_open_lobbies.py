@@ -230,14 +230,11 @@ def test_a_refused_message_makes_no_account_and_no_name(world, host):
     assert host.send("invite zed@example.org; invite zed@example.org").status_code == 422
     for typed in ("name Ana; new bot turn_limit=9x", "join; timezone Mars"):
         assert "Refused" in said_in(invitee.reply(typed, invitation))
-    page = Phone(world, "ana", "es").open(link_in(invitation, "seat"))
+    page = Phone(world, "ana").open(link_in(invitation, "seat") + "?lang=es")
     host.play("replace 1")
     assert page.tap("Unirme", name="Not Ana").status == 404
-    assert (
-        users.by_email("zed@example.org"),
-        users.by_email(invitee.email).name,
-        users.by_email(invitee.email).speaks,
-    ) == (None, None, "en")
+    ana = users.by_email(invitee.email)
+    assert (users.by_email("zed@example.org"), ana.name, ana.locale) == (None, None, "en")
 
 
 def test_the_second_try_of_a_reply_that_leaves_the_table_does_the_rest_of_it(world, host, monkeypatch):
