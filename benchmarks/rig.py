@@ -68,7 +68,7 @@ def play_through(deal: int, bot: str, now: float) -> Iterator[tuple[Table, tuple
     """A game between four people who play like a bot: the table before each move or resolution, and at the end."""
     users = [User(str(number), "", f"player{number}") for number in range(4)]
     guests = [Member(number, "", user.id) for number, user in enumerate(users)][1:]
-    table = lobby.open_table(users[0], guests, Options(), "entropy", now)
+    table = lobby.open_table(users[0], guests, lobby.Plan(Options()), "entropy", now)
     table.seed = tokens.hashed(f"benchmark {deal}")
     for user in users:
         lobby.join(table, user, "entropy")
@@ -82,9 +82,13 @@ def play_through(deal: int, bot: str, now: float) -> Iterator[tuple[Table, tuple
         member = table.members[seat := rng.choice(table.game.waiting_for)]
         move = str(BOTS[bot](view_for(table, member), rules.legal_moves(table.game, seat), rng))
         yield table, (seat, move)
-        at_table.receive(table, users[int(str(member.user))], read_orders(move), now)
+        at_table.receive(table, users[int(str(member.user))], read_orders(move), now, _no_guest)
     table.settle(now)
     yield table, None
+
+
+def _no_guest(player: str) -> Member:
+    raise AssertionError(f"A bot's move invited {player}.")
 
 
 def moments_of(deal: int, now: float) -> dict[str, Moment]:
