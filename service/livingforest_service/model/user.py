@@ -65,7 +65,7 @@ class User(Stored):
     name: str | None = None  # None for an invited address, until its owner signs in
     created: float = 0
     language: str | None = None  # the player's choice
-    locale: str = "en"  # the language of their latest sign-in or table, or else of whoever invited them
+    locale: str = "en"  # of their latest table or sign-in by API, else of their first sign-in, else their inviter's
     time_zone: str = "UTC"
     notices: NoticeSettings = field(default_factory=NoticeSettings)
     away_until: float = 0

@@ -107,9 +107,12 @@ def _is_newcomer(service: Service, incoming: Incoming) -> bool:
 
 def _admitted(service: Service, incoming: Incoming) -> User | None:
     """Someone who writes back `stop` or `no` wants no account."""
-    users, orders = service.store.users, _orders_meant(incoming)
+    users = service.store.users
     is_new = _is_newcomer(service, incoming) and not users.by_email(incoming.sender)
-    if is_new and service.settings.open_signup and orders.all and not orders.needing_a_game:
+    if not (is_new and service.settings.open_signup):
+        return None
+    orders = _orders_meant(incoming)
+    if orders.all and not orders.needing_a_game:
         return users.at_address(incoming.sender, incoming.language or "en")
     return None
 

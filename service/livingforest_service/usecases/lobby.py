@@ -61,7 +61,7 @@ def guests_of(service: Service, host: User, players: Sequence[str], plan: Plan) 
         raise Problem("invalid", detail)
     named = [*{host.shown_name, host.email}, *(guest.name for guest in guests if not guest.bot)]
     if len(set(named)) < len(named):
-        raise Problem("invalid", _("Name each of the other players once, and not yourself."))
+        raise _named_twice()
     return guests
 
 
@@ -82,7 +82,7 @@ def invited_by(service: Service, host: User, player: str) -> Member:
     """One more guest for a table that is set. `give_accounts` must follow, once nothing can be refused."""
     guest = _guest(service, 0, player.strip())
     if guest.name == host.email:
-        raise Problem("invalid", _("Name each of the other players once, and not yourself."))
+        raise _named_twice()
     _count_invitations(service, host, 0 if guest.bot else 1)
     return guest
 
@@ -191,6 +191,10 @@ def give_accounts(service: Service, guests: Sequence[Member], seated: Set[str | 
             account = guest.user or service.store.users.at_address(guest.name, current_language()).id
             guest.user = None if account in taken else account
             taken.add(account)
+
+
+def _named_twice() -> Problem:
+    return Problem("invalid", _("Name each of the other players once, and not yourself."))
 
 
 def _guest(service: Service, number: int, player: str) -> Member:

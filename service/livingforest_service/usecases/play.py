@@ -8,7 +8,7 @@ from typing import NotRequired, TypedDict
 
 from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
-from livingforest_engine.orders.commands import Hint, Invite, Join, Rematch, Replace
+from livingforest_engine.orders.commands import Hint, Join, Rematch
 from livingforest_engine.orders.kinds import Order
 from livingforest_engine.view import line_ahead
 from livingforest_engine.viewing import as_if_drawing, state_seen
@@ -128,8 +128,7 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         if "name" in settings:
             user = replace(user, name=settings["name"])
         result = at_table.receive(table, user, orders, now, partial(lobby.invited_by, service, user), is_late=is_late)
-    if any(isinstance(order, Invite | Replace) for order in orders.commands):
-        invited = [guest for guest in table.members if guest.number >= next_number]
+    if invited := [guest for guest in table.members if guest.number >= next_number]:
         lobby.give_accounts(service, invited, {each.user for each in table.members if each not in invited})
     table.settle(now)
     # A reply that opens its sender's turn, as `join` can, is answered with that turn's mail.

@@ -70,18 +70,17 @@ def _fresh_link(browser: Browser, link: str, found: links.Traced, *, is_wanted: 
         refusal = None
         if is_wanted:
             try:
-                seats.mail_link(browser.service, found.owner, found.subject[0])
+                return _mail_link(browser, found)
             except Problem as problem:
                 refusal = problem
-            else:
-                is_sent = browser.service.settings.smtp is not None
-                note = (
-                    _("A fresh link is on its way to this seat's player.")
-                    if is_sent
-                    else _("A fresh link has been made.")
-                )
-                return browser.go(request.path, [note])
         return browser.page("fresh_link.html", refusal, status, link=link, then=pages.seat_path(*found.subject))
+
+
+def _mail_link(browser: Browser, found: links.Traced) -> Response:
+    seats.mail_link(browser.service, found.owner, found.subject[0])
+    if browser.service.settings.smtp is None:
+        return browser.go(request.path, [_("A fresh link has been made.")])
+    return browser.go(request.path, [_("A fresh link is on its way to this seat's player.")])
 
 
 def _show(visit: Visit) -> Response:
