@@ -16,13 +16,12 @@ from livingforest_engine.language import LANGUAGES
 from livingforest_service import tokens
 from tests.service.late_game import late_table, links_of, play_until, to_the_end
 from tests.service.world import World, seeded_secrets
-from tests.support.browser import PHONE, chromium, is_too_wide, serving
+from tests.support.browser import PHONE, PHONE_HEIGHT, chromium, is_too_wide, serving, settle
 from tests.support.mailbox import Mailbox
 from tests.support.redis_server import RedisServer
 from tools.screenshots import IMAGES, SCHEMES, side_by_side
 
 DESKTOP = 1280
-README_HEIGHT = 1085
 
 
 def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
@@ -32,50 +31,53 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     other.play("say Leave a Fire for the rest of us!")
     seat = links_of(player)["seat"]
     yield "act", seat, []
-    yield "attract", seat, ["#action-attract summary", "#action-attract .pick"]
+    yield "attract", seat, ["#action-attract summary", "#action-attract .pick:has(:enabled)"]
     yield "plant", seat, ["#action-plant summary", "#action-plant .pick", "#action-plant .cell.pick"]
+    yield "move", seat, ["#action-move summary"]
     yield "preview", seat, ["#action-move summary", "#move-2", "#pick-move [name=preview]", "#draft p"]
-    yield "waiting", links_of(other)["seat"], ["#auto summary"]
+    for part in ("circle", "reserve", "seats", "talk", "history", "more", "guides"):
+        yield part, f"{seat}#{part}", []
+    yield "waiting", links_of(other)["seat"], []
+    player.play("extinguish max; pass; ahead draw safe")
+    yield "ahead", seat, []
     play_until(world, game, lambda state: state.phase == "draw")
-    player.play("draw safe")
     yield "draw", seat, []
     to_the_end(world, game)
-    yield "over", links_of(player)["watch"], []
+    yield "over", seat, []
+    yield "replay", links_of(player)["watch"] + "?step=60", []
     yield "front", world.service.settings.base_url, []
 
 
-def shoot(
-    browser: Browser, url: str, clicks: list[str], language: str, width: int, scheme: str, *, whole: bool = True
-) -> bytes:
-    page = browser.new_page(viewport={"width": width, "height": README_HEIGHT}, color_scheme=scheme)
+def shoot(browser: Browser, url: str, clicks: list[str], language: str, size: tuple[int, int], scheme: str) -> bytes:
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]}, color_scheme=scheme)
     page.context.add_cookies([{"name": "lang", "value": language, "domain": "127.0.0.1", "path": "/"}])
     page.goto(url)
     for selector in clicks:
+        settle(page)
         page.locator(selector).first.click()
-    page.evaluate("scrollTo(0, 0)")
     if is_too_wide(page):
-        sys.exit(f"This page is wider than {width} pixels: {page.inner_text('h1')}")
-    image = page.screenshot(full_page=whole)
+        sys.exit(f"This page is wider than {size[0]} pixels: {page.inner_text('h1')}")
+    image = page.screenshot(animations="disabled", full_page=size[0] == DESKTOP)
     page.close()
     return image
 
 
 def for_readme(browser: Browser, world: World) -> None:
-    screens = {"act": (DESKTOP, "light"), "draw": (PHONE, "dark")}
+    schemes = {"act": "light", "plant": "light", "preview": "dark", "draw": "dark"}
     images = [
-        shoot(browser, url, clicks, "en", *screens[name], whole=False)
+        shoot(browser, url, clicks, "en", (PHONE, PHONE_HEIGHT), schemes[name])
         for name, url, clicks in scenes(world)
-        if name in screens
+        if name in schemes
     ]
-    side_by_side(browser, images, IMAGES / "table.png", scale=0.625)
+    side_by_side(browser, images, IMAGES / "table.png")
 
 
 def for_review(browser: Browser, world: World, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, url, clicks in scenes(world):
-        for language, width, scheme in product(LANGUAGES, (PHONE, DESKTOP), SCHEMES):
-            image = shoot(browser, url, clicks, language, width, scheme)
-            (folder / f"{name}-{language}-{width}-{scheme}.png").write_bytes(image)
+        for language, size, scheme in product(LANGUAGES, ((PHONE, PHONE_HEIGHT), (DESKTOP, 800)), SCHEMES):
+            image = shoot(browser, url, clicks, language, size, scheme)
+            (folder / f"{name}-{language}-{size[0]}-{scheme}.png").write_bytes(image)
 
 
 def main(arguments: list[str]) -> None:

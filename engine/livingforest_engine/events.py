@@ -9,6 +9,9 @@ from typing import Literal, NotRequired, TypedDict, TypeGuard
 class _Event(TypedDict):
     n: NotRequired[int]  # the service numbers the events that a viewer sees
     round: int
+    at: NotRequired[str | None]  # when this viewer could first see it
+    logged: NotRequired[int]  # in place of `at` in the service's own log, in Unix seconds
+    by_bot: NotRequired[bool]  # of a bot's move in a person's seat
 
 
 # What the rules log.

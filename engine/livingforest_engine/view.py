@@ -54,6 +54,13 @@ class DroppedPlan(TypedDict):
     why: str
 
 
+class LastMoved(TypedDict):
+    """The latest turn in which the viewer sent moves themselves."""
+
+    round: int
+    phase: Literal["draw", "action"]
+
+
 class AheadView(TypedDict):
     """The viewer's Help Line of the next round, and their cards as it leaves them."""
 
@@ -94,6 +101,7 @@ class ServedYou(TypedDict):
     can_draw_ahead: bool
     ahead: AheadView | None
     draws_ahead: Habit | None
+    last_moved: LastMoved | None
 
 
 class You(DealtYou, ServedYou):

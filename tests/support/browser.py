@@ -12,7 +12,8 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 AXE = Path(__file__).resolve().parents[2] / ".tools" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
 NO_CHROMIUM = "No chromium is on PATH. Install your system's package of that name."
-PHONE = 360
+NO_FIREFOX = "No firefox is on PATH. On Debian, install firefox-esr."
+PHONE, PHONE_HEIGHT = 360, 640
 
 
 def need(is_there, reason):
@@ -44,6 +45,12 @@ def serving(world):
     finally:
         world.service.store.wakeups.release_all()
         server.shutdown()
+
+
+def settle(page):
+    """Until all that was sent is answered, and then as if the buttons had had their time to arrive."""
+    page.wait_for_selector("#table:not([aria-busy])", state="attached")
+    page.evaluate("document.getAnimations().forEach(each => each.finish())")
 
 
 def is_too_wide(page):

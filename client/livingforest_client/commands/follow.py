@@ -12,7 +12,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
-from livingforest_engine.view import View, has_ended
+from livingforest_engine.view import View, has_begun, has_ended
 
 
 def status_command(ctx: typer.Context, game: GameArgument = None) -> None:
@@ -28,8 +28,10 @@ def status_command(ctx: typer.Context, game: GameArgument = None) -> None:
         streams.show_json(view)
         return
     from livingforest_client.terminal import screens
+    from livingforest_engine.rules.history import since_last_move
 
-    streams.show(screens.whole_table(view))
+    happened = since_last_move(run.client.events(view["id"]), view) if has_begun(view) else []
+    streams.show(screens.whole_table(view, [event for event in happened if event["round"]]))
     screens.suggest_next(run, view)
 
 
@@ -81,10 +83,11 @@ def wait_command(
         streams.show_json(view)
         if not has_ended(view):
             return
+    from livingforest_engine.text.ending import how_it_was_won
     from livingforest_engine.text.table import headline
 
     if has_ended(view):
-        raise ForestError("game_over", headline(view))
+        raise ForestError("game_over", " ".join([headline(view), *how_it_was_won(view)]))
     streams.say(headline(view))
     streams.suggest(run.game_command("status"))
 
@@ -145,7 +148,7 @@ def log_command(
         return
     from livingforest_client.terminal import screens
 
-    streams.show(screens.story(events, run.client.view(game)))
+    streams.show(screens.history(events, run.client.view(game)))
 
 
 def export_command(ctx: typer.Context, game: GameArgument = None) -> None:

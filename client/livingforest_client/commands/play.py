@@ -167,10 +167,12 @@ def _show_outcome(run: Invocation, orders: str, outcome: Outcome) -> None:
 
 def _show_dry_run(outcome: Outcome) -> None:
     from livingforest_client.terminal import prose, screens
+    from livingforest_engine.text import forecast
     from livingforest_engine.text.names import order
 
     moves = "; ".join(map(order, outcome["played"])) or _("nothing")
     then = _("You could then:") if outcome["moves"] else _("That would end your turn.")
-    lines = prose.paragraphs([_("Would play: {moves}.", moves=moves), *outcome["notes"], then])
+    follows = [*forecast.at_twelve(outcome["view"]), *forecast.varans(outcome["view"])]
+    lines = prose.paragraphs([_("Would play: {moves}.", moves=moves), *outcome["notes"], *follows, then])
     streams.show([*lines, *(screens.choices(outcome["view"]) if outcome["moves"] else ())])
     streams.say(_("This was a dry run: nothing was played."))

@@ -29,7 +29,7 @@ def replay_command(ctx: typer.Context, file: File) -> None:
                 moves = game.legal_moves(game.waiting_for[0]) if game.phase == "action" else []
                 streams.show_json({"after": after, "view": game.view(), "moves": list(map(str, moves))})
     if not ctx.obj.json:
-        streams.show([*screens.story(game.events, game.view()), "", *screens.whole_table(game.view())])
+        streams.show([*screens.history(game.events, game.view()), "", *screens.whole_table(game.view())])
 
 
 def verify_command(

@@ -7,7 +7,7 @@ from livingforest_client.terminal.layout import beside, cut, fits, grid, pad, wi
 from livingforest_client.terminal.prose import heading, lit, paragraphs
 from livingforest_client.terminal.translation import _
 from livingforest_engine import components as box
-from livingforest_engine.text import names, table
+from livingforest_engine.text import forecast, names, table
 from livingforest_engine.view import SeatView, View, is_sealed, your_seat
 
 _CELL, _NARROW_CELL = 7, 6
@@ -87,7 +87,7 @@ def _forest(seat: SeatView, free_cells: Collection[str], width: int, is_explaine
 
 
 def _corners(view: View) -> list[str]:
-    gifts = {cell: names.corner_bonus(corner) for cell, corner in box.RULE_SETS[view["rules"]].corners.items()}
+    gifts = {cell: names.corner_bonus(corner) or _("nothing") for cell, corner in forecast.corners(view).items()}
     if len(set(gifts.values())) == 1:
         return [_("* corner: {gift}", gift=gifts["a1"])]
     return ["* " + "; ".join(f"{cell}: {gift}" for cell, gift in gifts.items())]

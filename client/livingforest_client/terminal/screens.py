@@ -1,5 +1,6 @@
 """Whole screens. What matters most for the next decision comes last, nearest the prompt."""
 
+import time
 from collections.abc import Iterable, Sequence
 
 from livingforest_client.invocation import Invocation
@@ -10,9 +11,12 @@ from livingforest_client.terminal.layout import columns, wrap
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
 from livingforest_client.terminal.streams import suggest
 from livingforest_client.terminal.translation import _
+from livingforest_engine import components as box
 from livingforest_engine.events import Event
 from livingforest_engine.rules import reach
-from livingforest_engine.text import ahead, events, facts, names, table
+from livingforest_engine.text import ahead, facts, forecast, names, table, why_not
+from livingforest_engine.text import story as telling
+from livingforest_engine.text.ending import how_it_was_won
 from livingforest_engine.text.options import Option, options, options_with_draw_safe
 from livingforest_engine.view import (
     ENDED,
@@ -31,11 +35,11 @@ from livingforest_engine.viewing import as_if_drawing, state_seen
 MOST_MOVES_LISTED = 20
 
 
-def whole_table(view: View) -> list[Line]:
+def whole_table(view: View, happened: Sequence[Event] = ()) -> list[Line]:
     about = [_("Game {id}", id=view["id"]), seed_hash(view["seed_hash"])] if "id" in view else []
     title = view.get("title") if has_begun(view) else None  # A lobby has it as its heading.
     named = paragraphs([title], style="strong") if title else []
-    return [*named, *paragraphs(about, style="faint"), *position(view), *decision(view)]
+    return [*named, *paragraphs(about, style="faint"), *position(view), *meanwhile(happened, view), *decision(view)]
 
 
 def position(view: View) -> list[Line]:
@@ -63,7 +67,9 @@ def decision(view: View, *, at_prompt: bool = False) -> list[Line]:
     return [
         *lines,
         "",
+        *paragraphs(forecast.at_twelve(view), style="danger"),
         *now,
+        *paragraphs(how_it_was_won(view)),
         *lobby.link_to_pass_round(view),
         *_deadline(view),
         *choices(view),
@@ -76,7 +82,7 @@ def next_line(view: View, *, at_prompt: bool) -> list[Line]:
     offered = ahead.choices(view)
     if (line := line_ahead(view)) and not why_you_left(view):
         hand = board.hand(as_if_drawing(view, line), own_seat(view))
-        about = [*hand, *paragraphs([*map(str, ahead.details(view, line)), ahead.standing(line)], "  ")]
+        about = [*hand, *paragraphs([*map(str, ahead.details(view, line)), ahead.standing(view, line)], "  ")]
     elif offered:
         about = paragraphs([ahead.invitation()], "  ")
     else:
@@ -110,7 +116,16 @@ def played(result: Outcome) -> list[Line]:
     notes = result.get("notes", [])
     moves = "; ".join(map(names.order, result["played"]))
     said = [_("Played: {moves}.", moves=moves or _("nothing"))] if moves or not notes else []
-    return paragraphs([*said, *notes])
+    return [*paragraphs([*said, *notes]), *_bust(result)]
+
+
+def _bust(result: Outcome) -> list[Line]:
+    view, moves = result["view"], result["played"]
+    if "draw" not in moves or (seat := view["seats"][own_seat(view)])["solitary"] < box.SOLITARY_LIMIT:
+        return []
+    is_open = view["phase"] == "draw" and is_your_move(view)
+    told = telling.your_bust(seat["line"][-1], view["rules"], is_closed=not is_open, was_kept=moves[-1] == "stop")
+    return paragraphs([told], style="danger")
 
 
 def after_move(result: Outcome) -> list[Line]:
@@ -122,7 +137,11 @@ def after_move(result: Outcome) -> list[Line]:
 
 
 def choices(view: View) -> list[Line]:
-    return _listed(options_with_draw_safe(view) if view.get("your_turn", True) else lobby.hosts_options(view))
+    if not view.get("your_turn", True):
+        return _listed(lobby.hosts_options(view))
+    closed = why_not.closed_moves(view) if view["phase"] == "action" else {}
+    reasons = [_("Not {verb}: {why}.", verb=names.word(verb), why=why) for verb, why in closed.items()]
+    return [*_listed(options_with_draw_safe(view)), *paragraphs(reasons, "  ", style="faint")]
 
 
 def _listed(offered: Sequence[Option]) -> list[Line]:
@@ -141,8 +160,25 @@ def seed_hash(digest: str) -> str:
     return _("Seed hash {hash}", hash=digest)
 
 
-def story(happened: Iterable[Event], view: View, indent: str = "") -> list[Line]:
-    return paragraphs(events.story(happened, table.players_of(view)), indent)
+def news(happened: Iterable[Event], view: View, indent: str = "") -> list[Line]:
+    yours, rest = telling.news(happened, view, zone=None)
+    return [*paragraphs(rest, indent), *paragraphs(yours, indent, style="strong")]
+
+
+def meanwhile(happened: Iterable[Event], view: View) -> list[Line]:
+    told = news(happened, view, indent="  ")
+    return [heading(_("Meanwhile")), *told] if told else []
+
+
+def history(happened: Iterable[Event], view: View) -> list[Line]:
+    """All in order, with the time wherever it has changed."""
+    lines: list[Line] = []
+    shown = None
+    for told in telling.story(happened, view, zone=None):
+        if told.at and (moment := names.moment(told.at, zone=None)) != shown:
+            lines += paragraphs([shown := moment], style="faint")
+        lines += paragraphs([told.text], "  " if shown else "")
+    return lines
 
 
 def move_list(moves: Sequence[str]) -> list[Line]:
@@ -184,7 +220,7 @@ def _deadline(view: View) -> list[Line]:
     you = your_seat(view)
     if you is None or not (deadline := view["seats"][you].get("deadline")):
         return []
-    return paragraphs([_("Play by {moment}.", moment=names.moment(deadline, zone=None))], style="faint")
+    return paragraphs([names.play_by(deadline, None, time.time())], style="faint")
 
 
 def _opponent(view: View, index: int) -> list[Line]:

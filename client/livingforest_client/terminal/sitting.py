@@ -11,7 +11,7 @@ from livingforest_client.terminal.ink import Line
 from livingforest_client.terminal.lookup import cards_named
 from livingforest_client.terminal.player import Player
 from livingforest_client.terminal.prompt import Prompt
-from livingforest_client.terminal.prose import heading, paragraphs
+from livingforest_client.terminal.prose import paragraphs
 from livingforest_client.terminal.streams import show
 from livingforest_client.terminal.translation import _
 from livingforest_engine.language import current_language
@@ -92,7 +92,7 @@ class Sitting:
             case ["moves"]:
                 show(screens.move_list(seat.client.moves(seat.game)))
             case ["log"]:
-                show(screens.story(seat.client.events(seat.game), seat.view))
+                show(screens.history(seat.client.events(seat.game), seat.view))
             case ["open"]:
                 show(
                     [
@@ -121,7 +121,7 @@ class Sitting:
             return
         if seat.is_asked and seat.turn == turn:
             has_moved = seat.view["you"]["position"] != position
-            show([*screens.story(seat.news(), seat.view), *(screens.after_move(outcome) if has_moved else ())])
+            show([*screens.news(seat.news(), seat.view), *(screens.after_move(outcome) if has_moved else ())])
             return
         if "draw" in outcome["played"] and not seat.is_asked:
             show(screens.own_cards(seat.view))
@@ -165,7 +165,7 @@ class Sitting:
                 if ready := self._look_round(held):
                     break
                 if time.monotonic() - began >= QUIET_SECONDS:
-                    show(screens.story(self.seat.news(), self.seat.view))
+                    show(screens.news(self.seat.news(), self.seat.view))
                     said = _say_once(said, *screens.headline(self.seat.view), _("Ctrl-C gives you the prompt."))
             except ForestError as error:
                 if not (error.is_outage or error.code == "rate_limited"):
@@ -202,8 +202,7 @@ class Sitting:
     def _show_table(self) -> None:
         view = self.seat.view
         self._speak(view["you"].get("language"))
-        news = screens.story(self.seat.news(), view, indent="  ")
-        show(["", *screens.position(view), *([heading(_("Meanwhile")), *news] if news else [])])
+        show(["", *screens.position(view), *screens.meanwhile(self.seat.news(), view)])
         show([*screens.decision(view, at_prompt=True), *self._how_to_wait()])
         if self._is_new and not self.seat.has_ended:
             advice = _(

@@ -1,9 +1,10 @@
 """Reading a game's events: the moves among them, and the order in which a seat learns of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from livingforest_engine.events import Event
-from livingforest_engine.rules.moves import Move
+from livingforest_engine.rules.moves import DRAW_VERBS, Move
+from livingforest_engine.view import View, your_seat
 
 # What other seats learn only at the reveal. That a seat has `finished` is public at once.
 SEALED_TYPES = frozenset(("shuffled", "drew", "dismissed", "stopped"))
@@ -48,3 +49,21 @@ def seen_by(seat: int | None, events: Iterable[Event]) -> list[Event]:
             sealed = []
         (sealed if event["type"] in SEALED_TYPES and event["seat"] != seat else seen).append(event)
     return seen
+
+
+def since_last_move(events: Sequence[Event], view: View, *, with_own_turn: bool = False) -> list[Event]:
+    """All since the viewer last moved, so also what their standing orders or a bot did for them.
+
+    Draws that ended in a bust are news to their player too.
+    """
+    seat, last = your_seat(view), view["you"].get("last_moved")
+    own = [
+        place
+        for place, event in enumerate(events)
+        if last and event["round"] == last["round"] and event["seat"] == seat and not event.get("by_bot")
+        if (move := move_of(event)) and (move.verb in DRAW_VERBS) == (last["phase"] == "draw")
+    ]
+    if not own:
+        return list(events)
+    is_news = with_own_turn or any(events[place].get("bust") for place in own)
+    return list(events[own[0] if is_news else own[-1] + 1 :])

@@ -1,5 +1,6 @@
 """What follows the last action turn: the end of the game, or Onibi's attacks and a new round."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from livingforest_engine import components as box
@@ -52,11 +53,14 @@ def new_fires(fires: Sequence[int], attracted: Sequence[int]) -> list[int]:
     return kindled[: box.MOST_FIRES - len(fires)] if fires or kindled else [box.FIRE_BY_PILE[0]]
 
 
-def attack_players(state: State) -> None:
+def varans_due(state: State) -> dict[int, int]:
+    """By seat, in turn order. A short supply is dealt round one at a time."""
     exposed = [index for index in state.turn_order() if is_exposed(state.seats[index].elements[box.WATER], state.fires)]
-    dealt = (exposed * len(state.fires))[: state.varans]
-    state.varans -= len(dealt)
-    for index in exposed:
-        if count := dealt.count(index):
-            state.seats[index].discard += [box.VARAN] * count
-            state.log({"type": "took_varans", "round": state.round, "seat": index, "count": count})
+    return Counter((exposed * len(state.fires))[: state.varans])
+
+
+def attack_players(state: State) -> None:
+    for index, count in varans_due(state).items():
+        state.varans -= count
+        state.seats[index].discard += [box.VARAN] * count
+        state.log({"type": "took_varans", "round": state.round, "seat": index, "count": count})

@@ -5,6 +5,7 @@ from livingforest_engine.language import _
 from livingforest_engine.text import facts, names
 from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import Option, draw_safe, exactly, options, options_with_draw_safe
+from livingforest_engine.text.story import your_bust
 from livingforest_engine.view import AheadView, View, is_offered_ahead, line_ahead
 from livingforest_engine.viewing import as_if_drawing
 
@@ -46,10 +47,11 @@ def _while_paused(drawing: View, line: AheadView) -> list[Option]:
     return offered if line["waiting"] == finishing.name else [*offered, finishing]
 
 
-def standing(line: AheadView) -> str:
+def standing(view: View, line: AheadView) -> str:
     """Whether the line is open, and what follows from that."""
-    if line["closed"] and line["solitary"] >= box.SOLITARY_LIMIT:
-        return _("A third solitary has closed it, so you will have one action.")
+    if line["solitary"] >= box.SOLITARY_LIMIT:
+        was_kept = line["moves"][-1] == "stop"
+        return your_bust(line["line"][-1], view["rules"], is_closed=line["closed"], was_kept=was_kept)
     if line["closed"]:
         return _("It is closed. You are next asked for your actions.")
     if not line["paused"]:

@@ -1,19 +1,47 @@
-"""Events in words."""
+"""One event in words. story.py joins them up."""
 
-from collections.abc import Iterable, Sequence
-from typing import Never
+from collections.abc import Sequence
+from datetime import UTC, tzinfo
+from typing import NamedTuple, Never
 
-from livingforest_engine.events import CardEvent, Event
+from livingforest_engine.events import Event
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.text import names
 
-_LEFT_OUT_OF_STORIES = frozenset(("shuffled", "stopped", "finished", "revealed"))
+
+class Audience(NamedTuple):
+    players: Sequence[str] = ()
+    seat: int | None = None  # whom to call "you"
+    zone: tzinfo | None = UTC  # None for this machine's
+
+    def is_you(self, seat: int | None) -> bool:
+        return seat is not None and seat == self.seat
+
+    def player(self, seat: int | None) -> str:
+        return "" if seat is None else names.player(self.players, seat)
 
 
-def sentence(event: Event, players: Sequence[str]) -> str:
-    player = "" if event["seat"] is None else names.player(players, event["seat"])
-    name = names.plain(str(event.get("name", "")))
+def sentence(event: Event, audience: Audience) -> str:
+    if audience.is_you(event["seat"]) and (own := _about_you(event, audience)):
+        return own
+    player, name = audience.player(event["seat"]), names.plain(str(event.get("name", "")))
     match event["type"]:
+        case (
+            "drew"
+            | "dismissed"
+            | "stopped"
+            | "took_fragment"
+            | "attracted"
+            | "extinguished"
+            | "planted"
+            | "moved"
+            | "stole"
+            | "skipped"
+            | "passed"
+            | "gained_fragments"
+            | "undid"
+        ):
+            return did(event, [deed(event, audience)], audience)
         case "created":
             return _("{name} set up the table.", name=name)
         case "joined":
@@ -34,45 +62,16 @@ def sentence(event: Event, players: Sequence[str]) -> str:
             )
         case "shuffled":
             return _("{player} shuffled their discard pile into a new deck.", player=player)
-        case "drew":
-            return _drew([event], players)
-        case "dismissed":
-            return _("{player} dismissed {cards}.", player=player, cards=names.marked(event["card"]))
-        case "stopped":
-            return _("{player} stopped.", player=player)
         case "finished":
             return _("{player} finished drawing.", player=player)
         case "revealed":
             return _("The Help Lines were revealed.")
-        case "took_fragment":
-            return _("{player} took a Fragment.", player=player)
-        case "attracted":
-            return _("{player} attracted {cards}.", player=player, cards=names.cards(event["cards"]))
-        case "extinguished":
-            return _("{player} extinguished Fires: {fires}.", player=player, fires=names.listing(event["fires"]))
-        case "planted":
-            tree = names.word(event["tree"])
-            return _("{player} planted {tree} at {cell}.", player=player, tree=tree, cell=event["cell"])
-        case "moved":
-            return _("{player} moved {steps} to rock {rock}.", player=player, steps=event["steps"], rock=event["rock"])
-        case "stole":
-            kind, victim = names.word(event["kind"]), names.player(players, event["victim"])
-            return _("{player} stole a {kind} tile from {victim}.", player=player, kind=kind, victim=victim)
-        case "skipped":
-            return _("{player} skipped the bonus action.", player=player)
-        case "passed":
-            return _("{player} passed.", player=player)
-        case "gained_fragments":
-            return _("{player} gained {fragments}.", player=player, fragments=names.fragments(event["count"]))
         case "took_varans":
             return _("Onibi gave {player} {varans}.", player=player, varans=names.varans(event["count"]))
         case "fires_kindled":
             return _("New Fires in the centre: {fires}.", fires=names.listing(event["fires"]))
         case "game_over":
-            return result(event["winners"], players)
-        case "undid":
-            moves = names.listing(map(names.order, event["moves"]))
-            return _("{player} took back: {moves}.", player=player, moves=moves)
+            return result(event["winners"], audience)
         case "said":
             return _('{name} said: "{text}"', name=name, text=names.plain(event["text"]))
         case "mail_bounced":
@@ -88,7 +87,7 @@ def sentence(event: Event, players: Sequence[str]) -> str:
         case "resigned":
             return _("{name} resigned, and a bot plays the seat.", name=name)
         case "away":
-            until = names.moment(event["until"])
+            until = names.moment(event["until"], audience.zone)
             if event["autopilot"]:
                 return _("{name} is away until {until}, and the autopilot plays for them.", name=name, until=until)
             return _("{name} is away until {until}, and their clock is stopped.", name=name, until=until)
@@ -102,35 +101,89 @@ def sentence(event: Event, players: Sequence[str]) -> str:
             return _from_a_later_release(unknown)
 
 
-def story(events: Iterable[Event], players: Sequence[str]) -> list[str]:
-    """Events as a person would tell them: a seat's draws in a round make one sentence."""
-    told: list[Event | list[CardEvent]] = []
-    draws: dict[tuple[int, int], list[CardEvent]] = {}
-    for event in events:
-        if event["type"] == "drew" or event["type"] == "dismissed":
-            line = draws.setdefault((event["round"], event["seat"]), [])
-            if event["type"] == "dismissed":
-                told.append(event)
-            elif all(earlier["type"] != "drew" for earlier in line):
-                told.append(line)
-            line.append(event)
-        elif event["type"] not in _LEFT_OUT_OF_STORIES:
-            told.append(event)
-    return [_drew(each, players) if isinstance(each, list) else sentence(each, players) for each in told]
+def deed(event: Event, audience: Audience) -> str:
+    """What a seat did, to follow its subject in `did`. Empty for any other event."""
+    match event["type"]:
+        case "drew":
+            return drew([event["card"]])
+        case "dismissed":
+            return _("dismissed {card}", card=names.marked(event["card"]))
+        case "stopped":
+            return _("stopped")
+        case "took_fragment":
+            return _("took a Fragment")
+        case "attracted":
+            return _("attracted {cards}", cards=names.cards(event["cards"]))
+        case "extinguished":
+            fires = "+".join(map(str, event["fires"]))
+            return ngettext("put out a Fire ({fires})", "put out {n} Fires ({fires})", len(event["fires"]), fires=fires)
+        case "planted":
+            return _("planted {tree} at {cell}", tree=names.word(event["tree"]), cell=event["cell"])
+        case "moved":
+            return _("moved {steps} to rock {rock}", steps=event["steps"], rock=event["rock"])
+        case "stole" if audience.is_you(event["victim"]):
+            return _("jumped you and stole a {kind} tile", kind=names.word(event["kind"]))
+        case "stole":
+            kind, victim = names.word(event["kind"]), audience.player(event["victim"])
+            return _("stole a {kind} tile from {victim}", kind=kind, victim=victim)
+        case "skipped":
+            return _("skipped the bonus action")
+        case "passed":
+            return _("passed")
+        case "gained_fragments":
+            return _("gained {fragments}", fragments=names.fragments(event["count"]))
+        case "undid":
+            return _("took back: {moves}", moves=names.listing(map(names.order, event["moves"])))
+    return ""
 
 
-def result(winners: Sequence[int], players: Sequence[str]) -> str:
-    who = names.together([names.player(players, seat) for seat in winners])
+def drew(cards: Sequence[str]) -> str:
+    return _("drew {cards}", cards=names.cards(cards))
+
+
+def did(first: Event, deeds: Sequence[str], audience: Audience) -> str:
+    """One sentence for deeds of whoever did the first."""
+    done, player = names.together(deeds), audience.player(first["seat"])
+    if audience.is_you(first["seat"]):
+        return _("A bot playing for you {did}.", did=done) if first.get("by_bot") else _("You {did}.", did=done)
+    if first.get("by_bot"):
+        return _("A bot playing for {player} {did}.", player=player, did=done)
+    return _("{player} {did}.", player=player, did=done)
+
+
+def result(winners: Sequence[int], audience: Audience) -> str:
+    if list(winners) == [audience.seat]:
+        return _("You won the game.")
+    who = names.together([audience.player(seat) for seat in winners])
     return ngettext("{who} won the game.", "{who} shared the win.", len(winners), who=who)
 
 
-def _drew(line: Sequence[CardEvent], players: Sequence[str]) -> str:
-    """`line` has the dismissals too, since one can take a bust back."""
-    player, cards = names.player(players, line[0]["seat"]), [each["card"] for each in line if each["type"] == "drew"]
-    drew = _("{player} drew {cards}.", player=player, cards=names.cards(cards))
-    if not line[-1].get("bust"):
-        return drew
-    return drew + " " + _("That is a bust: the third solitary costs one of the two actions.")
+def _about_you(event: Event, audience: Audience) -> str | None:
+    third_miss = _("A third miss in a row gives your seat to a bot.")
+    match event["type"]:
+        case "round_began":
+            return _("Round {round}. You hold the Sacred Tree and act first.", round=event["round"])
+        case "took_varans":
+            return _(
+                "Onibi gave you {varans}: your water fell short of the Fires.", varans=names.varans(event["count"])
+            )
+        case "timed_out":
+            return _("Your time ran out, so a bot played that turn.") + " " + third_miss
+        case "overdue":
+            return _("Your time ran out, and the table waited.") + " " + third_miss
+        case "replaced":
+            return _("Your time ran out three times running, so a bot took your seat.")
+        case "resigned":
+            return _("You resigned, and a bot took your seat.")
+        case "away":
+            return _("You went away until {until}.", until=names.moment(event["until"], audience.zone))
+        case "back":
+            return _("You are back, and play your own seat.")
+        case "nudged":
+            return _("You were nudged.")
+        case "mail_bounced":
+            return _("Mail to you bounces, so you may not hear when it is your turn.")
+    return None
 
 
 def _from_a_later_release(event_type: Never) -> str:

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from livingforest_engine import components as box
-from livingforest_engine.language import _, ngettext
-from livingforest_engine.rules.round_end import is_exposed, new_fires
-from livingforest_engine.text import names, table
-from livingforest_engine.view import View, is_sealed, is_your_move, own_seat, your_seat
+from livingforest_engine.language import _
+from livingforest_engine.rules import reach
+from livingforest_engine.text import forecast, names, table
+from livingforest_engine.view import View, is_your_move, own_seat, your_seat
+from livingforest_engine.viewing import state_seen
 
 
 class Fact(NamedTuple):
@@ -57,38 +58,17 @@ def of_seat(view: View, index: int) -> SeatFacts:
 
 def centre(view: View) -> Fact:
     if not (burning := view["fires"]):
-        return Fact(_("The centre is empty, so nobody is attacked."))
+        return Fact(_("No Fire burns in the centre, so nobody is attacked."))
     text = _("{fires}. It takes {total} water to be safe.", fires=names.listing(burning), total=sum(burning))
-    return Fact(text, _("In the centre"))
+    return Fact(text, _("Fires in the centre"))
 
 
 def fires(view: View) -> Section:
     """The centre, whom Onibi would attack as things stand, and the Fires to come."""
-    facts = [centre(view)]
-    if view["phase"] != "over":
-        facts += _attack(view)
-        if coming := new_fires(view["fires"], view["attracted"]):
-            facts.append(Fact(f"{names.listing(coming)}.", _("Joining after this round")))
+    facts = [centre(view), *map(Fact, forecast.varans(view))]
+    if coming := forecast.fires_to_come(view):
+        facts.append(Fact(f"{names.listing(coming)}.", _("Fires joining after this round")))
     return Section(_("Fires"), facts)
-
-
-def _attack(view: View) -> list[Fact]:
-    exposed = [
-        names.player(table.players_of(view), index)
-        for index, seat in enumerate(view["seats"])
-        if not is_sealed(view, index) and is_exposed(seat["elements"]["water"], view["fires"])
-    ]
-    count = min(len(view["fires"]), view["supply"]["varans"])
-    if not (exposed and count):
-        return []
-    text = ngettext(
-        "As things stand, {who} takes {varans}.",
-        "As things stand, {who} take {varans} each.",
-        len(exposed),
-        who=names.together(exposed),
-        varans=names.varans(count),
-    )
-    return [Fact(text)]
 
 
 def next_draw(view: View) -> Section:
@@ -172,9 +152,17 @@ def circle(view: View) -> Section:
             facts.append(Fact(_("Jump {player} on rock {rock}, and steal a tile.", player=player, rock=rock)))
         else:
             steps += 1
-            gives = _("rock {rock}, with the bonus {bonus}", rock=rock, bonus=names.rock_bonus(rock))
-            facts.append(Fact(gives, names.order(f"move {steps}")))
+            facts.append(Fact(_rock_ahead(view, steps, rock), names.order(f"move {steps}")))
     return Section(_("The Circle"), facts)
+
+
+def _rock_ahead(view: View, steps: int, rock: int) -> str:
+    """A forecast where the viewer can go now, and else only what the rock is marked with."""
+    if view["action"] and is_your_move(view):
+        state = state_seen(view)
+        if "move" in reach.open_actions(state) and steps <= reach.budget(state, "move"):
+            return forecast.landing(state, steps)
+    return _("rock {rock}, marked {bonus}", rock=rock, bonus=names.word(box.ROCK_BONUSES[rock]))
 
 
 def supply(view: View) -> Section:

@@ -8,9 +8,9 @@ from livingforest_engine.language import _, ngettext
 from livingforest_engine.odds import bust_chance
 from livingforest_engine.rules import reach
 from livingforest_engine.rules.moves import Move
-from livingforest_engine.rules.round_end import is_exposed
+from livingforest_engine.rules.round_end import is_exposed, varans_due
 from livingforest_engine.rules.state import Seat, State
-from livingforest_engine.text import names
+from livingforest_engine.text import forecast, names
 from livingforest_engine.view import View, own_seat
 from livingforest_engine.viewing import state_seen
 
@@ -99,7 +99,7 @@ def _why_extinguish(state: State, seat: Seat, move: Move) -> str:
     left = state.fires[:]
     for fire in move.args:
         left.remove(fire)
-    if is_exposed(water, state.fires) and not is_exposed(water, left):
+    if state.turn.seat in varans_due(state) and not is_exposed(water, left):
         return _("It takes your fire score to {score} and keeps Onibi's Varans away from you.", score=score)
     return _("It takes your fire score to {score}.", score=score)
 
@@ -107,8 +107,8 @@ def _why_extinguish(state: State, seat: Seat, move: Move) -> str:
 def _why_plant(state: State, seat: Seat, tree: str, cell: str) -> str:
     gains = [names.tree_effect(tree)]
     gains += [names.forest_line(line) for line in box.FOREST_LINES if line.cells - seat.forest.keys() == {cell}]
-    if corner := state.rules.corners.get(cell):
-        gains.append(_("the corner's bonus ({bonus})", bonus=names.corner_bonus(corner)))
+    if gift := forecast.gift_of(state, Move("plant", (tree, cell))):
+        gains.append(_("the corner's bonus ({bonus})", bonus=gift))
     if tree in seat.forest.values():
         return _("It gives you {gains}.", gains=names.together(gains))
     return _(
@@ -119,17 +119,15 @@ def _why_plant(state: State, seat: Seat, tree: str, cell: str) -> str:
 
 
 def _why_move(view: View, state: State, steps: int) -> str:
-    rock, victims = reach.journey(state, steps)
-    bonus = names.rock_bonus(rock)
+    victims, rock = reach.journey(state, steps).victims, forecast.landing(state, steps)
     if not victims:
-        return _("You land on rock {rock} (bonus: {bonus}).", rock=rock, bonus=bonus)
+        return _("You land on {rock}.", rock=rock)
     return ngettext(
-        "You steal a Victory tile from {victims} and land on rock {rock} (bonus: {bonus}).",
-        "You steal {n} Victory tiles from {victims} and land on rock {rock} (bonus: {bonus}).",
+        "You steal a Victory tile from {victims} and land on {rock}.",
+        "You steal {n} Victory tiles from {victims} and land on {rock}.",
         len(victims),
         victims=names.together([_name(view, victim) for victim in dict.fromkeys(victims)]),
         rock=rock,
-        bonus=bonus,
     )
 
 

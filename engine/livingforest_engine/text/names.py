@@ -154,3 +154,33 @@ def percent(chance: float) -> str:
 def moment(rfc3339: str, zone: tzinfo | None = UTC) -> str:
     """One of the service's times on a zone's clocks, or with None on this machine's."""
     return f"{datetime.fromisoformat(rfc3339).astimezone(zone):%Y-%m-%d %H:%M %Z}"
+
+
+def scores(by_kind: Mapping[str, int]) -> str:
+    """High ones, which need no singular."""
+    worded = {"tree": _("{n} trees"), "fire": _("{n} Fires"), "flower": _("{n} flowers")}
+    return together([worded[kind].format(n=score) for kind, score in by_kind.items()])
+
+
+def span(seconds: float) -> str:
+    """Rounded down, so that nobody counts on time that they lack."""
+    days, hours, minutes = int(seconds // 86400), int(seconds // 3600), int(seconds // 60)
+    if days:
+        rest = [span(hours % 24 * 3600)] if hours % 24 else []
+        return together([ngettext("{n} day", "{n} days", days), *rest])
+    if hours > 1 or seconds == 3600:
+        return ngettext("{n} hour", "{n} hours", hours)
+    if minutes:
+        return ngettext("{n} minute", "{n} minutes", minutes)
+    return ngettext("{n} second", "{n} seconds", int(seconds))
+
+
+def time_left(rfc3339: str, now: float) -> str:
+    seconds = datetime.fromisoformat(rfc3339).timestamp() - now
+    if seconds < 60:
+        return _("under a minute left") if seconds > 0 else _("no time left")
+    return _("{span} left", span=span(seconds))
+
+
+def play_by(rfc3339: str, zone: tzinfo | None, now: float) -> str:
+    return _("Play by {moment} ({left}).", moment=moment(rfc3339, zone), left=time_left(rfc3339, now))

@@ -6,7 +6,7 @@ from livingforest_engine import components as box
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.rules import draw, reach
 from livingforest_engine.rules.state import State
-from livingforest_engine.text import names
+from livingforest_engine.text import forecast, names
 from livingforest_engine.text.table import players_of
 from livingforest_engine.view import View, is_your_move, own_seat
 from livingforest_engine.viewing import state_seen
@@ -60,7 +60,7 @@ def _draw_options(state: State, view: View) -> list[Option]:
     seat = state.seats[own_seat(view)]
     risk = view["you"]["odds"]["bust"]
     details = {
-        "draw": _("one more card: {risk} that it is your third solitary", risk=names.percent(risk))
+        "draw": _("{risk} that it is your third solitary, which costs an action", risk=names.percent(risk))
         if risk
         else _("one more card, at no risk"),
         "dismiss": _("spend a Fragment to remove {card}", card=names.words(seat.line[-1:])),
@@ -96,8 +96,7 @@ def _action_options(state: State, verb: str, players: list[str]) -> list[Option]
 
 
 def _journey_option(state: State, steps: int, players: list[str]) -> Option:
-    rock, victims = reach.journey(state, steps)
-    detail = _("to rock {rock}, bonus: {bonus}", rock=rock, bonus=names.rock_bonus(rock))
+    victims, detail = reach.journey(state, steps).victims, _("to {rock}", rock=forecast.landing(state, steps))
     order = example = f"move {steps}"
     held = {victim: [kind for kind, n in state.seats[victim].tiles.items() for _copy in range(n)] for victim in victims}
     if victims:

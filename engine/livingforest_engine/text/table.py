@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from livingforest_engine import components as box
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.text import names
-from livingforest_engine.text.events import result
+from livingforest_engine.text.events import Audience, result
 from livingforest_engine.view import ActionView, Left, View, has_ended, is_sealed, is_your_move, why_you_left, your_seat
 
 
@@ -24,7 +24,8 @@ def headline(view: View) -> str:
     if phase == "cancelled":
         return _("The game was cancelled.")
     if phase == "over":
-        return _("Game over in round {round}.", round=view["round"]) + " " + result(view["winners"], players)
+        won = result(view["winners"], Audience(players, your_seat(view)))
+        return _("Game over in round {round}.", round=view["round"]) + " " + won
     if phase == "resolving":
         return _("Round {round}: resolving.", round=view["round"])
     who = names.together([names.player(players, seat) for seat in view["waiting_for"]])

@@ -123,6 +123,13 @@ class DroppedPlanSchema(Answer):
     why = fields.String(required=True)
 
 
+class LastMovedSchema(Answer):
+    """The latest turn in which you sent moves yourself."""
+
+    round = fields.Integer(required=True)
+    phase = fields.String(required=True, validate=validate.OneOf(("draw", "action")))
+
+
 class AheadSchema(Answer):
     """Your Help Line of the next round, and your cards as it leaves them."""
 
@@ -156,6 +163,7 @@ class YouSchema(Answer):
     can_draw_ahead = fields.Boolean(required=True)
     ahead = fields.Nested(AheadSchema, required=True, allow_none=True)
     draws_ahead = fields.String(required=True, allow_none=True, validate=validate.OneOf(get_args(Habit)))
+    last_moved = fields.Nested(LastMovedSchema, required=True, allow_none=True)
     auto = fields.String(required=True, allow_none=True)
     plan = fields.Nested(PlansSchema, required=True)
     dropped_plan = fields.Nested(DroppedPlanSchema, required=True, allow_none=True)
@@ -234,6 +242,7 @@ class EventSchema(Answer):
     type = fields.String(required=True)
     round = fields.Integer(required=True)
     seat = fields.Integer(required=True, allow_none=True)
+    at = fields.AwareDateTime(required=True, allow_none=True, metadata=about("When you could first see it."))
 
 
 class EventsSchema(Answer):

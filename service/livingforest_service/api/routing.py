@@ -77,15 +77,14 @@ class Route:
             if caller:
                 service.requests.count(caller.user.id)
             elif not self.public:
-                raise Problem(
-                    "unauthenticated",
-                    _("The token is missing, wrong or revoked. Sign in with `forest login`, or see /docs."),
-                )
+                raise _no_token()
             if self.body:
                 call.body = _checked(self.body, _json_body(current))
             if self.query and current.query_string:
                 call.query = _checked(self.query, current.args.to_dict())
             answer = self.handler(call, **path)
+            if call.query.get("wait") and not identify(service, call.caller.token):  # revoked while it was held
+                raise _no_token()
         return answer if isinstance(answer, Response) else json_response(answer, self.status)
 
 
@@ -103,6 +102,11 @@ class Routes(list[Route]):
     def mount(self, app: Flask, service: Service) -> None:
         for route in self:
             app.add_url_rule(route.path, route.handler.__name__, partial(route.serve, service), methods=[route.method])
+
+
+def _no_token() -> Problem:
+    detail = _("The token is missing, wrong or revoked. Sign in with `forest login`, or see /docs.")
+    return Problem("unauthenticated", detail)
 
 
 def _bearer_token(current: Request) -> str:

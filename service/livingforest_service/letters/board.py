@@ -1,11 +1,12 @@
 """The table and its recent past as parts of a letter, in the engine's words."""
 
+from collections.abc import Sequence
+from datetime import datetime
 from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from livingforest_engine import components as box
-from livingforest_engine.text import ahead, facts, names, table
-from livingforest_engine.text.events import story
+from livingforest_engine.text import ahead, facts, forecast, names, story, table
 from livingforest_engine.text.facts import Fact, Section
 from livingforest_engine.view import View, has_begun, line_ahead, own_seat, yours_first
 from livingforest_engine.viewing import as_if_drawing
@@ -13,28 +14,46 @@ from livingforest_service.letters.parts import Alert, Facts, Forest, Item, Lines
 from livingforest_service.letters.reader import Reader
 from livingforest_service.letters.translation import _
 
-MOST_HISTORY = 6000  # characters
+MOST_HISTORY, MOST_ABOUT_YOU = 6000, 1500  # characters
 
 
 def history(reader: Reader) -> Part:
-    lines = story(reader.recent, table.players_of(reader.view))
-    # Gmail cuts a long mail short, and would take the table with it.
-    told = [
-        line for line, size in zip(lines[::-1], accumulate(map(len, lines[::-1])), strict=True) if size < MOST_HISTORY
-    ]
-    if len(told) < len(lines):
-        told.append("...")
-    return Part(_("What happened"), [Lines(told[::-1])] if told else [])
+    """All but what `about_you` tells."""
+    told = _latest(_news(reader).rest, MOST_HISTORY)
+    return Part(_("What happened"), [Lines(told)] if told else [])
+
+
+def about_you(reader: Reader) -> list[Item]:
+    """What has touched the reader, and whether the game is about to end."""
+    told = _latest(_news(reader).yours, MOST_ABOUT_YOU)
+    return [*([Lines(told)] if told else []), *map(Alert, forecast.at_twelve(reader.view))]
 
 
 def urgent(reader: Reader) -> list[Item]:
-    """What the reader must not miss: why their standing orders failed, and their deadline."""
-    view = reader.view
-    items: list[Item] = [Alert(str(dropped))] if (dropped := facts.dropped_orders(view)) else []
+    """What the reader of a turn's mail must not miss."""
+    view, items = reader.view, about_you(reader)
+    items += [Alert(str(dropped))] if (dropped := facts.dropped_orders(view)) else []
     items += map(str, facts.plan_notes(view))
     if deadline := view["seats"][own_seat(view)]["deadline"]:
-        items.append(_("Play by {moment}.", moment=names.moment(deadline, ZoneInfo(reader.time_zone))))
+        items.append(play_by(deadline, reader.time_zone, reader.now))
     return items
+
+
+def play_by(deadline: str, time_zone: str, now: float) -> str:
+    """A mail may be read long after it was written."""
+    moment = names.moment(deadline, ZoneInfo(time_zone))
+    left = names.span(max(datetime.fromisoformat(deadline).timestamp() - now, 0))
+    return _("Play by {moment}, {span} after this mail.", moment=moment, span=left)
+
+
+def _news(reader: Reader) -> story.News:
+    return story.news(reader.recent, reader.view, ZoneInfo(reader.time_zone))
+
+
+def _latest(lines: Sequence[str], most: int) -> list[str]:
+    """Gmail cuts a long mail short, and would take the table with it."""
+    kept = sum(size < most for size in accumulate(map(len, reversed(lines))))
+    return ["..."] * (kept < len(lines)) + list(lines[len(lines) - kept :])
 
 
 def for_deciding(view: View) -> list[Part]:
@@ -56,7 +75,7 @@ def next_line(view: View) -> list[Part]:
     return [
         Part(
             ahead.title(view),
-            [Facts([own.line, own.totals]), ahead.standing(line), *([details] if details.lines else [])],
+            [Facts([own.line, own.totals]), ahead.standing(view, line), *([details] if details.lines else [])],
         )
     ]
 
@@ -117,7 +136,7 @@ def _forest(view: View, index: int, in_words: Fact) -> Forest:
 
 def _forest_bonuses(view: View) -> Facts:
     corners: dict[str, list[str]] = {}
-    for cell, corner in box.RULE_SETS[view["rules"]].corners.items():
-        corners.setdefault(names.corner_bonus(corner), []).append(cell)
+    for cell, corner in forecast.corners(view).items():
+        corners.setdefault(names.corner_bonus(corner) or _("nothing"), []).append(cell)
     full = Fact("; ".join(map(names.forest_line, box.FOREST_LINES)), _("When full"))
     return Facts([*(Fact(bonus, names.listing(cells)) for bonus, cells in corners.items()), full])

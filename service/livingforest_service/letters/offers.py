@@ -7,10 +7,11 @@ from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import LANGUAGES, current_language, speaking
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
-from livingforest_engine.text import ahead, names, table
+from livingforest_engine.text import ahead, names, table, why_not
+from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import options
 from livingforest_engine.view import View, line_ahead, own_seat
-from livingforest_service.letters.parts import Command, Item, Link, Part, Reply
+from livingforest_service.letters.parts import Command, Facts, Item, Link, Part, Reply
 from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.letters.translation import _
 
@@ -232,10 +233,12 @@ def _acting(reader: Reader) -> list[Part]:
         ready(reader, option.example, f"{option.order}: {option.detail}" if option.has_choice else option.detail)
         for option in options(reader.view)
     ]
+    closed = [Fact(why, names.word(verb)) for verb, why in why_not.closed_moves(reader.view).items()]
     joining_up = _('Join actions with ";". If your turn is not over after them, you are asked again.')
     return [
         Part(_("Your whole turn at once"), [*_how(reader), *whole, *about_ahead]),
         Part(_("Or choose your own actions"), [*singles, f"{joining_up} {_about_or()}"]),
+        Part(_("Not open to you now"), [Facts(closed)] if closed else []),
     ]
 
 

@@ -43,6 +43,7 @@ class Reader(NamedTuple):
     seat_url: str | None = None
     has_name: bool = True
     games: Callable[[], Sequence[ListedGame]] = tuple
+    now: float = 0
 
 
 class ReplyOutcome(NamedTuple):

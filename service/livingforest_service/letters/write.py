@@ -1,10 +1,12 @@
 """What each mail says, in the language being spoken. What is new comes first, since mail programs fold repeats."""
 
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 from livingforest_engine.events import Event
 from livingforest_engine.text import ahead, names, table
-from livingforest_engine.text.events import sentence
+from livingforest_engine.text.ending import how_it_was_won
+from livingforest_engine.text.events import Audience, sentence
 from livingforest_engine.view import View, has_begun, has_ended, line_ahead, your_seat
 from livingforest_service.letters import board, offers, outcomes
 from livingforest_service.letters.parts import (
@@ -40,8 +42,8 @@ def reveal(reader: Reader) -> Letter:
     view = reader.view
     if view["your_turn"]:
         return turn(reader, first=False)
-    parts = [Part("", _button(reader)), *board.for_deciding(view), *offers.planning(reader)]
-    parts += [board.history(reader), *board.background(view)]
+    parts = [Part("", [*_button(reader), *board.about_you(reader)]), *board.for_deciding(view)]
+    parts += [*offers.planning(reader), board.history(reader), *board.background(view)]
     return _about_game(reader, _("Plan your actions, round {round}", round=view["round"]), parts)
 
 
@@ -60,7 +62,7 @@ def ending(reader: Reader) -> Letter:
     view = reader.view
     recent = board.history(reader)
     if view["phase"] == "cancelled":
-        parts = [Part("", _button(reader)), recent, offers.rematch(reader)]
+        parts = [Part("", [*_button(reader), *board.about_you(reader)]), recent, offers.rematch(reader)]
         if not view["you"]["joined"]:
             no_answer = _("Your invitation from {host} needs no answer.", host=names.plain(reader.host))
             parts = [recent, Part("", [no_answer, *offers.own_table(reader)])]
@@ -69,7 +71,8 @@ def ending(reader: Reader) -> Letter:
         Command(f"forest export --game {view['id']} > game.json"),
         Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
     ]
-    parts = [Part("", _button(reader)), board.scores(view), offers.rematch(reader), recent]
+    lead = [Lines(how_it_was_won(view)), *_button(reader), *board.about_you(reader)]
+    parts = [Part("", lead), board.scores(view), offers.rematch(reader), recent]
     parts += [*board.seats_and_centre(view), Part(_("To check the shuffles"), check)]
     return _letter(reader, _("Game over"), table.headline(view), parts)
 
@@ -80,7 +83,8 @@ def as_it_stands(reader: Reader, *, first: bool) -> Letter:
         return turn(reader, first=first)
     if has_ended(view):
         return ending(reader)
-    parts = [Part("", _button(reader)), *_while_waiting(reader, says_why_left=True), *board.whole_table(view)]
+    parts = [Part("", [*_button(reader), *board.about_you(reader)]), *_while_waiting(reader, says_why_left=True)]
+    parts += board.whole_table(view)
     return _about_game(reader, _("Your link to this game"), parts)
 
 
@@ -92,9 +96,8 @@ def taken_back(reader: Reader) -> Letter:
     why = _(
         "The player before you took back an action, so your last mail is out of date. Another follows on your turn."
     )
-    return _about_game(
-        reader, _("It is not your turn after all"), [Part("", [Alert(why), *_button(reader)]), board.history(reader)]
-    )
+    parts = [Part("", [Alert(why), *_button(reader), *board.about_you(reader)]), board.history(reader)]
+    return _about_game(reader, _("It is not your turn after all"), parts)
 
 
 def with_chat(letter: Letter, said: list[Event], *, has_more: bool) -> Letter:
@@ -102,7 +105,7 @@ def with_chat(letter: Letter, said: list[Event], *, has_more: bool) -> Letter:
     if not said:
         return letter
     more = [_("There is more, which comes with your next mail.")] if has_more else []
-    chat = Part(_("Said at the table"), [Lines([sentence(event, ()) for event in said]), *more])
+    chat = Part(_("Said at the table"), [Lines([sentence(event, Audience()) for event in said]), *more])
     return replace(letter, parts=[*letter.parts[:1], chat, *letter.parts[1:]])
 
 
@@ -119,7 +122,8 @@ def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
         wanted = _("Nothing was played. {wanted}", wanted=_your_turn(view)) if is_idle else _your_turn(view)
         return _about_game(reader, wanted, parts)
 
-    parts = [Part("", lead), *asked, *_while_waiting(reader, says_why_left=not (answer.refusal or answer.notes))]
+    parts = [Part("", [*lead, *how_it_was_won(view), *board.about_you(reader)]), *asked]
+    parts += _while_waiting(reader, says_why_left=not (answer.refusal or answer.notes))
     if has_begun(view):
         parts.append(recent)
     if "rules" not in answer.guides and view["phase"] != "cancelled":
@@ -130,7 +134,7 @@ def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
 
 def news(reader: Reader, event: Event) -> Letter:
     view = reader.view
-    opening = sentence(event, table.players_of(view))
+    opening = sentence(event, Audience(table.players_of(view), zone=ZoneInfo(reader.time_zone)))
     hosting = offers.in_lobby(reader) if view["phase"] == "lobby" else []
     parts = [Part("", [*_button(reader), table.headline(view)]), *hosting, offers.at_any_time(reader)]
     if event["type"] == "replaced" and event["seat"] == your_seat(view):

@@ -1,6 +1,7 @@
 """Tables, logs and accounts as bytes: a format number, then JSON, which is deflated if it is seldom read."""
 
 import zlib
+from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -20,7 +21,7 @@ from livingforest_service.translation import _
 FORMAT = 2
 _MARK = bytes([FORMAT])
 _DEFLATED = ord("x")  # zlib's first byte, with which no JSON begins
-_COMMON_KEYS = ("type", "round", "seat")
+_COMMON_KEYS = ("type", "round", "seat", "logged")
 _member_row = attrgetter(*stored_fields(Member))
 _MEMBER_WIDTH = len(stored_fields(Member))
 
@@ -100,7 +101,8 @@ def _from_a_later_release() -> Problem:
 def pack_events(events: list[Event], *, deflate: bool = False) -> bytes:
     """Like with like, which deflates to a third less than rows do.
 
-    That is each event's shape, its round and its seat; and for each shape, its keys and the facts of its events.
+    That is each event's shape, its round and its seat; for each shape, its keys and the facts of its events; and the
+    seconds from each event to the next, from the first that has a time.
     """
     facts: dict[tuple[str, ...], list[Any]] = {}
     numbers: dict[tuple[str, ...], int] = {}
@@ -110,14 +112,19 @@ def pack_events(events: list[Event], *, deflate: bool = False) -> bytes:
         order.append(numbers.setdefault(shape, len(numbers)))
         facts.setdefault(shape, []).extend([value for key, value in event.items() if key not in _COMMON_KEYS])
     rounds, seats = [event["round"] for event in events], [event["seat"] for event in events]
-    return pack([order, rounds, seats, list(facts.items())], deflate=deflate)
+    times = [event["logged"] for event in events if "logged" in event]
+    gaps = [later - earlier for earlier, later in pairwise([0, *times])]
+    return pack([order, rounds, seats, list(facts.items()), gaps], deflate=deflate)
 
 
 def unpack_events(chunks: list[bytes]) -> list[Event]:
     events: list[Any] = []
-    for order, rounds, seats, shapes in map(unpack, chunks):
+    for order, rounds, seats, shapes, *more in map(unpack, chunks):
         readers = [(kind, keys, iter(facts)) for (kind, *keys), facts in shapes]
         for number, round_number, seat in zip(order, rounds, seats, strict=True):
             kind, keys, facts = readers[number]
             events.append({"type": kind, "round": round_number, "seat": seat, **{key: next(facts) for key in keys}})
+        gaps = more[0] if more else []  # format 1 has none
+        for event, logged in zip(events[len(events) - len(gaps) :], accumulate(gaps), strict=True):
+            event["logged"] = logged
     return events

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from livingforest_engine.events import Event
 from livingforest_engine.rules.history import SEALED_TYPES
@@ -184,7 +184,8 @@ class Tables:
         now = self._now()
         table.settle(now)
         after = self._traces(table)
-        new_events, table.new_events = table.new_events, []
+        new_events = [cast(Event, {**event, "logged": int(now)}) for event in table.new_events]
+        table.new_events = []
         # Once a round, the log's many small chunks become one deflated chunk.
         fold = bool(table.forgetting) or any(event["type"] in _FOLDED_AT for event in new_events)
         earlier = codec.unpack_events(pipe.lrange(keys.LOG(table.id), 0, -1)) if fold else []

@@ -6,7 +6,6 @@ from typing import NamedTuple, TypedDict
 from livingforest_engine.events import Event
 from livingforest_engine.record import Record
 from livingforest_engine.view import ENDED, GameSummary, View
-from livingforest_service import fast_json, tokens
 from livingforest_service.model.tables import views
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
@@ -39,11 +38,6 @@ class Sight(NamedTuple):
     log: list[Event]
     view: View
     events: list[Event]
-
-    @property
-    def version(self) -> str:
-        """Made only of what the viewer sees, so a sealed draw does not change it."""
-        return tokens.hashed(fast_json.dumps([self.view, len(self.events)]).decode())[:16]
 
 
 def page(service: Service, user: User, cursor: str | None = None, wait: float = 0) -> Page:

@@ -80,6 +80,7 @@ def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: li
             seat_url=url and links.seat_link(service, user, table.id, member.number).url,
             has_name=user.name is not None,
             games=partial(_listed_games, service, user),
+            now=service.now(),
         )
         unheard = chat.unheard(table, member, log)
         return compose(write.with_chat(notice.letter(reader), unheard.lines, has_more=unheard.has_more), headers)

@@ -2,6 +2,7 @@
 
 from werkzeug.datastructures import MultiDict
 
+from livingforest_engine.components import CARDS
 from livingforest_engine.orders.commands import Invite, Join, Name, Replace, TimeZone, Title
 from livingforest_engine.orders.kinds import Order
 from livingforest_engine.text.names import plain
@@ -62,5 +63,6 @@ def _picked(form: MultiDict[str, str]) -> str:
         raise Problem("invalid", _("Pick a tree and its cell first."))
     if verb != "fragment" and not picks:
         raise Problem("invalid", _("Nothing is picked yet. Pick at least one, then try again."))
-    picks.sort(key=lambda pick: pick == form.get("first"))  # the card named last is drawn first
+    if verb == "attract":  # the card named last is drawn first
+        picks.sort(key=lambda pick: (pick == form.get("first"), -CARDS[pick].cost if pick in CARDS else 0))
     return " ".join([verb, *picks, *form.getlist("cell")])

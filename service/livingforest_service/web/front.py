@@ -1,17 +1,13 @@
 """The front page, which is home once signed in, and the files that every page loads."""
 
-from datetime import datetime
-from functools import partial
-
 from flask import Blueprint, Response, request, send_from_directory
 
-from livingforest_service.model.limits import DAY, HOUR, MINUTE
 from livingforest_service.usecases import accounts, games, sign_in
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import cookies, pages
 from livingforest_service.web.browser import Browser, page_for
 from livingforest_service.web.signing_in import AWAITED_CODE
-from livingforest_service.web.translation import _, ngettext
+from livingforest_service.web.translation import _
 
 
 def blueprint(service: Service) -> Blueprint:
@@ -51,18 +47,7 @@ def _home(browser: Browser) -> Response:
         following=following,
         account=accounts.show(service, user),
         has_no_address=user.email == sign_in.HOSTS_ADDRESS and service.settings.smtp is not None,
-        time_left=partial(_time_left, service.now()),
+        clock=service.now(),
+        zone=pages.zone(user),
     )
     return browser.stay_signed_in(response)
-
-
-def _time_left(now: float, deadline: str) -> str:
-    seconds = round(datetime.fromisoformat(deadline).timestamp() - now)
-    if seconds >= 2 * DAY:
-        days, hours = divmod(seconds // HOUR, 24)
-        return (
-            _("{days} days and {hours} h left", days=days, hours=hours) if hours else _("{days} days left", days=days)
-        )
-    if seconds >= HOUR:
-        return ngettext("{n} hour left", "{n} hours left", seconds // HOUR)
-    return ngettext("{n} minute left", "{n} minutes left", max(seconds // MINUTE, 0))

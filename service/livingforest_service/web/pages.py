@@ -15,17 +15,20 @@ from markupsafe import Markup, escape
 
 from livingforest_engine import components as box
 from livingforest_engine.language import LANGUAGES, current_language
-from livingforest_engine.text import ahead, facts, guide, names, table
+from livingforest_engine.text import ahead, facts, forecast, guide, names, table
 from livingforest_engine.view import has_begun, has_ended, your_seat
 from livingforest_engine.viewing import as_if_drawing
+from livingforest_service.model.preferences import time_zones
+from livingforest_service.model.times import seconds_in
 from livingforest_service.model.user import User
 from livingforest_service.templating import templates_of
-from livingforest_service.web import art
+from livingforest_service.web import art, legend
 from livingforest_service.web.translation import _, ngettext
 
 STATIC = Path(__file__).with_name("static")
 YEAR_SECONDS = 365 * 86400
 LANGUAGE_COOKIE = "lang"
+ZONE_COOKIE = "zone"  # set by page.js
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -40,13 +43,18 @@ HEADERS = {
 
 def language(user: User | None = None) -> str:
     """The one chosen on a page, else the player's own, else the browser's. An error page keeps to the same."""
-    # Someone who has only been invited has their inviter's.
-    own = user and (user.language or (user.name and user.locale))
+    own = user and user.language
     choices = (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE), own, g.get("language"))
     chosen = next((code for code in choices if code in LANGUAGES), None)
     found = chosen or request.accept_languages.best_match(LANGUAGES, user.locale if user else "en")
     g.language = found
     return found
+
+
+def zone(user: User | None) -> ZoneInfo:
+    """The account's, else the browser's. An account that was only ever invited has UTC."""
+    own, told = user.time_zone if user else "UTC", request.cookies.get(ZONE_COOKIE)
+    return ZoneInfo(told if own == "UTC" and told and told in time_zones() else own)
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response:
@@ -78,8 +86,8 @@ def _with_code(text: str) -> Markup:
 
 
 def _in_language(code: str) -> str:
-    """This page, still on its way to where it was."""
-    kept = {name: request.args[name] for name in ("then", "open") if name in request.args}
+    """This page, with all else that its address says."""
+    kept = {name: value for name, value in request.args.items() if name not in ("lang", "wait")}
     return "?" + urlencode({"lang": code} | kept)
 
 
@@ -99,7 +107,8 @@ def _templates() -> Environment:
     environment.globals |= {"_": _, "ngettext": ngettext, "static_url": static_url, "art": art}
     environment.globals |= {"box": box, "names": names, "table": table, "facts": facts, "guide": guide}
     environment.globals |= {"seat_path": seat_path, "ZoneInfo": ZoneInfo}
-    environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing}
+    environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing, "forecast": forecast}
+    environment.globals |= {"seconds_in": seconds_in, "legend": legend}
     environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}
     environment.filters["with_code"] = _with_code
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]

@@ -18,10 +18,13 @@ class Past(NamedTuple):
     step: int
     last: int
     view: View
-    events: list[Event]  # up to this step
     latest: list[Event]  # of this step alone
     round_starts: list[int]  # steps
     scores: list[list[dict[str, int]]]  # by round, then seat, as each round closed
+
+    @property
+    def is_back(self) -> bool:
+        return self.step < self.last
 
     @property
     def round_before(self) -> int:
@@ -50,8 +53,7 @@ def look_back(sight: Sight, wanted: int | None) -> Past | None:
     except Refusal:
         return None
     step, view = seen or (len(steps) - 1, sight.view)
-    so_far = [event for events in steps[: step + 1] for event in events]
-    return Past(step, len(steps) - 1, view, so_far, steps[step], starts, list(scores.values()))
+    return Past(step, len(steps) - 1, view, steps[step], starts, list(scores.values()))
 
 
 def _steps(record: Record) -> Iterator[tuple[State, list[Event]]]:

@@ -1,6 +1,6 @@
 """A seat: its link, its page, and the forms sent from that page."""
 
-from urllib.parse import urlencode
+from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request
 
@@ -11,7 +11,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.usecases import games, links, play, seats
 from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import cookies, forms, pages, signing_in, table_page
+from livingforest_service.web import address, cookies, forms, pages, signing_in, table_page
 from livingforest_service.web.browser import SEAT, Browser, is_our_form, page_for
 from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
@@ -47,21 +47,35 @@ def blueprint(service: Service) -> Blueprint:
 
     @routes.route("/games/<game>/<int:number>", methods=["GET", "POST"])
     def seat(game: str, number: int) -> Response:
-        browser, link, path = Browser(service), request.cookies.get(SEAT, ""), pages.seat_path(game, number)
-        found = links.trace(service, "seat", link) if link else None
-        found = found if found and found.subject == [game, number] else None
-        signed_in = browser.caller and browser.user
-        if not (user := found.owner if found and found.is_live else signed_in):
-            if found:
-                return _fresh_link(browser, link, found, is_wanted=False, status=403)
-            with speaking(pages.language()):
-                return signing_in.form(browser, _("Sign in to open this seat."), path, status=403)
-        visit = Visit(service, game, path, user, is_signed_in=signed_in is not None and signed_in.id == user.id)
-        with speaking(pages.language(user)):
-            service.requests.count(user.id)
-            return _receive(visit) if browser.is_sending else _show(visit)
+        if isinstance(visit := _admit(service, game, number), Response):
+            return visit
+        assert visit.user
+        with speaking(pages.language(visit.user)):
+            service.requests.count(visit.user.id)
+            if request.method == "POST":
+                return _receive(visit)
+            if "wait" not in request.args:
+                return _show(visit)
+            has_changed = table_page.hold(visit)
+            if isinstance(visit := _admit(service, game, number), Response):  # revoked meanwhile
+                return visit
+            return table_page.show(visit) if has_changed else table_page.unchanged()
 
     return routes
+
+
+def _admit(service: Service, game: str, number: int) -> Visit | Response:
+    """By a live link or by being signed in. Anyone else gets the page that leads to one of those."""
+    browser, link, path = Browser(service), request.cookies.get(SEAT, ""), pages.seat_path(game, number)
+    found = links.trace(service, "seat", link) if link else None
+    found = found if found and found.subject == [game, number] else None
+    signed_in = browser.caller and browser.user
+    if user := found.owner if found and found.is_live else signed_in:
+        return Visit(service, game, path, user, is_signed_in=signed_in is not None and signed_in.id == user.id)
+    if found:
+        return _fresh_link(browser, link, found, is_wanted=False, status=403)
+    with speaking(pages.language()):
+        return signing_in.form(browser, _("Sign in to open this seat."), path, status=403)
 
 
 def _fresh_link(browser: Browser, link: str, found: links.Traced, *, is_wanted: bool, status: int) -> Response:
@@ -84,9 +98,7 @@ def _mail_link(browser: Browser, found: links.Traced) -> Response:
 
 
 def _show(visit: Visit) -> Response:
-    if cookies.NOTES not in request.cookies or "wait" in request.args:
-        return table_page.get(visit)
-    response = table_page.show(visit, visit.look(), notes=cookies.signed(visit.service, cookies.NOTES))
+    response = table_page.show(visit, cookies.signed(visit.service, cookies.NOTES))
     cookies.forget_notes(response)
     return response
 
@@ -101,27 +113,31 @@ def _receive(visit: Visit) -> Response:
         message = forms.message_in(form, visit.game, visit.user)
         if "preview" in form:
             moves = play.dry_run(visit.service, visit.user, message).moves
-            return pages.see_other(f"{visit.path}?{urlencode({'try': '; '.join(moves), 'at': message.position or ''})}")
+            return pages.see_other(address.of_preview(visit.path, moves, message.position, form.get("typed")) + "#turn")
         played = seats.play_seat(visit.service, visit.user, message, is_signed_in=visit.is_signed_in)
     except Problem as problem:
         drawn = problem.extra.get("played")
         notes = [_("Played: {moves}.", moves=names.order("; ".join(drawn)))] if drawn else []
-        return table_page.show(visit, visit.look(), notes=notes, refusal=problem)
-    path, place = _page_after(visit, message, played)
-    response = pages.see_other(path + place)
-    cookies.leave_notes(visit.service, response, path, played.notes)
+        return table_page.show(visit, notes, problem)
+    target = _page_after(visit, message, played)
+    response = pages.see_other(target)
+    cookies.leave_notes(visit.service, response, urlsplit(target).path, played.notes)
     return response
 
 
-def _page_after(visit: Visit, message: Message, played: play.Played) -> tuple[str, str]:
-    """Its path, and the place on it."""
+def _page_after(visit: Visit, message: Message, played: play.Played) -> str:
     user, table = played.user, played.table
     if played.new_game:
-        return pages.seat_path(played.new_game.id, 0), ""
+        return pages.seat_path(played.new_game.id, 0)
     if "games" in played.guides or not table.seats(user.id):
-        return "/", ""
+        return "/"
     if visit.is_signed_in and table.rematch and Rematch() in message.orders.commands:
-        return pages.seat_path(table.rematch, games.seat_number(visit.service, user, table.rematch)), ""
+        return pages.seat_path(table.rematch, games.seat_number(visit.service, user, table.rematch))
+    # A preview lasts for as long as its position does.
+    is_previewing = request.args.get("at") == table.position(table.member_for(user.id))
+    changes: dict[str, str | None] = {} if is_previewing else dict.fromkeys(address.PREVIEW)
+    if "typed" in request.form:
+        changes["typed"] = None
     if played.guides:
-        return visit.path, "?guide={0}#{0}".format(*played.guides)
-    return visit.path, "#talk" if "say" in request.form else ""
+        return f"{address.at_table(visit.path, changes | {'guide': played.guides[0]})}#guide-{played.guides[0]}"
+    return address.at_table(visit.path, changes) + ("#talk" if "say" in request.form else "#turn")

@@ -16,9 +16,14 @@ def blueprint(service: Service) -> Blueprint:
     @routes.get("/watch/<link>")
     def watch(link: str) -> Response:
         with speaking(pages.language()):
-            if not (found := links.read(service, "watch", link)):
-                return pages.notice(_("This link is wrong, or no longer works. A player can send you a new one."), 404)
-            service.requests.count(found[1])  # a game's onlookers share one allowance, and use up no player's
-            return table_page.get(Visit(service, found[1], request.path))
+            if found := links.read(service, "watch", link):
+                visit = Visit(service, found[1], request.path)
+                service.requests.count(visit.game)  # a game's onlookers share one allowance, and use up no player's
+                if "wait" not in request.args:
+                    return table_page.show(visit)
+                has_changed = table_page.hold(visit)
+                if links.read(service, "watch", link):  # it may have been revoked meanwhile
+                    return table_page.show(visit) if has_changed else table_page.unchanged()
+            return pages.notice(_("This link is wrong, or no longer works. A player can send you a new one."), 404)
 
     return routes

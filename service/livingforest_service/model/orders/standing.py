@@ -34,6 +34,7 @@ def store(member: Member, order: Standing) -> list[str]:
 
 
 def _store_auto(member: Member, auto: Auto) -> str:
+    _forget(member, "auto", member.auto or "")
     member.auto = spell(auto.orders) or None
     return _("Stored for every round: {orders}", orders=names.order(member.auto)) if member.auto else _("Auto is off.")
 
@@ -41,15 +42,30 @@ def _store_auto(member: Member, auto: Auto) -> str:
 def _store_plan(member: Member, plan: Plan) -> list[str]:
     if not plan.orders:
         member.draw_plan = member.action_plan = None
+        _forget(member, "plan", (member.ahead and member.ahead["waiting"]) or "")
         return [_("Your plans are forgotten.")]
     notes = []
     if plan.draws:
         member.draw_plan = spell(plan.draws)
-        notes.append(_("Stored for your next draws: {orders}", orders=names.order(member.draw_plan)))
+        notes.append(_echo(member.draw_plan, is_acting=False))
     if plan.actions:
         member.action_plan = spell([*plan.actions, plan.ahead] if plan.ahead else plan.actions)
-        notes.append(_("Stored for your next actions: {orders}", orders=names.order(member.action_plan)))
+        notes.append(_echo(member.action_plan, is_acting=True))
     return notes
+
+
+def _echo(plan: str, *, is_acting: bool) -> str:
+    if is_acting:
+        return _("Stored for your next actions: {orders}", orders=names.order(plan))
+    return _("Stored for your next draws: {orders}", orders=names.order(plan))
+
+
+def _forget(member: Member, verb: str, orders: str) -> None:
+    """The copies that could still be played: one dropped, which an `undo` brings back, and one waiting in a pause."""
+    if member.dropped and member.dropped["verb"] == verb:
+        member.dropped = None
+    if (line := member.ahead) and line["waiting"] and orders.endswith(line["waiting"]):
+        member.ahead = {"moves": line["moves"], "waiting": None, "waits_for": None} if line["moves"] else None
 
 
 def _store_habit(member: Member, order: AheadChoice) -> str:
@@ -82,7 +98,9 @@ def follow_up(table: Table, member: Member, orders: SortedOrders, result: Result
                 pass
             case _:
                 assert_never(order)
-    if has_plan_for_now:
+    if has_plan_for_now and (plan := member.action_plan if is_acting else member.draw_plan):
+        tried = _("It is your turn, so this plan was tried at once: {orders}", orders=names.order(plan))
+        result.notes[:] = [tried if note == _echo(plan, is_acting=is_acting) else note for note in result.notes]
         play_due(table, member, result)
     elif has_auto and not is_acting:
         play_due(table, member, result, with_plan=member.standing_due)

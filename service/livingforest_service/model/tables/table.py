@@ -171,7 +171,10 @@ class Table(Stored):
 
     def play(self, member: Member, move: Move) -> None:
         """A bot's move, which nobody can take back."""
-        self.new_events += rules.play(self.game, self.seat_of(member), move)
+        for event in rules.play(self.game, self.seat_of(member), move):
+            if member.left or member.piloted:
+                event["by_bot"] = True
+            self.log(event)
         self.undo_point = None
         member.steps += 1
 

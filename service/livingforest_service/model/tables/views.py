@@ -7,17 +7,16 @@ from livingforest_engine import record as records
 from livingforest_engine import rules
 from livingforest_engine.events import Event, is_about_person
 from livingforest_engine.record import Record
-from livingforest_engine.rules.history import move_of, seen_by
-from livingforest_engine.rules.moves import DRAW_VERBS
+from livingforest_engine.rules.history import SEALED_TYPES, seen_by, since_last_move
 from livingforest_engine.rules.refusals import Refusal
 from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
-from livingforest_engine.view import DroppedPlan, GameSummary, ServedYou, View, You
+from livingforest_engine.view import DroppedPlan, GameSummary, LastMoved, ServedYou, View, You
 from livingforest_engine.viewing import view_of
 from livingforest_service.model.tables import chat, next_line
 from livingforest_service.model.tables.member import Dropped, Member, name_as_seen
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.tables.turn_ids import turn_id
+from livingforest_service.model.tables.turn_ids import is_action_turn, round_of
 from livingforest_service.model.times import rfc3339
 
 # The groups of a list of games, in their order. The last is shown to nobody, and lets a deletion find those games.
@@ -77,7 +76,12 @@ def _private_to(table: Table, member: Member) -> ServedYou:
         "can_draw_ahead": next_line.can_go_on(table, member, ahead),
         "ahead": ahead,
         "draws_ahead": member.draws_ahead,
+        "last_moved": _last_moved(member.last_turn) if member.last_turn else None,
     }
+
+
+def _last_moved(turn: str) -> LastMoved:
+    return {"round": round_of(turn), "phase": "action" if is_action_turn(turn) else "draw"}
 
 
 def _explained(dropped: Dropped, table: Table) -> DroppedPlan:
@@ -121,29 +125,26 @@ def list_rank(table: Table, member: Member) -> tuple[int, float]:
 
 
 def events_for(table: Table, member: Member | None, log: list[Event]) -> list[Event]:
-    if table.options.draws == "sealed":
-        log = seen_by(table.seat_of(member) if member else None, log)
+    seat, is_sealed = table.seat_of(member) if member else None, table.options.draws == "sealed"
+    if is_sealed:
+        log = seen_by(seat, log)
     events = [cast(Event, {"n": number, **event}) for number, event in enumerate(log, 1)]
-    for event in filter(is_about_person, events):
-        event["name"] = name_as_seen(member, event["name"])
+    reveals = {event["round"]: event.get("logged") for event in log if event["type"] == "revealed"}
+    for event in events:
+        logged = event.pop("logged", None)
+        if is_sealed and event["type"] in SEALED_TYPES and event["seat"] != seat:
+            logged = reveals[event["round"]]  # how long a player thought about a card would tell of the card
+        event["at"] = None if logged is None else rfc3339(logged)
+        if is_about_person(event):
+            event["name"] = name_as_seen(member, event["name"])
     return events
 
 
 def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]:
-    """All since the member's own last move, so also what their standing orders or the autopilot did.
-
-    Draws that ended in a bust are news to their player too. Chat is left out, since chat.py sees that it is told once.
-    """
-    events, seat = events_for(table, member, log), table.seat_of(member)
-    own = [
-        place
-        for place, event in enumerate(events)
-        if event["seat"] == seat and (move := move_of(event))
-        if member.last_turn == turn_id(event["round"], is_acting=move.verb not in DRAW_VERBS)
-    ]
-    start = own[0] if any(events[place].get("bust") for place in own) else max(own, default=-1) + 1
+    """All since the member's own last move. Chat is left out, since chat.py sees that it is told once."""
+    events = events_for(table, member, log)
     told_apart = {event["n"] for event in chat.counted(table, events)}
-    return [event for event in events[start:] if event["n"] not in told_apart]
+    return [event for event in since_last_move(events, view_for(table, member)) if event["n"] not in told_apart]
 
 
 def record_for(table: Table, member: Member, log: list[Event]) -> Record:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 from livingforest_engine.events import AboutPerson
-from livingforest_engine.text.events import sentence
+from livingforest_engine.text.events import Audience, sentence
 from livingforest_engine.view import View, own_seat
 from livingforest_service import tokens
 from livingforest_service.letters import write
@@ -168,7 +169,7 @@ class News(GameNotice):
         return write.news(reader, self.event)
 
     def in_one_line(self, occasion: Occasion) -> str:
-        return sentence(self.event, occasion.table.names)
+        return sentence(self.event, Audience(occasion.table.names, zone=ZoneInfo(occasion.user.time_zone)))
 
     def stored(self) -> object:
         return self.event

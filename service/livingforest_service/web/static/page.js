@@ -1,8 +1,10 @@
-// What only the browser knows or can do: its time zone, and sharing a link. The pages work without this.
+// What only the browser knows or can do: its time zone, sharing a link, and keeping what is typed. The pages work without this.
 "use strict";
 
 document.documentElement.classList.add("has-script");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `zone=${ownZone}; path=/; max-age=31536000; samesite=lax`;
+history.replaceState(null, ""); // so that Back or a reload does not ask to send a refused form again
 
 // In the capturing phase, so before table.js reads the form.
 document.addEventListener("submit", (event) => {
@@ -28,4 +30,40 @@ document.addEventListener("click", async (event) => {
   field.select();
   // The Clipboard API is missing from a page served without TLS.
   if (document.execCommand("copy")) button.firstElementChild.textContent = button.dataset.done;
+});
+
+// What is typed or picked outlasts a change of language, and at a table also a reload.
+const FIELDS = "input:not([type=hidden], [readonly]), textarea, select, details";
+const stateOf = (field) => field.open ?? (field.matches("[type=checkbox], [type=radio]") ? field.checked : field.value);
+
+function eachField(visit) {
+  const counts = {};
+  for (const field of document.querySelectorAll(FIELDS)) {
+    const name = `${field.closest("[data-for]")?.dataset.for} ${field.id || `${field.form?.id} ${field.name}`}`;
+    visit(field, `${name} ${(counts[name] = (counts[name] ?? 0) + 1)}`);
+  }
+}
+
+function keepFields() {
+  const kept = {};
+  eachField((field, name) => {
+    if (field.value !== field.defaultValue || field.checked !== field.defaultChecked || field.open) kept[name] = stateOf(field);
+  });
+  sessionStorage.setItem(location.pathname, JSON.stringify(kept));
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[hreflang]");
+  if (!link) return;
+  const url = new URL(location);
+  url.searchParams.set("lang", link.hreflang);
+  link.href = url;
+  keepFields();
+});
+if (document.getElementById("table")) addEventListener("pagehide", keepFields);
+
+const kept = JSON.parse(sessionStorage.getItem(location.pathname)) ?? {};
+sessionStorage.removeItem(location.pathname);
+eachField((field, name) => {
+  if (name in kept) field[field.matches("details") ? "open" : typeof kept[name] === "boolean" ? "checked" : "value"] = kept[name];
 });

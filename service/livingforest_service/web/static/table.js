@@ -1,144 +1,170 @@
 // Keeps the table up to date, and sends its forms without a reload. The page works without this.
+//
+// All that a player sends joins one queue, and is sent again unchanged until it is answered. A form's key makes a
+// repeat count once, and its position keeps a late move off a table that its player has not seen.
 "use strict";
 
-const table = document.getElementById("table");
+const ANSWER_MS = 10_000;
+const HELD_MS = 25_000 + ANSWER_MS;
 const RETRY_MS = 3000;
-let waiting = null; // aborts the request that is held until the table changes
-let busy = false;
+const offline = document.getElementById("offline");
+const outbox = [];
+let shownQuery = location.search;
+let following = null; // aborts the request that is held until the table changes
+let retryNow = () => {};
 
-// Make `old` like `fresh` in place, so that focus, typed text, picks and open sections survive.
-function morph(old, fresh, isAnswer) {
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-    return;
+// The answer with its page, or null if there is none in time.
+async function ask(url, patience, { stop = new AbortController(), ...options } = {}) {
+  const timer = setTimeout(() => stop.abort(), patience);
+  try {
+    const response = await fetch(url, { ...options, signal: stop.signal });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    return [502, 503, 504].includes(response.status) ? null : { response, page, table: page.getElementById("table") };
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
   }
-  if (old.isEqualNode(fresh) || (!isAnswer && old.hasAttribute("data-keep"))) return;
-  const isUsers = (name) => name === "open" && !(isAnswer && (fresh.open || old.matches(".action")));
-  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
-    if (isUsers(name) || value === old.getAttribute(name)) continue;
-    if (value === null) old.removeAttribute(name);
-    else old.setAttribute(name, value);
-  }
-  let next = old.firstChild;
-  for (const child of [...fresh.childNodes]) {
-    const isSame = (node) => node.nodeName === child.nodeName && node.id === child.id;
-    let match = next;
-    while (child.id && match && !isSame(match)) match = match.nextSibling;
-    if (match && isSame(match)) {
-      while (next !== match) next = drop(next);
-      morph(match, child, isAnswer);
-      next = match.nextSibling;
-    } else {
-      old.insertBefore(child, next);
-    }
-  }
-  while (next) next = drop(next);
 }
 
-function drop(node) {
-  const next = node.nextSibling;
-  node.remove();
-  return next;
+function outOfTouch(text) {
+  offline.textContent = text;
+  offline.hidden = false;
+  return new Promise((resume) => setTimeout((retryNow = resume), RETRY_MS));
 }
 
-const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
-
-function show(page, isAnswer) {
-  document.title = page.title;
-  morph(table, page.getElementById("table"), isAnswer);
+function show(answer, isAnswered) {
+  document.title = answer.page.title;
+  if (outbox.length) answer.table.setAttribute("aria-busy", "true");
+  guarding(() => morph(table, answer.table, isAnswered));
   addUpPicks();
-}
-
-function warn(text) {
-  const line = document.getElementById("offline");
-  if (text) line.textContent = text;
-  line.hidden = false;
-  line.scrollIntoView({ block: "nearest" });
-}
-
-function addUpPicks() {
-  for (const output of table.querySelectorAll("output[data-budget]")) {
-    const picks = [...output.form.querySelectorAll("[data-cost]:checked")];
-    const total = picks.reduce((sum, pick) => sum + Number(pick.dataset.cost), 0);
-    output.value = `${total} / ${output.dataset.budget}`;
-    output.nextElementSibling.hidden = total <= Number(output.dataset.budget);
-    output.parentElement.hidden = false;
-  }
+  noteChatRead();
 }
 
 // A hidden tab holds no request, since a browser has only a few connections for each host.
-async function follow() {
-  waiting?.abort();
-  const { signal } = (waiting = new AbortController());
-  while (!signal.aborted && !busy && !document.hidden && table.dataset.version) {
+async function follow(isInDoubt) {
+  following?.abort();
+  let stop = (following = new AbortController());
+  while (!outbox.length && !document.hidden) {
     const url = new URL(location);
-    url.searchParams.set("wait", table.dataset.version);
-    try {
-      const response = await fetch(url, { signal });
-      const page = response.status === 204 ? null : await parse(response);
-      if (signal.aborted) return;
-      if (response.status === 200) show(page, false);
-      if (response.ok) continue;
-      if (response.status === 403 || response.status === 404) return warn(page.querySelector("h1")?.textContent);
-    } catch {
-      // The service is restarting, or the phone has lost its signal.
-    }
-    await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    url.searchParams.set("wait", isInDoubt ? "" : table.dataset.version);
+    const answer = await ask(url, isInDoubt ? ANSWER_MS : HELD_MS, { stop });
+    if (following !== stop) return;
+    if ([403, 404].includes(answer?.response.status)) return location.reload(); // to the page that says how to get back in
+    isInDoubt = !answer?.response.ok;
+    if (isInDoubt) await outOfTouch(offline.dataset.lost);
+    else offline.hidden = true;
+    if (following !== stop) return;
+    if (answer?.table) show(answer, () => false);
+    stop = following = new AbortController();
   }
 }
 
-// After a failure the form keeps its key, so sending it again plays it at most once.
-async function visit(url, form, submitter) {
-  if (busy) return;
-  busy = true;
-  waiting?.abort();
-  table.setAttribute("aria-busy", "true");
-  try {
-    const body = form && new URLSearchParams(new FormData(form, submitter));
-    const response = await fetch(url, form && { method: "POST", body });
-    const page = await parse(response);
-    const isElsewhere = !page.getElementById("table");
-    if (isElsewhere && response.redirected) return location.assign(response.url);
-    if (isElsewhere) return warn(page.querySelector("h1")?.textContent);
-    show(page, true);
-    if (response.ok) {
-      form?.reset();
-      addUpPicks();
-      history.replaceState(null, "", response.url);
-    }
-    if (form && (form.id !== "say" || !response.ok)) lookAt(new URL(response.url).searchParams.get("guide"));
-  } catch {
-    warn();
-  } finally {
-    busy = false;
-    table.removeAttribute("aria-busy");
-    follow();
+// An errand has a `request`, which gives its address and any body, and is `done` with the table that answers it.
+async function send(errand) {
+  if (outbox.push(errand) > 1) return retryNow();
+  following?.abort();
+  following = null;
+  while (outbox.length) {
+    table.setAttribute("aria-busy", "true");
+    await deliver(outbox[0]);
+    outbox.shift();
   }
+  table.removeAttribute("aria-busy");
+  follow();
 }
 
-function lookAt(guide) {
-  if (!document.activeElement.checkVisibility?.() || document.activeElement === document.body) {
-    document.getElementById("decision").focus({ preventScroll: true });
+async function deliver({ request, done, isMove }) {
+  const [url, body] = request();
+  let answer;
+  while (!(answer = await ask(url, ANSWER_MS, body && { method: "POST", body }))) {
+    await outOfTouch(body ? offline.dataset.unsent : offline.dataset.lost);
   }
-  document.getElementById(guide ?? "headline")?.scrollIntoView({ block: "nearest" });
+  offline.hidden = true;
+  if (isMove) isMoveOnItsWay = false;
+  const { response, page } = answer;
+  if (new URL(response.url).pathname !== location.pathname) location.assign(response.url);
+  else if (answer.table) done(answer);
+  else tell(page.querySelector("h1")?.textContent ?? offline.dataset.lost);
+  markWhatMustWait();
+}
+
+// A preview has a place in the browser's history, so that Back leads out of it and not out of the game.
+function arriveAt(address, part) {
+  const query = new URL(address).searchParams;
+  const isNewPreview = query.has("try") && query.get("try") !== new URLSearchParams(shownQuery).get("try");
+  const entry = location.hash;
+  if (part) showPart(part);
+  shownQuery = new URL(address).search;
+  history[isNewPreview && entry === location.hash ? "pushState" : "replaceState"](null, "", address + location.hash);
+}
+
+function sendMove(form, submitter) {
+  const request = [form.getAttribute("action"), new URLSearchParams(new FormData(form, submitter))];
+  const typed = form.elements.typed?.value;
+  isMoveOnItsWay = true;
+  markWhatMustWait();
+  send({
+    isMove: true,
+    request: () => request,
+    done(answer) {
+      const guide = new URL(answer.response.url).searchParams.get("guide");
+      if (answer.response.ok) arriveAt(answer.response.url, guide ? `guide-${guide}` : "turn");
+      if (answer.response.ok && !form.closest("[data-for]") && form.elements.typed?.value === typed) form.reset();
+      show(answer, () => true);
+      document.getElementById("above").scrollTop = 0;
+      table.querySelector("[data-keep] p")?.scrollIntoView({ block: "nearest" });
+      if (!document.activeElement.offsetParent) document.getElementById("turn").focus({ preventScroll: true });
+    },
+  });
+}
+
+// A line stays in its box until it is answered, and what is typed after it meanwhile stays for good.
+function sendChat(form) {
+  const box = form.elements.say;
+  const queued = outbox.map((errand) => errand.line ?? "").join("");
+  const line = box.value.startsWith(queued) ? box.value.slice(queued.length) : box.value;
+  if (!line.trim()) return retryNow();
+  send({
+    line,
+    request: () => [form.getAttribute("action"), new URLSearchParams({ ...Object.fromEntries(new FormData(form)), say: line })],
+    done(answer) {
+      if (answer.response.ok && box.value.startsWith(line)) box.value = box.value.slice(line.length);
+      show(answer, (node) => node.closest("#talk"));
+    },
+  });
+}
+
+// The link is read when its turn comes, so that quick taps on "Next" each take a step.
+function followInPlace(link) {
+  send({
+    request: () => [link.href],
+    done(answer) {
+      arriveAt(answer.response.url);
+      show(answer, () => true);
+    },
+  });
 }
 
 table.addEventListener("submit", (event) => {
   if (event.target.matches(".leads-away")) return;
   event.preventDefault();
-  visit(event.target.getAttribute("action"), event.target, event.submitter);
+  if (event.target.id === "say") sendChat(event.target);
+  else sendMove(event.target, event.submitter);
 });
 table.addEventListener("click", (event) => {
-  // The answer to a double click's first half can arrive before its second, which would draw another card.
-  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
-  const step = event.target.closest("a[data-step]");
-  if (step && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    event.preventDefault();
-    visit(step.href);
-  }
+  if (!offline.hidden) retryNow();
+  const link = event.target.closest("a[data-in-place]");
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  followInPlace(link);
 });
-table.addEventListener("change", addUpPicks);
-document.addEventListener("visibilitychange", follow);
-addUpPicks();
+addEventListener("popstate", () => {
+  if (location.search === shownQuery) return;
+  shownQuery = location.search;
+  send({ request: () => [location.href], done: (answer) => show(answer, () => true) });
+});
+addEventListener("online", () => retryNow());
+addEventListener("offline", () => follow(true));
+document.addEventListener("visibilitychange", () => follow(true));
 follow();

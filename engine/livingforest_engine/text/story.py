@@ -1,0 +1,162 @@
+"""Events as a person would tell them to one reader: a sentence for each line of cards, and for each turn of actions."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, tzinfo
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from livingforest_engine import components as box
+from livingforest_engine.events import CardEvent, CountEvent, Event
+from livingforest_engine.language import _
+from livingforest_engine.rules.history import move_of
+from livingforest_engine.text import names
+from livingforest_engine.text.events import Audience, deed, did, drew, sentence
+from livingforest_engine.text.table import players_of
+from livingforest_engine.view import View, your_seat
+
+_UNTOLD = frozenset(("shuffled", "stopped", "finished", "revealed"))
+_DRAWING = frozenset(("drew", "dismissed", "stopped", "finished"))
+_TOUCHING = frozenset(("took_varans", "timed_out", "overdue", "replaced", "resigned", "back", "mail_bounced"))
+
+
+class Weight(IntEnum):
+    TOUCHES_YOU = auto()
+    DONE_FOR_YOU = auto()  # by a bot
+    NEWS = auto()
+    DETAIL = auto()  # the table shows it anyway
+
+
+class Told(NamedTuple):
+    text: str
+    weight: Weight
+    round: int
+    at: str | None
+
+    def as_of(self, round_now: int) -> str:
+        """For a line that is taken out of its order."""
+        return self.text if self.round == round_now else _("Round {round}: {text}", round=self.round, text=self.text)
+
+
+class News(NamedTuple):
+    """Each oldest first."""
+
+    yours: list[str]  # what touched the reader
+    rest: list[str]
+
+
+def story(events: Iterable[Event], view: View, zone: tzinfo | None = UTC) -> list[Told]:
+    audience, told = Audience(players_of(view), your_seat(view), zone), []
+    for scene in _scenes(list(events), audience):
+        last = scene[-1]
+        told += [Told(*line, last["round"], last.get("at")) for line in _tell(scene, audience, view)]
+    return told
+
+
+def news(events: Iterable[Event], view: View, zone: tzinfo | None = UTC) -> News:
+    told = story(events, view, zone)
+    yours = [each.as_of(view["round"]) for each in told if each.weight < Weight.NEWS]
+    return News(yours, [each.text for each in told if each.weight >= Weight.NEWS])
+
+
+def your_bust(card: str, rule_set: str, *, is_closed: bool, was_kept: bool) -> str:
+    """The card, what it costs, and why a Fragment was no help. `was_kept` if its player stopped on it."""
+    if not is_closed:
+        return _("{card} is your third solitary. Dismiss it, or have one action instead of two.", card=names.word(card))
+    cost = _("Your third solitary, {card}, closed your line and cost one of your two actions.", card=names.word(card))
+    if was_kept:
+        return cost
+    if box.RULE_SETS[rule_set].third_solitary_stays and card != box.VARAN:
+        return cost + " " + _("By the house rules, a Fragment can dismiss a third solitary only if it is a Varan.")
+    return cost + " " + _("You had no Fragment to dismiss it.")
+
+
+def _scenes(events: list[Event], audience: Audience) -> list[list[Event]]:
+    """The events that are told together. Seats draw at once, so a line's events need not be neighbours."""
+    scenes: list[list[Event]] = []
+    lines: dict[tuple[int, int | None, bool], list[Event]] = {}
+    for event in events:
+        if event["type"] in _DRAWING:
+            by_bot = event.get("by_bot", False)
+            if not (line := lines.setdefault((event["round"], event["seat"], by_bot), [])):
+                scenes.append(line)
+            line.append(event)
+        elif scenes and _goes_on(scenes[-1][-1], event, audience):
+            scenes[-1].append(event)
+        elif event["type"] not in _UNTOLD:
+            scenes.append([event])
+    return scenes
+
+
+def _goes_on(before: Event, event: Event, audience: Audience) -> bool:
+    if before["type"] == event["type"] == "took_varans":
+        return True
+    is_same_turn = all(before.get(key) == event.get(key) for key in ("round", "seat", "by_bot"))
+    return is_same_turn and before["type"] not in _DRAWING and all(deed(each, audience) for each in (before, event))
+
+
+def _tell(scene: list[Event], audience: Audience, view: View) -> list[tuple[str, Weight]]:
+    first = scene[0]
+    if first["type"] in _DRAWING:
+        return _line(scene, audience, view["rules"])
+    if first["type"] == "took_varans":
+        return _attack([event for event in scene if event["type"] == "took_varans"], audience)
+    if deed(first, audience):
+        return _actions(scene, audience)
+    if first["type"] in _TOUCHING and audience.is_you(first["seat"]):
+        return [(sentence(first, audience), Weight.TOUCHES_YOU)]
+    is_in_headline = first["type"] in ("round_began", "game_over") and first["round"] == view["round"]
+    return [(sentence(first, audience), Weight.DETAIL if is_in_headline else Weight.NEWS)]
+
+
+def _line(scene: list[Event], audience: Audience, rule_set: str) -> list[tuple[str, Weight]]:
+    cards: list[CardEvent] = [event for event in scene if event["type"] == "drew" or event["type"] == "dismissed"]
+    if not cards:
+        return []
+    drawn = [event["card"] for event in cards if event["type"] == "drew"]
+    deeds = [drew(drawn)] * bool(drawn) + [deed(event, audience) for event in cards if event["type"] == "dismissed"]
+    last, is_yours = cards[-1], audience.is_you(scene[0]["seat"])
+    told = [(did(last, deeds, audience), Weight.DONE_FOR_YOU if is_yours and last.get("by_bot") else Weight.DETAIL)]
+    if last.get("bust") and is_yours:
+        types = {event["type"] for event in scene}
+        bust = your_bust(last["card"], rule_set, is_closed="finished" in types, was_kept="stopped" in types)
+        told.append((bust, Weight.TOUCHES_YOU))
+    elif last.get("bust"):
+        player = audience.player(last["seat"])
+        told.append((_("{player} drew a third solitary, which costs an action.", player=player), Weight.NEWS))
+    return told
+
+
+def _actions(scene: list[Event], audience: Audience) -> list[tuple[str, Weight]]:
+    """A theft from the reader stands apart, unless it was taken back."""
+    kept = _not_undone(scene)
+    thefts = [event for event in kept if event["type"] == "stole" and audience.is_you(event["victim"])]
+    is_for_you = audience.is_you(scene[0]["seat"]) and scene[0].get("by_bot")
+    told: list[tuple[str, Weight]] = []
+    deeds: list[str] = []
+    for event in scene:
+        if not any(event is theft for theft in thefts):
+            deeds.append(deed(event, audience))
+        if deeds and (event["type"] == "undid" or event is scene[-1]):
+            told.append((did(event, deeds, audience), Weight.DONE_FOR_YOU if is_for_you else Weight.NEWS))
+            deeds = []
+    return told + [(sentence(theft, audience), Weight.TOUCHES_YOU) for theft in thefts]
+
+
+def _not_undone(scene: Sequence[Event]) -> list[Event]:
+    kept: list[Event] = []
+    for event in scene:
+        if event["type"] == "undid":
+            del kept[-len(event["moves"]) :]
+        elif move_of(event):
+            kept.append(event)
+    return kept
+
+
+def _attack(scene: list[CountEvent], audience: Audience) -> list[tuple[str, Weight]]:
+    told = [(sentence(event, audience), Weight.TOUCHES_YOU) for event in scene if audience.is_you(event["seat"])]
+    shares = [
+        _("{varans} to {player}", varans=names.varans(event["count"]), player=audience.player(event["seat"]))
+        for event in scene
+        if not audience.is_you(event["seat"])
+    ]
+    return told + [(_("Onibi gave {shares}.", shares=names.together(shares)), Weight.NEWS)] * bool(shares)
