@@ -14,7 +14,7 @@ def test_status_and_wait_say_that_a_bot_has_your_seat(forest, scripted, command,
     view = view_of(playout(2, "house").states[0], 0, sealed=True)
     view |= {"id": "g1", "seed_hash": "0" * 64, "your_turn": False}
     view["seats"][0]["left"] = left
-    scripted.answers = [(200, view)]
+    scripted.answers = [(200, view), *[(200, {"events": []})] * (command[0] == "status")]
     _code, out, err = forest(*command)
     text = " ".join((out + err).split())
     assert said in text

@@ -120,7 +120,8 @@ def test_exactly_what_you_can_afford_is_marked_and_the_choices_come_last():
     cards = {name for row in view["reserve"] for name in row if box.CARDS[name].cost <= 5}
     assert set(re.findall(r"> +\d+ (\w+)", text)) == cards | {"sun1", "water1"}
     assert set(re.findall(r"\[(\w\d)\]", text)) == {"b2", "c1", "c3", "d2"}
-    assert text.splitlines()[-1].split()[0] == "pass"
+    assert [line.split()[0] for line in text.splitlines()[-3:]] == ["pass", "Not", "Not"]
+    assert "Not move: needs wind 1, you have 0." in text
 
 
 def test_wrapping_keeps_a_figure_with_its_word_and_loses_nothing(monkeypatch):

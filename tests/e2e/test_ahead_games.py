@@ -9,15 +9,13 @@ import pytest
 
 from livingforest_client.terminal.sitting import Sitting
 from tests.client.shell import Shell
-from tests.e2e import test_browser
-from tests.e2e.test_browser import settle, take_turn
+from tests.e2e.test_browser import take_turn
 from tests.e2e.test_mail_games import offers
 from tests.service.late_game import dealt_table, links_of
 from tests.service.world import sensible, text_of
-from tests.support.browser import is_too_wide
+from tests.support.browser import is_too_wide, press
 from tests.support.replying import hand_over, listening, reply_to
 
-browser, phone, world = test_browser.browser, test_browser.phone, test_browser.world
 MOST_STEPS = 600
 BOLDEST = 25  # per cent
 
@@ -67,15 +65,16 @@ def test_a_whole_game_by_page(world, phone):
         page = pages[player]
         page.wait_for_selector(f"#table:has([name=position][value='{player.view()['you']['position']}']) .yours")
         take_turn(page)
-        while page.locator("#ahead-buttons").count():
+        while page.locator("#ahead ~ #draw-buttons").count():
             assert not is_too_wide(page)
-            offered = [button.get_attribute("value") for button in page.locator("#ahead-buttons button").all()]
+            offered = [
+                button.get_attribute("value") for button in page.locator("#draw-buttons :enabled[name=orders]").all()
+            ]
             risk = f"third solitary: {page.inner_text('#risk b')}" if page.locator("#risk").count() else ""
             if not (choice := by_hand([order.removeprefix("ahead ") for order in offered], risk)):
                 break
             clicked.append(choice)
-            page.click(f"#ahead-buttons [value='ahead {clicked[-1]}']")
-            settle(page)
+            press(page, f"[value='ahead {choice}']")
             assert not page.locator("#messages .alert").count(), page.inner_text("#messages")
         world.work("resolve")
     assert {"draw safe", "stop"} <= set(clicked)

@@ -1,82 +1,45 @@
-"""The pages in real Chromium."""
-
-import shutil
+"""Whole turns and games in a real browser."""
 
 import pytest
 from playwright.sync_api import expect
 
-from livingforest_service import tokens
 from tests.service.late_game import dealt_table, late_table, links_of, play_until, to_the_end
-from tests.service.world import World, seeded_secrets
-from tests.support.browser import NO_CHROMIUM, PHONE, check_page, chromium, need, serving
+from tests.support.browser import check_page, press, settle
 
-PHONE_HEIGHT = 640
 # What a player who likes trees would click next, in order of preference.
-NEXT_CONTROL = """() => ["#do-draw-safe", "#do-stop", "[id^=do-steal]", "#commit button", "#action-plant",
-    "#action-extinguish", "#action-move", "#action-attract", "#action-fragment", "#do-pass"
+NEXT_CONTROL = """() => ["#do-draw-safe:enabled", "#do-stop:enabled", "[id^=do-steal]:enabled", "#commit button",
+    "#action-plant", "#action-extinguish", "#action-move", "#action-attract", "#action-fragment", "#do-skip", "#do-pass"
 ].find(selector => document.querySelector(selector))"""
+# Whatever is not wholly on the screen, is cut short, or is too small for a finger.
+OUT_OF_REACH = """() => {
+  const overflows = (each) => each.scrollHeight > each.clientHeight + 1 || each.scrollWidth > each.clientWidth + 1;
+  const box = (each) => each.getBoundingClientRect();
+  const buttons = [...document.querySelectorAll("#decision :is(button, .button, summary), #asides button, #tabs a")];
+  const faults = buttons.filter((each) => each.checkVisibility() && (box(each).height < 44 || overflows(each)));
+  const news = document.querySelector("#news li");
+  if (news && box(news).top + 17 > box(document.getElementById("above")).bottom) faults.push(news);
+  faults.push(...[document.getElementById("turn"), document.documentElement].filter(overflows));
+  return faults.map((each) => each.innerText.slice(0, 400));
+}"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    need(shutil.which("chromium"), NO_CHROMIUM)
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def world(redis_url, mailbox, monkeypatch):
-    monkeypatch.setattr(tokens, "secrets", seeded_secrets())
-    with serving(World(redis_url, mailbox)) as world:
-        yield world
-
-
-@pytest.fixture
-def phone(browser, world):
-    """Opens pages, none of which may break its policy, throw, ask another host or send a Referer."""
-    pages, faults = [], []
-
-    def check(request):
-        if not request.url.startswith(world.service.settings.base_url) or request.headers.get("referer"):
-            faults.append(request.url)
-
-    def open_page(url, **options):
-        page = browser.new_page(viewport={"width": PHONE, "height": PHONE_HEIGHT}, **options)
-        page.set_default_timeout(15_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", check)
-        pages.append(page)
-        page.goto(url)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not faults
-
-
-def settle(page):
-    page.wait_for_selector("#table:not([aria-busy])", state="attached")
-
-
-def take_turn(page, button="play"):
+def take_turn(page, button="play", at_each=lambda: None):
     """Click until the page asks for nothing more. Returns the controls used."""
     used = []
     while control := page.evaluate(NEXT_CONTROL):
-        used.append(control)
+        used.append(control.removesuffix(":enabled"))
+        at_each()
         if control.startswith("#action"):
             if page.get_attribute(control, "open") is None:
-                page.click(f"{control} summary")
+                press(page, f"{control} summary")
             if control == "#action-plant":
-                new = page.locator(f"{control} .pick:has(.note:text-is('new'))")
+                new = page.locator(f"{control} .pick:has(.note:text-matches('^(new|nuevo)$'))")
                 (new if new.count() else page.locator(f"{control} .cards .pick")).last.click()
                 page.locator(f"{control} .cell.pick").last.click()
             elif control in ("#action-move", "#action-attract"):
-                page.locator(f"{control} .pick").first.click()
+                page.locator(f"{control} .pick:has(:enabled)").first.click()
             control = f"{control} [name={button}]"
-        page.locator(control).last.click()
-        settle(page)
+        press(page, f"{control} >> nth=-1")
         assert not page.locator("#messages .alert").count(), page.inner_text("#messages")
     return used
 
@@ -91,13 +54,19 @@ def catch_up(page, player):
 
 
 @pytest.mark.slow
-def test_a_whole_game_is_played_by_clicking_and_then_stepped_through(world, phone):
-    (player,) = dealt_table(world, "winter", "bot:greedy")
-    page, used = phone(links_of(player)["seat"]), set()
+@pytest.mark.parametrize(("engine", "language"), [("chromium", "es"), ("firefox", "en")])
+def test_a_whole_game_is_played_with_each_turn_on_one_screen_and_then_stepped_through(world, phone, language):
+    (player,) = dealt_table(world, "winter", "bot:greedy", "bot:greedy", "bot:greedy")
+    page, used = phone(f"{links_of(player)['seat']}?lang={language}"), set()
+
+    def check_the_screen():
+        assert page.evaluate(OUT_OF_REACH) == []
+
     while catch_up(page, player):
-        used.update(take_turn(page))
+        used.update(take_turn(page, at_each=check_the_screen))
     assert {"#do-draw-safe", "#do-stop", "#action-plant", "#action-extinguish", "#action-move"} <= used
-    expect(page.locator("h1")).to_contain_text("Game over")
+    expect(page.locator("#ending")).to_be_in_viewport(ratio=1)
+    page.goto(page.url.partition("?")[0].partition("#")[0] + "?lang=en")
     page.click("#step-first")
     expect(page.locator("h1")).to_have_text("Looking back at round 1.")
     page.click("#step-round-after")
@@ -110,7 +79,7 @@ def test_a_round_is_played_with_javascript_off(world, phone):
     page, used = phone(links_of(player)["seat"], java_script_enabled=False), []
     while (view := player.view())["round"] == 1:
         if view["your_turn"]:
-            page.reload()
+            page.goto(page.url.partition("#")[0])
             used += take_turn(page, "preview")
         world.work("resolve", "bots")
     assert {"#do-stop", "#commit button"} <= set(used)
@@ -124,6 +93,7 @@ def test_a_link_clicked_on_another_site_opens_the_seat_and_a_double_click_draws_
     page.click("a")
     expect(page.locator("#do-draw")).to_be_in_viewport(ratio=1)
     assert "/seat/" not in page.url
+    settle(page)
     page.hover("#do-draw")
     for count in (1, 2):  # with the first click answered before the second
         page.mouse.down(click_count=count)
@@ -142,12 +112,14 @@ def test_a_turn_is_played_by_keyboard_and_a_live_update_keeps_what_is_picked_and
         for _ in range(40):
             page.keyboard.press("Tab")
             if page.locator(f"{selector}:focus").count():
+                settle(page)
                 page.keyboard.press(key)
                 return settle(page)
         raise AssertionError(f"Tab never reaches {selector}")
 
+    page.click("#tab-talk")
     page.fill("#said", "half a thou")
-    page.focus("#decision")
+    page.click("#tab-turn")
     tab_to("#action-attract summary", "Enter")
     tab_to("#pick-attract [name=pick]", "Space")
     card = page.input_value(":focus")
@@ -160,25 +132,6 @@ def test_a_turn_is_played_by_keyboard_and_a_live_update_keeps_what_is_picked_and
     expect(page.locator("#said")).to_have_value("half a thou")
 
 
-def test_a_move_whose_answer_is_lost_plays_once_when_it_is_sent_again(world, phone):
-    first, _ = world.table("winter", "spring")
-    page = phone(links_of(first)["seat"])
-
-    def lose_answer(route):
-        if route.request.method == "POST":
-            route.fetch()
-        route.abort()
-
-    page.route("**/games/**", lose_answer)
-    page.click("#do-draw")
-    expect(page.locator("#offline")).to_be_visible()
-    settle(page)
-    page.unroute("**/games/**")
-    page.click("#do-draw")
-    expect(page.locator("#own-line li")).to_have_count(1)
-    assert len(first.seat()["line"]) == 1
-
-
 @pytest.mark.parametrize(("scheme", "language"), [("light", "en"), ("dark", "es")])
 @pytest.mark.slow
 def test_pages_fit_a_phone_and_axe_finds_nothing_serious(world, phone, scheme, language):
@@ -187,24 +140,33 @@ def test_pages_fit_a_phone_and_axe_finds_nothing_serious(world, phone, scheme, l
     actor.play("say " + "w" * 200)
     page = phone(f"{world.service.settings.base_url}/?lang={language}", color_scheme=scheme)
 
-    def check(part="html"):
-        page.evaluate("document.querySelectorAll('#decision details').forEach(d => { d.name = ''; d.open = true })")
-        check_page(page, part)
+    def check(*parts):
+        for part in parts or ("turn",):
+            page.evaluate("part => location.hash = part", part)
+            page.evaluate("document.querySelectorAll('details:not(.action)').forEach(each => each.open = true)")
+            settle(page)
+            check_page(page)
 
-    check()
+    check_page(page)
     page.goto(links_of(actor)["seat"])
     seat = page.url
-    check()
+    check("circle", "reserve", "seats", "talk", "history", "more", "guides", "turn")
+    for verb in ("attract", "extinguish", "plant", "move"):
+        press(page, f"#action-{verb} summary")
+        check_page(page, "#turn")
+        press(page, f"#action-{verb} summary")
     page.goto(f"{seat}?try=extinguish max; pass")
-    check("#decision")
+    check()
     actor.play("pass; ahead draw")
     page.goto(seat)
-    check("#ahead")
+    check()
     play_until(world, actor.game, lambda state: state.phase == "draw")
     page.goto(seat)
-    check("#decision")
-    to_the_end(world, actor.game)
-    page.goto(f"{links_of(actor)['watch']}?step=9")
-    check("#decision")
-    page.goto(f"{world.service.settings.base_url}/seat/wrong")
     check()
+    to_the_end(world, actor.game)
+    page.goto(seat)
+    check()
+    page.goto(f"{links_of(actor)['watch']}?step=9")
+    check()
+    page.goto(f"{world.service.settings.base_url}/seat/wrong")
+    check_page(page)

@@ -472,7 +472,7 @@ ABILITIES = {
     "plant": order("plant sun2 b2", acting(), did("planted"), pick("plant", pick="sun2", cell="b2")),
     "move": order("move 1", acting(), did("moved"), pick("move", pick="1")),
     "steal": order("steal fire", acting("move 6"), did("stole"), tap("Steal fire")),
-    "skip": order("skip", acting("move 2"), did("skipped"), tap("Skip")),
+    "skip": order("skip", acting("move 2"), did("skipped"), tap("Skip", "Play this")),
     "pass": order("pass", acting(), lambda stage, _: not stage.me.view()["your_turn"], tap("Pass", "Play this")),
     "undo": order("undo", acting("fragment"), did("undid"), tap("Undo")),
     "try an action out": Ability(

@@ -4,13 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from livingforest_service.model.limits import DAY
-from tests.e2e import test_browser
-from tests.e2e.test_browser import settle
 from tests.service.late_game import links_of
 from tests.service.people import Correspondent, Phone, link_in
-from tests.support.browser import PHONE, check_page, is_too_wide
+from tests.support.browser import PHONE, check_page, is_too_wide, settle
 
-browser, phone, world = test_browser.browser, test_browser.phone, test_browser.world
 MOST_TAPS, MOST_FIELDS = 6, 3
 
 
@@ -52,8 +49,10 @@ def test_a_first_move_is_six_taps_and_three_fields_from_the_front_page(world, ph
         button = page.locator(f"button:has(b:text-is('{label}'))")
         expect(button).to_be_in_viewport(ratio=1)
         assert not is_too_wide(page)
-        with page.expect_navigation():
-            button.tap()
+        button.tap()
+        if label != labels[-1]:
+            expect(button).to_have_count(0)
+            page.wait_for_load_state()
         taps += 1
     expect(page.locator("#own-line li")).to_have_count(1)
     assert (taps <= MOST_TAPS, fields <= MOST_FIELDS) == (True, True), (taps, fields)
@@ -130,8 +129,8 @@ def test_the_pages_around_a_game_fit_a_phone_and_axe_finds_nothing_serious(world
 
 
 @pytest.mark.slow
-def test_the_api_documentation_fits_a_phone(world, browser):
-    with browser.new_context(viewport={"width": PHONE, "height": 640}, is_mobile=True) as context:
+def test_the_api_documentation_fits_a_phone(world, browsers):
+    with browsers("chromium").new_context(viewport={"width": PHONE, "height": 640}, is_mobile=True) as context:
         page = context.new_page()
         page.goto(f"{world.service.settings.base_url}/docs")
         expect(page.locator(".info")).to_contain_text("POST /v1/tokens")

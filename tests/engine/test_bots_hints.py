@@ -39,7 +39,7 @@ def after(state, moves):
         ),
         (acting(sprout=3, forest={"b1": "sun1"}), "plant sun1 a1", "It gives you sun 1 and the corner's bonus (2 Frag"),
         (acting(sun=5, reserve="ram"), "attract ram", "can start with ram (flower 2)"),
-        (acting(wind=2), "move 2", "rock 2 (bonus: attract)"),
+        (acting(wind=2), "move 2", "rock 2, bonus: attract"),
         (acting(wind=6), "move 6", "a Victory tile from spring and land on rock 7"),
         (after(acting(wind=6), "move 6"), "steal tree", "rises to 3, and that of spring falls to 1"),
         (acting(fragments=1), "fragment", "2 Fragments"),

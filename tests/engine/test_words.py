@@ -5,13 +5,14 @@ from typing import get_args
 import pytest
 
 import livingforest_engine
-from livingforest_engine import Refusal, rules
+from livingforest_engine import Refusal
 from livingforest_engine.events import Event, RulesEvent
-from livingforest_engine.rules.moves import DRAW
-from livingforest_engine.text import events, facts, names, table
+from livingforest_engine.text import events, facts, forecast, names, table
+from livingforest_engine.text.ending import how_it_was_won
 from livingforest_engine.text.refusals import REASONS, explain
+from livingforest_engine.text.story import story
 from livingforest_engine.viewing import view_of
-from tests.engine.positions import NAMES, TABLES, acting, arrange, drawing, play, playout, refused
+from tests.engine.positions import NAMES, TABLES, acting, arrange, play, playout, refused
 
 HOSTILE = "\x1b[2J{player}\r\nBcc: x\u202e\ud800"
 
@@ -61,18 +62,9 @@ def test_every_type_of_event_happens_in_the_seeded_games_and_has_a_sentence():
     assert {event["type"] for event in happened} == shapes(RulesEvent).keys()
     for event in happened:
         assert event.keys() - {"bust"} == shapes(RulesEvent)[event["type"]].__required_keys__
-        sentence = events.sentence(event, NAMES)
+        sentence = events.sentence(event, events.Audience(NAMES))
         assert sentence.endswith("."), event
         assert event["seat"] is None or NAMES[event["seat"]] in sentence
-
-
-def test_a_story_tells_of_a_bust_unless_its_card_was_dismissed():
-    state = drawing("owl fox bear")
-    drawn = [event for _ in range(3) for event in rules.play(state, 0, DRAW)]
-    assert [event.get("bust") for event in drawn if event["type"] == "drew"] == [None, None, True]
-    assert "That is a bust" in events.story(drawn, NAMES)[0]
-    dismissal = {"type": "dismissed", "round": 1, "seat": 0, "card": "bear"}
-    assert "bust" not in " ".join(events.story([*drawn, dismissal], NAMES))
 
 
 def test_the_manual_lists_every_type_of_event():
@@ -81,7 +73,7 @@ def test_the_manual_lists_every_type_of_event():
 
 
 def test_an_event_from_a_later_release_is_told_by_its_bare_name():
-    assert events.story([{"type": "rated\n", "round": 1, "seat": 0}], NAMES) == ["rated "]
+    assert events.sentence({"type": "rated\n", "round": 1, "seat": 0}, events.Audience(NAMES)) == "rated "
 
 
 @pytest.mark.parametrize(
@@ -116,20 +108,16 @@ def test_a_refused_steal_names_the_tiles_on_offer():
     assert explain(refused(state, "steal fire"), NAMES) == expected
 
 
-def test_a_story_tells_a_line_in_one_sentence():
-    told = events.story(play(drawing("bee owl toucan hare"), "draw; draw; draw; stop"), NAMES)
-    assert told == ["winter drew bee, owl!, toucan+."]
-
-
 def test_every_position_reads_as_plain_lines_whatever_the_players_are_called():
     game = playout(3, "house")
-    lines = events.story(game.events, [HOSTILE] * 3)
+    lines = []
     for state in [*game.states[::5], game.end]:
         for viewer in (0, None):
             view = view_of(state, viewer, sealed=True)
             for seat in view["seats"]:
                 seat["name"] = HOSTILE
-            lines.append(table.headline(view))
+            lines += [table.headline(view), *forecast.at_twelve(view), *how_it_was_won(view)]
+            lines += [told.text for told in story(game.events, view)] if state is game.end else []
             for index in range(3):
                 lines += [table.seat_title(view, index), *map(str, facts.of_seat(view, index))]
             for section in (facts.fires(view), facts.reserve(view), facts.supply(view)):

@@ -8,6 +8,8 @@ from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_engine.viewing import view_of
 from livingforest_service.model.orders import opening
+from livingforest_service.model.tables.turn_ids import turn_id
+from tests.engine.positions import arrange
 
 NAMES = ("winter", "spring", "summer", "autumn")
 
@@ -34,7 +36,7 @@ def late_table(world):
 
 
 def play_until(world, game, is_far_enough):
-    """The greedy bot plays every seat, in one commit."""
+    """The greedy bot plays every seat as its player would, in one commit."""
 
     def change(table):
         rng = Random(0)
@@ -44,6 +46,7 @@ def play_until(world, game, is_far_enough):
                 continue
             seat = table.game.waiting_for[0]
             view = view_of(table.game, seat, sealed=True)
+            table.members[seat].last_turn = turn_id(table.round, is_acting=table.game.phase == "action")
             table.play(table.members[seat], BOTS["greedy"](view, rules.legal_moves(table.game, seat), rng))
 
     world.edit(game, change)
@@ -55,6 +58,17 @@ def _is_late_action(state):
         return False
     sun, *others = state.seats[state.turn.seat].elements[:4]
     return sun >= 8 and min(others) >= 3 and len(state.fires) >= 3
+
+
+def arranged(world, *, acts=False, **fields):
+    """Two players at the start of the first's draws, or else of their actions, with `fields` as for `arrange`."""
+    players = dealt_table(world, "winter", "spring")
+    if acts:
+        world.to_actions(players)
+    if "deck" in fields:
+        fields["deck"] = fields["deck"].split()[::-1]
+    world.edit(players[0].game, lambda table: arrange(table.state, 0, **fields))
+    return players
 
 
 def to_the_end(world, game):

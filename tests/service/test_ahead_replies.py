@@ -43,7 +43,7 @@ def test_that_address_still_plays_after_the_round_opens_and_the_next_mail_tells_
     open_round(world, second)
     (opened,) = reply(world, answer, "draw")
     assert (first.seat()["line"], turn_in(opened)) == (["owl", "bee"], "2d")
-    assert f"{second.name} took a Fragment." in words(opened)
+    assert f"{second.name} took a Fragment and passed." in words(opened)
     assert "Your line has moved on" in words(reply(world, answer, "draw")[0])
 
 
@@ -102,7 +102,7 @@ def test_a_paused_line_can_be_closed_or_finished_and_replacing_what_waited_is_an
 def test_a_pause_for_the_fires_still_offers_a_card_with_its_true_odds(world):
     first, _, answer = line_mailed(world)
     (paused,) = reply(world, answer, "draw until covered risk 50")
-    assert (ahead(first)["odds"], "draw (one more card: 25%" in words(paused)) == (None, True)
+    assert (ahead(first)["odds"], "draw (25% that it is your third solitary" in words(paused)) == (None, True)
     page = Visitor(first).send(orders="ahead draw until covered").text
     assert ('value="ahead draw"' in page, "It is paused" in page, "The line pauses" in page) == (True, True, False)
 

@@ -62,7 +62,7 @@ def test_a_reminder_and_then_the_autopilot_each_come_once_across_a_change_of_the
     assert "reminder" in gists(slow)[1]
     assert slow.view()["phase"] == "action"
     world.later(60)
-    assert "ran out of time" in text_of(slow.mails[-1])
+    assert "Your time ran out, so a bot played that turn." in text_of(slow.mails[-1])
 
 
 def test_only_a_game_without_a_limit_waits_for_ever(world):

@@ -11,8 +11,8 @@ from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.run import Run
 from livingforest_engine.rules import actions, reach
 from livingforest_engine.rules.state import Stage
-from livingforest_engine.text import names, table
-from livingforest_engine.text.events import story
+from livingforest_engine.text import names
+from livingforest_engine.text.story import news
 from livingforest_service.channels.mail.compose import compose
 from livingforest_service.inbox.reading.html_lines import html_lines
 from livingforest_service.inbox.reading.quoting import typed_lines
@@ -117,7 +117,7 @@ def test_a_mail_tells_all_since_the_last_even_if_a_whole_round_was_played_by_sta
     places = [place for place in turn_starts(Stage.ACTION) if GAME.steps[place].seat == 0]
     for mailed, now in zip(places[::3], places[2::3], strict=False):
         reader = reader_at(now, auto=auto)
-        untold = story(reader.recent[len(reader_at(mailed).recent) :], table.players_of(reader.view))
+        untold = [line for lines in news(reader.recent[len(reader_at(mailed).recent) :], reader.view) for line in lines]
         told = [line for item in items(write.turn(reader, first=False), Lines) for line in item.lines]
         assert len(untold) > 10
         assert set(untold) <= set(told)
@@ -147,7 +147,7 @@ def test_a_dropped_plan_and_your_deadline_in_your_time_zone_come_before_the_news
     reader.view["seats"][reader.view["you"]["seat"]]["deadline"] = "2027-01-18T08:00:00Z"
     reader.view["you"]["dropped_plan"] = {"verb": "plan", "why": "It is gone."}
     text = words_of(write.turn(reader, first=False))
-    assert "Your plan was dropped. It is gone. Play by 2027-01-18 09:00 CET. What happened" in text
+    assert "Your plan was dropped. It is gone. Play by 2027-01-18 09:00 CET, 3 days after this mail. What" in text
 
 
 def test_a_ready_reply_is_a_link_only_where_a_new_mail_plays():
@@ -186,7 +186,7 @@ def test_a_game_is_one_thread_in_every_language_and_each_subject_says_what_is_wa
 def test_a_turn_mail_shows_where_each_move_ends_and_what_the_readers_cards_give():
     state = acting(wind=9)
     text = words_of(write.turn(reader_of(state, 0), first=False))
-    assert "Jump spring on rock 6, and steal a tile. move 6: rock 7, with the bonus 1 Fragment" in text
+    assert "Jump spring on rock 6, and steal a tile. move 6: rock 7, bonus: 1 Fragment" in text
     for steps, rock in re.findall(r"move (\d): rock (\d+)", text):
         assert reach.journey(state, int(steps)).rock == int(rock)
     assert all(f"{card}: {names.card_effect(card)}" in text for card in state.seats[0].deck)

@@ -17,6 +17,7 @@ from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import recent_events, summary_for, view_for
 from tests.engine.positions import NAMES, playout
+from tests.service.world import START
 
 REPLY_TO = "forest+k3f9xq2w-1-9a-7hq2mzt4c6wd5bne@example.net"
 BASE_URL = "https://forest.example.net"
@@ -37,8 +38,8 @@ def reader_of(state, seat, log=(), names=NAMES, cancelled=False, **member):
     """With no state, a reader in the lobby who has not yet joined."""
     names = names[: len(state.seats)] if state else names
     members = [Member(n, name, name, joined=bool(state) or n == 0) for n, name in enumerate(names)]
-    table = Table("k3f9xq2w", Options(), members, "seed", 0, state, cancelled)
-    table.settle(0)
+    table = Table("k3f9xq2w", Options(), members, "seed", START, state, cancelled)
+    table.settle(START)
     for name, value in member.items():
         setattr(members[seat], name, value)
     view, events = view_for(table, members[seat]), recent_events(table, members[seat], list(log))
@@ -52,6 +53,7 @@ def reader_of(state, seat, log=(), names=NAMES, cancelled=False, **member):
         True,
         lambda _: ADDRESS_URL,
         seat_url=f"{BASE_URL}/seat/token",
+        now=START,
     )
 
 

@@ -32,9 +32,9 @@ def test_everyone_is_told_the_result(world):
     for player in players:
         player.play("pass")
     world.work()
-    for player in players:
+    for player, winner in zip(players, (players[1].name, "You"), strict=True):
         (mail,) = player.mails
-        assert f"{players[1].name} won the game." in text_of(mail)
+        assert f"{winner} won the game.\n\n- {players[1].name} reached 12 Fires." in text_of(mail)
 
 
 def test_mail_waits_out_an_outage_and_the_game_does_not(world):

@@ -116,7 +116,7 @@ def test_an_answers_notes_are_shown_once(world):
     visitor = Visitor(world.table("winter", "spring")[0])
     assert 'Try "draw"' in words(visitor.send(orders="hint"))
     assert 'Try "draw"' not in words(visitor.get())
-    assert '<details id="rules" open>' in visitor.send(typed="rules").text
+    assert '<details id="guide-cards" open>' in visitor.send(typed="cards").text
 
 
 def test_a_preview_shows_the_result_and_plays_nothing_until_it_is_committed(actor):
@@ -145,7 +145,7 @@ def test_the_card_picked_for_the_top_is_drawn_first(actor):
 def test_an_unfinished_pick_says_what_is_missing(actor, form):
     answer = Visitor(actor).send(**form)
     assert answer.status_code == 422
-    assert f'id="action-{form["verb"]}" name="action" open' in answer.text
+    assert re.search(f'<details class="action" id="action-{form["verb"]}"[^>]* open>', answer.text)
 
 
 def test_a_player_whose_turn_is_to_come_is_offered_plans_that_can_be_stored(world):

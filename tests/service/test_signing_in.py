@@ -167,18 +167,20 @@ def test_signing_out_closes_the_seats_that_links_had_opened(world):
     assert phone.open(seat).status == 403
 
 
-def test_an_invitee_reads_their_browsers_language_and_keeps_it_in_another_browser(world):
+def test_an_invitee_who_chose_no_language_reads_each_browsers_and_is_mailed_in_the_first(world):
     world.player("winter").post("/v1/games", players=["lola@example.org"])
     phone = Phone(world, "lola", "es")
     phone.open(link_in(phone.last_mail(), "seat")).tap("Unirme", name="Lola")
+    assert "Hello, Lola" in Phone(world, "lola", "en").sign_in().text
     assert (
         "Hola, Lola"
-        in Phone(world, "lola", "en")
+        in Phone(world, "lola", "fr")
         .open("/")
         .tap("Mail me a code", email=phone.email)
         .tap("Sign in", code=phone.code())
         .text
     )
+    assert world.service.store.users.by_name("Lola").speaks == "es"
 
 
 def test_a_reload_makes_no_second_token_and_changed_quiet_times_are_kept(world):

@@ -1,4 +1,4 @@
-"""Real Chromium, and a server for it to visit."""
+"""Real browsers, and a server for them to visit."""
 
 import os
 import shutil
@@ -14,6 +14,7 @@ AXE = Path(__file__).resolve().parents[2] / ".tools" / "axe" / "node_modules" / 
 NO_CHROMIUM = "No chromium is on PATH. Install your system's package of that name."
 NO_FIREFOX = "No firefox is on PATH. On Debian, install firefox-esr."
 PHONE, PHONE_HEIGHT = 360, 640
+in_both = pytest.mark.parametrize("engine", ["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 
 
 def need(is_there, reason):
@@ -21,12 +22,20 @@ def need(is_there, reason):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
+def launch(playwright, name):
+    if name == "firefox":  # as it is shipped, over WebDriver BiDi, and not Playwright's own build
+        need(program := shutil.which("firefox-esr") or shutil.which("firefox"), NO_FIREFOX)
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    need(program := shutil.which("chromium"), NO_CHROMIUM)
+    return playwright.chromium.launch(executable_path=program, args=["--disable-lcd-text"])
+
+
 @contextmanager
 def chromium():
-    if not (program := shutil.which("chromium")):
+    if not shutil.which("chromium"):
         raise SystemExit(NO_CHROMIUM)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-lcd-text"])
+        yield launch(playwright, "chromium")
 
 
 class _Quiet(WSGIRequestHandler):
@@ -51,6 +60,13 @@ def settle(page):
     """Until all that was sent is answered, and then as if the buttons had had their time to arrive."""
     page.wait_for_selector("#table:not([aria-busy])", state="attached")
     page.evaluate("document.getAnimations().forEach(each => each.finish())")
+
+
+def press(page, selector):
+    """As a player who has seen the page come to rest."""
+    settle(page)
+    page.locator(selector).first.click()
+    settle(page)
 
 
 def is_too_wide(page):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 
 from livingforest_engine import components as box
-from livingforest_engine.language import _, current_language, ngettext
+from livingforest_engine.language import N_, _, current_language, ngettext
 from livingforest_engine.orders.openings import phrased_in
 from livingforest_engine.orders.verbatim import words_in
 from livingforest_engine.orders.verbs import ORDERS, VERBS
@@ -158,8 +158,8 @@ def moment(rfc3339: str, zone: tzinfo | None = UTC) -> str:
 
 def scores(by_kind: Mapping[str, int]) -> str:
     """High ones, which need no singular."""
-    worded = {"tree": _("{n} trees"), "fire": _("{n} Fires"), "flower": _("{n} flowers")}
-    return together([worded[kind].format(n=score) for kind, score in by_kind.items()])
+    worded = {"tree": N_("{n} trees"), "fire": N_("{n} Fires"), "flower": N_("{n} flowers")}
+    return together([_(worded[kind], n=score) for kind, score in by_kind.items()])
 
 
 def span(seconds: float) -> str:

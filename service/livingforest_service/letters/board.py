@@ -26,7 +26,7 @@ def history(reader: Reader) -> Part:
 def about_you(reader: Reader) -> list[Item]:
     """What has touched the reader, and whether the game is about to end."""
     told = _latest(_news(reader).yours, MOST_ABOUT_YOU)
-    return [*([Lines(told)] if told else []), *map(Alert, forecast.at_twelve(reader.view))]
+    return [*([Lines(told)] if told else []), *forecast.at_twelve(reader.view)]
 
 
 def urgent(reader: Reader) -> list[Item]:

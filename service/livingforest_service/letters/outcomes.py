@@ -29,10 +29,10 @@ def of_guide(name: guide.Guide) -> list[Part]:
             return [Part(title, [Facts(facts)]) for title, facts in guide.cards_list()]
 
 
-def of_games(games: Sequence[ListedGame], time_zone: str) -> Part:
+def of_games(games: Sequence[ListedGame], time_zone: str, now: float) -> Part:
     items: list[Item] = []
     for summary, seat_url, reply_to in games:
-        items.append(Lines([game_line(summary, time_zone)]))
+        items.append(Lines([game_line(summary, time_zone, now)]))
         if seat_url:
             items.append(Link(_("Open it in your browser"), seat_url))
         if reply_to:
@@ -49,11 +49,11 @@ def no_games() -> str:
     return _("You have no game yet.")
 
 
-def game_line(game: GameSummary, time_zone: str) -> str:
+def game_line(game: GameSummary, time_zone: str, now: float) -> str:
     who = names.plain(" - ".join(filter(None, (game["title"], names.together(game["players"])))))
     line = f"{game['id']} ({who}): {_standing_of(game)}"
     if game["your_turn"] and game["deadline"]:
-        return line + " " + _("Play by {moment}.", moment=names.moment(game["deadline"], ZoneInfo(time_zone)))
+        return f"{line} {names.play_by(game['deadline'], ZoneInfo(time_zone), now)}"
     return line
 
 

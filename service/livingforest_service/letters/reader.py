@@ -26,6 +26,7 @@ class AccountReader(NamedTuple):
     can_tap: bool
     games: Sequence[ListedGame] = ()
     time_zone: str = "UTC"
+    now: float = 0
 
 
 class Reader(NamedTuple):

@@ -75,7 +75,7 @@ def _letter(gist: str, opening: str, parts: list[Part]) -> Letter:
 
 
 def _games(reader: AccountReader, *, even_none: bool = False) -> list[Part]:
-    return [outcomes.of_games(reader.games, reader.time_zone)] if reader.games or even_none else []
+    return [outcomes.of_games(reader.games, reader.time_zone, reader.now)] if reader.games or even_none else []
 
 
 def _next_steps(reader: AccountReader) -> list[Part]:

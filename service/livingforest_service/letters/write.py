@@ -210,4 +210,6 @@ def _your_turn(view: View) -> str:
 
 
 def _shown(reader: Reader, name: Shown) -> list[Part]:
-    return [outcomes.of_games(reader.games(), reader.time_zone)] if name == "games" else outcomes.of_guide(name)
+    if name == "games":
+        return [outcomes.of_games(reader.games(), reader.time_zone, reader.now)]
+    return outcomes.of_guide(name)

@@ -129,7 +129,7 @@ def notes_with_guides(service: Service, done: Done) -> list[str]:
         if name != "games":
             return guide.as_lines(name)
         listed = [views.summary_for(table, table.member_for(user.id)) for table in games.in_brief(service, user)]
-        return [outcomes.game_line(game, user.time_zone) for game in listed] or [outcomes.no_games()]
+        return [outcomes.game_line(game, user.time_zone, service.now()) for game in listed] or [outcomes.no_games()]
 
     if not done.guides:
         return done.notes

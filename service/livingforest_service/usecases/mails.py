@@ -116,7 +116,7 @@ def _turn_for(table: Table, member: Member, parent: Parent | None) -> str:
 
 
 def _account_reader(service: Service, user: User | None, headers: Headers) -> AccountReader:
-    reader = AccountReader(None, _public_url(service), headers.reply_to, _can_tap(service))
+    reader = AccountReader(None, _public_url(service), headers.reply_to, _can_tap(service), now=service.now())
     return (
         reader._replace(name=user.name, games=_listed_games(service, user), time_zone=user.time_zone)
         if user

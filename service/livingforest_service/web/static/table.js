@@ -41,9 +41,14 @@ function show(answer, isAnswered) {
   noteChatRead();
 }
 
+function stopFollowing() {
+  following?.abort();
+  following = null;
+}
+
 // A hidden tab holds no request, since a browser has only a few connections for each host.
 async function follow(isInDoubt) {
-  following?.abort();
+  stopFollowing();
   let stop = (following = new AbortController());
   while (!outbox.length && !document.hidden) {
     const url = new URL(location);
@@ -63,8 +68,7 @@ async function follow(isInDoubt) {
 // An errand has a `request`, which gives its address and any body, and is `done` with the table that answers it.
 async function send(errand) {
   if (outbox.push(errand) > 1) return retryNow();
-  following?.abort();
-  following = null;
+  stopFollowing();
   while (outbox.length) {
     table.setAttribute("aria-busy", "true");
     await deliver(outbox[0]);
@@ -147,7 +151,7 @@ function followInPlace(link) {
 }
 
 table.addEventListener("submit", (event) => {
-  if (event.target.matches(".leads-away")) return;
+  if (event.target.matches(".leads-away")) return stopFollowing();
   event.preventDefault();
   if (event.target.id === "say") sendChat(event.target);
   else sendMove(event.target, event.submitter);
