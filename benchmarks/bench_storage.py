@@ -3,26 +3,42 @@
 import sys
 import time
 from functools import partial
+from itertools import accumulate, pairwise
+from random import Random
 
 from benchmarks.load import request, seconds_a_request
 from benchmarks.pairs import Comparison, compare_measures, report
 from benchmarks.rig import DEALS, Rig, play_through
+from livingforest_engine.events import Event
 from livingforest_service import tokens
+from livingforest_service.model.limits import DAY
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.owed import owed
 from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.tables import Receipt, listings_of
 from livingforest_service.usecases import heartbeat
+from livingforest_service.usecases.service import Service
 
 FEW, MANY = 1000, 100_000
 MOST_RUNNING, MOST_FINISHED = 20_000, 6_000  # bytes
 TICKS = 500
 
 
+def gap(rng: Random, *, is_same_seat: bool) -> int:
+    """Events keep their times, and uneven ones take room."""
+    return rng.randint(1, 30 if is_same_seat else DAY)
+
+
+def timed(log: list[Event]) -> list[Event]:
+    rng = Random(0)
+    gaps = (gap(rng, is_same_seat=before["seat"] == event["seat"]) for before, event in pairwise(log))
+    return [event | {"logged": at} for event, at in zip(log, accumulate(gaps, initial=int(time.time())), strict=True)]
+
+
 def stock(rig: Rig, games: int) -> None:
     """Half running and half finished, written in bulk as commits would leave them. Each player has 20."""
-    logs = {id(m): codec.pack_events(m.log, deflate=True) for moments in rig.moments for m in moments.values()}
+    logs = {id(m): codec.pack_events(timed(m.log), deflate=True) for moments in rig.moments for m in moments.values()}
     with rig.redis.pipeline(transaction=False) as pipe:
         for number in range(games):
             table, moment, _ = rig.table(("draw", "over", "action", "over")[number // DEALS % 4])
@@ -69,8 +85,11 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
     That is every key of ours in an otherwise empty Redis, but for receipts.
     """
     rig.redis.flushall()
-    tables, taken = rig.service.store.tables, []
-    for table, _ in play_through(deal, bot, rig.service.now()):
+    now, mover, rng, taken = rig.service.now(), None, Random(deal), []
+    tables = Service(rig.service.settings, rig.redis, lambda: now).store.tables
+    for table, move in play_through(deal, bot, now):
+        now += gap(rng, is_same_seat=move is None or move[0] == mover)
+        mover = move and move[0]
         copy = codec.unpack_table(codec.pack_table(table))
         copy.new_events, table.new_events = table.new_events, []
 

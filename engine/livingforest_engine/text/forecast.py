@@ -38,7 +38,7 @@ def varans(view: View) -> list[str]:
     if view["sealed"]:
         return [] if you is None else _while_sealed(state, you)
     due = round_end.varans_due(state)
-    if list(due) == [you]:
+    if you is not None and list(due) == [you]:
         return [_you_take(due[you])]
     shares = [
         f"{_('you') if index == you else names.player(players_of(view), index)} {due[index]}"

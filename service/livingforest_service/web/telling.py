@@ -39,7 +39,8 @@ def news(events: list[Event], view: View, zone: ZoneInfo) -> list[Line]:
         each
         for each in reversed(told)
         if each.round or not has_begun(view)
-        if each.weight is not Weight.DETAIL or (view["phase"] != "draw" and each.round == view["round"])
+        if each.weight is not Weight.DETAIL
+        or (view["phase"] in ("action", "resolving") and each.round == view["round"])
     ]
     return [
         Line(each.as_of(view["round"]), is_yours=each.weight < Weight.NEWS)
