@@ -159,14 +159,51 @@ def test_what_is_typed_while_a_line_of_chat_is_on_its_way_stays_and_a_lost_answe
     page.fill("#said", "good luck")
     page.keyboard.press("Enter")
     wait_until(lambda: network.posts)
-    page.keyboard.type("and")
+    expect(page.locator("#unsent")).to_have_text("good luck")
+    page.keyboard.type("good luck and")
     network.mend()
     expect(page.locator("#offline")).to_contain_text("will count only once")
     page.keyboard.type(" have fun")
     page.click("#chat-title")  # any tap tries again at once
     expect(page.locator("#chat")).to_contain_text("good luck")
-    expect(page.locator("#said")).to_have_value("and have fun")
+    expect(page.locator("#said")).to_have_value("good luck and have fun")
+    expect(page.locator("#unsent")).to_be_empty()
     assert (said(player), len(network.posts)) == (["good luck"], 2)
+
+
+def test_a_line_of_chat_whose_answer_was_lost_posts_once_across_a_reload(world, network, phone):
+    player, _ = arranged(world)
+    page = phone(links_of(player)["seat"] + "#talk")
+    network.lose_an_answer()
+    page.fill("#said", "hello")
+    page.keyboard.press("Enter")
+    expect(page.locator("#offline")).to_be_visible()
+    page.reload()
+    wait_until(lambda: len(network.posts) > 1)
+    settle(page)
+    assert (said(player), page.input_value("#said"), page.inner_text("#unsent")) == (["hello"], "", "")
+
+
+def test_a_line_of_chat_that_is_refused_comes_back_to_its_box(world, phone):
+    player, _ = arranged(world)
+    page = phone(links_of(player)["seat"] + "#talk")
+    page.evaluate("document.querySelector('#say [name=csrf]').value = 'old'")
+    page.fill("#said", "hello")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("That form did not come from")
+    expect(page.locator("#said")).to_have_value("hello")
+
+
+def test_buttons_that_an_answer_brings_under_the_finger_from_another_part_wait_too(world, finger):
+    player, _ = arranged(world)
+    page, tap = finger(player)
+    page.click("#tab-more")
+    page.click("#typing summary")
+    page.fill("#typed", "plan fragment")
+    page.click("#type [name=play]")
+    expect(page.locator("#messages")).to_contain_text("Stored for your next actions")
+    tap(*middle_of(page, "#do-draw"))
+    expect(page.locator("#toast")).to_contain_text("That button had just changed")
 
 
 @in_both

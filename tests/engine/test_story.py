@@ -46,7 +46,10 @@ def test_a_bust_names_its_card_its_cost_and_why_no_fragment_helped(rule_set, fra
 
 def test_a_third_solitary_that_was_dismissed_is_no_bust():
     state = drawing("owl fox bear bee", rule_set="printed", fragments=1)
-    assert news(play(state, "draw; draw; draw; dismiss"), seen(state, 0)).yours == []
+    events = play(state, "draw; draw; draw; dismiss")
+    assert news(events, seen(state, 0)).yours == []
+    events[-1]["by_bot"] = True
+    assert news(events, seen(state, 0)).yours == ["A bot playing for you dismissed bear!."]
 
 
 def test_varans_and_thefts_are_told_apart_to_those_whom_they_touch():
@@ -58,7 +61,8 @@ def test_varans_and_thefts_are_told_apart_to_those_whom_they_touch():
     events = play(state, "move 6; steal fire")
     assert news(events, seen(state, 1)).yours == ["winter jumped you and stole a fire tile."]
     undo = {"type": "undid", "round": 1, "seat": 0, "moves": ["move 6", "steal fire"]}
-    assert news([*events, undo], seen(state, 1)).yours == []
+    nudge = {"type": "nudged", "round": 1, "seat": 0, "name": "winter"}
+    assert news([*events, nudge, undo], seen(state, 1)).yours == []
 
 
 def test_a_rival_at_twelve_is_warned_of():

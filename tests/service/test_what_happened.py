@@ -14,6 +14,7 @@ from tests.engine.positions import arrange
 from tests.service.late_game import arranged, late_table, to_the_end
 from tests.service.pages import Visitor, words
 from tests.service.people import said_in
+from tests.service.test_ahead import table_at_actions
 from tests.service.test_deadlines import quick_autopilot  # noqa: F401 (a fixture)
 from tests.service.world import START
 from tests.support import wait_until
@@ -270,4 +271,45 @@ def test_a_plan_that_was_dropped_and_then_removed_is_not_brought_back_by_an_undo
     first.play("undo")
     first.play("pass")
     world.work()
-    assert (second.view()["your_turn"], second.view()["fires"]) == (True, [2])
+    assert (second.view()["round"], second.view()["your_turn"], second.view()["fires"]) == (1, True, [2])
+
+
+@pytest.mark.parametrize(
+    ("orders", "then", "waiting"),
+    [
+        ("auto draw 3; stop\npass; ahead", "auto off", None),
+        ("auto draw 3; stop\npass; ahead", "auto draw 3; stop", "draw 2; stop"),
+        ("auto draw 3; stop\npass; ahead", "plan off", "draw 2; stop"),
+        ("plan pass; ahead draw 3; stop", "plan off", None),
+        ("auto draw 2; stop\npass; ahead draw 3; stop", "auto off", "draw 2; stop"),
+        ("pass; ahead draw 3; stop", "plan off", "draw 2; stop"),
+    ],
+)
+def test_orders_that_wait_in_a_pause_go_with_the_standing_orders_that_they_came_from(world, orders, then, waiting):
+    player, _ = table_at_actions(world, deck="bee", water=0, discard=["hare", "fawn"])
+    for message in orders.splitlines():
+        player.play(message)
+    answer = player.play(then)
+    assert answer["view"]["you"]["ahead"]["waiting"] == waiting
+    assert ("These no longer wait for the round: draw 2; stop" in answer["notes"]) == (waiting is None)
+
+
+def test_a_screens_news_goes_back_three_rounds_for_someone_who_plays_by_standing_orders(world):
+    players = arranged(world)
+    for player in players:
+        player.play("auto draw; stop")
+    for _ in range(5):
+        for player in players:
+            player.play("plan pass")
+        world.work()
+    told = above_the_decision(Visitor(players[0]))
+    assert (players[0].view()["round"], set(re.findall(r"Round (\d): (?!Round)", told))) == (6, {"4", "5"})
+
+
+def test_a_dry_run_and_a_mails_whole_turns_say_what_a_steal_leaves_its_victim(world, tmp_path):
+    player, other = arranged(world, acts=True, wind=6)
+    with serving(world):
+        shell = Shell(tmp_path, FOREST_URL=world.service.settings.base_url, FOREST_TOKEN=player.token)
+        assert f"{other.name} drops to fire 0." in shell.ok("play", "--dry-run", "move 6; steal fire")
+    world.later(61)
+    assert f"{other.name} drops to " in said_in(player.mails[-1])

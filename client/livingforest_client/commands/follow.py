@@ -28,10 +28,10 @@ def status_command(ctx: typer.Context, game: GameArgument = None) -> None:
         streams.show_json(view)
         return
     from livingforest_client.terminal import screens
-    from livingforest_engine.rules.history import since_last_move
+    from livingforest_engine.rules.history import latest_news
 
-    happened = since_last_move(run.client.events(view["id"]), view) if has_begun(view) else []
-    streams.show(screens.whole_table(view, [event for event in happened if event["round"]]))
+    happened = latest_news(run.client.events(view["id"]), view) if has_begun(view) else []
+    streams.show(screens.whole_table(view, happened))
     screens.suggest_next(run, view)
 
 

@@ -128,7 +128,7 @@ def _send(run: Invocation, game: str, orders: str, position: str | None, key: st
     if run.json:
         streams.show_json(outcome)
     elif dry_run:
-        _show_dry_run(outcome)
+        _show_dry_run(run, outcome)
     else:
         _show_outcome(run, orders, outcome)
 
@@ -165,14 +165,17 @@ def _show_outcome(run: Invocation, orders: str, outcome: Outcome) -> None:
     screens.suggest_next(run, outcome["view"])
 
 
-def _show_dry_run(outcome: Outcome) -> None:
+def _show_dry_run(run: Invocation, outcome: Outcome) -> None:
     from livingforest_client.terminal import prose, screens
     from livingforest_engine.text import forecast
     from livingforest_engine.text.names import order
 
     moves = "; ".join(map(order, outcome["played"])) or _("nothing")
     then = _("You could then:") if outcome["moves"] else _("That would end your turn.")
-    follows = [*forecast.at_twelve(outcome["view"]), *forecast.varans(outcome["view"])]
+    after, follows = outcome["view"], []
+    if any(move.startswith("steal") for move in outcome["played"]):
+        follows += forecast.losses(run.client.view(after["id"]), (seat["score"] for seat in after["seats"]))
+    follows += [*forecast.at_twelve(after), *forecast.varans(after)]
     lines = prose.paragraphs([_("Would play: {moves}.", moves=moves), *outcome["notes"], *follows, then])
     streams.show([*lines, *(screens.choices(outcome["view"]) if outcome["moves"] else ())])
     streams.say(_("This was a dry run: nothing was played."))

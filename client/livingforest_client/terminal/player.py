@@ -5,10 +5,10 @@ from livingforest_client.order_text import gave_up_seat, orders_in
 from livingforest_client.shapes import Outcome
 from livingforest_engine.events import Event
 from livingforest_engine.orders.kinds import DrawOrder
-from livingforest_engine.rules.history import move_of, since_last_move
+from livingforest_engine.rules.history import latest_news, move_of
 from livingforest_engine.rules.next_round import has_acted
 from livingforest_engine.text import table
-from livingforest_engine.view import has_ended, is_offered_ahead, line_ahead, your_seat
+from livingforest_engine.view import has_begun, has_ended, is_offered_ahead, line_ahead, your_seat
 from livingforest_engine.viewing import state_seen
 
 
@@ -21,7 +21,7 @@ class Player:
         happened = client.events(game)
         self._heard = happened[-1]["n"] if happened else 0
         # Someone who comes back to a game is told what followed their last move.
-        self._untold = [event for event in since_last_move(happened, self.view) if event["round"]]
+        self._untold = latest_news(happened, self.view) if has_begun(self.view) else []
         self._echoed = 0
 
     @property

@@ -9,6 +9,8 @@ from livingforest_engine.view import View, your_seat
 # What other seats learn only at the reveal. That a seat has `finished` is public at once.
 SEALED_TYPES = frozenset(("shuffled", "drew", "dismissed", "stopped"))
 
+ROUNDS_OF_NEWS = 3
+
 _BARE_MOVES = {
     "drew": "draw",
     "dismissed": "dismiss",
@@ -67,3 +69,9 @@ def since_last_move(events: Sequence[Event], view: View, *, with_own_turn: bool 
         return list(events)
     is_news = with_own_turn or any(events[place].get("bust") for place in own)
     return list(events[own[0] if is_news else own[-1] + 1 :])
+
+
+def latest_news(events: Sequence[Event], view: View, *, with_own_turn: bool = False) -> list[Event]:
+    """For a screen, which has the history at hand. Someone who plays by standing orders may not have moved for long."""
+    first = max(view["round"] - ROUNDS_OF_NEWS + 1, 1) if view["round"] else 0
+    return [event for event in since_last_move(events, view, with_own_turn=with_own_turn) if event["round"] >= first]

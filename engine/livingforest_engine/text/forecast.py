@@ -1,5 +1,7 @@
 """What will follow, in words. Each forecast asks the rules, or plays them on a copy, so it cannot differ from them."""
 
+from collections.abc import Iterable, Mapping
+
 from livingforest_engine import components as box
 from livingforest_engine import rules
 from livingforest_engine.language import _
@@ -46,6 +48,15 @@ def varans(view: View) -> list[str]:
         if index in due
     ]
     return [_("As things stand, Onibi deals Varans: {shares}.", shares=names.listing(shares))] if due else []
+
+
+def losses(view: View, scores_after: Iterable[Mapping[str, int]]) -> list[str]:
+    """What the viewer's steals would leave of the others' scores."""
+    return [
+        _("{player} drops to {scores}.", player=names.player(players_of(view), index), scores=names.amounts(lower))
+        for index, (seat, after) in enumerate(zip(view["seats"], scores_after, strict=True))
+        if index != your_seat(view) and (lower := {kind: n for kind, n in after.items() if n < seat["score"][kind]})
+    ]
 
 
 def fires_to_come(view: View) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, tzinfo
 from enum import IntEnum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from livingforest_engine import components as box
@@ -45,10 +46,11 @@ class News(NamedTuple):
 
 
 def story(events: Iterable[Event], view: View, zone: tzinfo | None = UTC) -> list[Told]:
-    audience, told = Audience(players_of(view), your_seat(view), zone), []
-    for scene in _scenes(list(events), audience):
+    audience, told, events = Audience(players_of(view), your_seat(view), zone), [], list(events)
+    thefts = [event for event in _not_undone(events) if event["type"] == "stole" and audience.is_you(event["victim"])]
+    for scene in _scenes(events, audience):
         last = scene[-1]
-        told += [Told(*line, last["round"], last.get("at")) for line in _tell(scene, audience, view)]
+        told += [Told(*line, last["round"], last.get("at")) for line in _tell(scene, audience, view, thefts)]
     return told
 
 
@@ -73,11 +75,10 @@ def your_bust(card: str, rule_set: str, *, is_closed: bool, was_kept: bool) -> s
 def _scenes(events: list[Event], audience: Audience) -> list[list[Event]]:
     """The events that are told together. Seats draw at once, so a line's events need not be neighbours."""
     scenes: list[list[Event]] = []
-    lines: dict[tuple[int, int | None, bool], list[Event]] = {}
+    lines: dict[tuple[int, int | None], list[Event]] = {}
     for event in events:
         if event["type"] in _DRAWING:
-            by_bot = event.get("by_bot", False)
-            if not (line := lines.setdefault((event["round"], event["seat"], by_bot), [])):
+            if not (line := lines.setdefault((event["round"], event["seat"]), [])):
                 scenes.append(line)
             line.append(event)
         elif scenes and _goes_on(scenes[-1][-1], event, audience):
@@ -94,17 +95,17 @@ def _goes_on(before: Event, event: Event, audience: Audience) -> bool:
     return is_same_turn and before["type"] not in _DRAWING and all(deed(each, audience) for each in (before, event))
 
 
-def _tell(scene: list[Event], audience: Audience, view: View) -> list[tuple[str, Weight]]:
+def _tell(scene: list[Event], audience: Audience, view: View, thefts: Sequence[Event]) -> list[tuple[str, Weight]]:
     first = scene[0]
     if first["type"] in _DRAWING:
         return _line(scene, audience, view["rules"])
     if first["type"] == "took_varans":
         return _attack([event for event in scene if event["type"] == "took_varans"], audience)
     if deed(first, audience):
-        return _actions(scene, audience)
+        return _actions(scene, audience, thefts)
     if first["type"] in _TOUCHING and audience.is_you(first["seat"]):
         return [(sentence(first, audience), Weight.TOUCHES_YOU)]
-    is_in_headline = first["type"] in ("round_began", "game_over") and first["round"] == view["round"]
+    is_in_headline = first["type"] in ("round_began", "game_over")
     return [(sentence(first, audience), Weight.DETAIL if is_in_headline else Weight.NEWS)]
 
 
@@ -112,10 +113,12 @@ def _line(scene: list[Event], audience: Audience, rule_set: str) -> list[tuple[s
     cards: list[CardEvent] = [event for event in scene if event["type"] == "drew" or event["type"] == "dismissed"]
     if not cards:
         return []
-    drawn = [event["card"] for event in cards if event["type"] == "drew"]
-    deeds = [drew(drawn)] * bool(drawn) + [deed(event, audience) for event in cards if event["type"] == "dismissed"]
-    last, is_yours = cards[-1], audience.is_you(scene[0]["seat"])
-    told = [(did(last, deeds, audience), Weight.DONE_FOR_YOU if is_yours and last.get("by_bot") else Weight.DETAIL)]
+    last, is_yours, told = cards[-1], audience.is_you(scene[0]["seat"]), []
+    for by_bot, group in groupby(cards, key=lambda event: event.get("by_bot")):
+        part = list(group)
+        drawn = [event["card"] for event in part if event["type"] == "drew"]
+        deeds = [drew(drawn)] * bool(drawn) + [deed(event, audience) for event in part if event["type"] == "dismissed"]
+        told.append((did(part[0], deeds, audience), Weight.DONE_FOR_YOU if is_yours and by_bot else Weight.DETAIL))
     if last.get("bust") and is_yours:
         types = {event["type"] for event in scene}
         bust = your_bust(last["card"], rule_set, is_closed="finished" in types, was_kept="stopped" in types)
@@ -126,10 +129,9 @@ def _line(scene: list[Event], audience: Audience, rule_set: str) -> list[tuple[s
     return told
 
 
-def _actions(scene: list[Event], audience: Audience) -> list[tuple[str, Weight]]:
-    """A theft from the reader stands apart, unless it was taken back."""
-    kept = _not_undone(scene)
-    thefts = [event for event in kept if event["type"] == "stole" and audience.is_you(event["victim"])]
+def _actions(scene: list[Event], audience: Audience, thefts: Sequence[Event]) -> list[tuple[str, Weight]]:
+    """`thefts` are those from the reader that were not taken back. Each stands apart."""
+    thefts = [theft for theft in thefts if any(theft is event for event in scene)]
     is_for_you = audience.is_you(scene[0]["seat"]) and scene[0].get("by_bot")
     told: list[tuple[str, Weight]] = []
     deeds: list[str] = []
@@ -142,9 +144,9 @@ def _actions(scene: list[Event], audience: Audience) -> list[tuple[str, Weight]]
     return told + [(sentence(theft, audience), Weight.TOUCHES_YOU) for theft in thefts]
 
 
-def _not_undone(scene: Sequence[Event]) -> list[Event]:
+def _not_undone(events: Sequence[Event]) -> list[Event]:
     kept: list[Event] = []
-    for event in scene:
+    for event in events:
         if event["type"] == "undid":
             del kept[-len(event["moves"]) :]
         elif move_of(event):

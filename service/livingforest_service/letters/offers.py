@@ -7,7 +7,7 @@ from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import LANGUAGES, current_language, speaking
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
-from livingforest_engine.text import ahead, names, table, why_not
+from livingforest_engine.text import ahead, forecast, names, table, why_not
 from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import options
 from livingforest_engine.view import View, line_ahead, own_seat
@@ -219,12 +219,12 @@ def _drawing(reader: Reader, first: bool) -> list[Part]:
 
 
 def _acting(reader: Reader) -> list[Part]:
-    seat, turns = own_seat(reader.view), whole_turns(reader.view)
+    turns = whole_turns(reader.view)
     whole = [
         ready(
             reader,
             "; ".join([*turn.orders, *_then_ahead(reader.view, turn)]),
-            _("leaves you with {score}", score=_race_after(turn, seat)),
+            _outcome(reader.view, turn),
         )
         for turn in turns
     ]
@@ -256,6 +256,12 @@ def _about_ahead() -> str:
         always=names.order("ahead always"),
         never=names.order("ahead never"),
     )
+
+
+def _outcome(view: View, turn: Turn) -> str:
+    own = _("leaves you with {score}", score=_race_after(turn, own_seat(view)))
+    losses = forecast.losses(view, (seat.score() for seat in turn.after.seats))
+    return "; ".join([own, *(loss.removesuffix(".") for loss in losses)])
 
 
 def _race_after(turn: Turn, seat: int) -> str:

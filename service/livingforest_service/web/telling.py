@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 from flask import request
 
 from livingforest_engine.events import Event, Said
-from livingforest_engine.rules.history import since_last_move
+from livingforest_engine.rules.history import latest_news, since_last_move
 from livingforest_engine.text.story import Told, Weight, story
-from livingforest_engine.view import View, has_begun, your_seat
+from livingforest_engine.view import View, your_seat
 
 MOST_NEWS, MOST_CHAT, MOST_ROUNDS = 30, 50, 3
 READ_COOKIE = "read"  # the number of the latest line of chat that this browser has shown, set by tabs.js
@@ -38,7 +38,6 @@ def news(events: list[Event], view: View, zone: ZoneInfo) -> list[Line]:
     wanted = [
         each
         for each in reversed(told)
-        if each.round or not has_begun(view)
         if each.weight is not Weight.DETAIL
         or (view["phase"] in ("action", "resolving") and each.round == view["round"])
     ]
@@ -59,7 +58,7 @@ def chat(events: list[Event], view: View, *, is_whole: bool) -> Chat:
     """A browser that has not said how far it has read is taken to have read up to its player's last move."""
     said = [event for event in events if event["type"] == "said"]
     seat, cookie = your_seat(view), request.cookies.get(READ_COOKIE, "")
-    read = int(cookie) if cookie.isdecimal() and len(cookie) < 9 else len(events) - len(_recent(events, view))
+    read = int(cookie) if cookie.isdecimal() and len(cookie) < 9 else _before_last_move(events, view)
     read = max([read, *(event["n"] for event in said if seat is not None and event["seat"] == seat)])
     shown = said if is_whole else said[-MOST_CHAT:]
     return Chat(shown, len(shown) < len(said), read, sum(event["n"] > read for event in said))
@@ -67,5 +66,10 @@ def chat(events: list[Event], view: View, *, is_whole: bool) -> Chat:
 
 def _recent(events: list[Event], view: View) -> list[Event]:
     if "you" in view:
-        return since_last_move(events, view, with_own_turn=True)
+        return latest_news(events, view, with_own_turn=True)
     return [event for event in events if event["round"] >= view["round"] - 1]
+
+
+def _before_last_move(events: list[Event], view: View) -> int:
+    since = since_last_move(events, view, with_own_turn=True) if "you" in view else _recent(events, view)
+    return len(events) - len(since)

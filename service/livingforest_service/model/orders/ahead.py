@@ -18,7 +18,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.translation import _
 
 
-def draw(table: Table, member: Member, order: Ahead, result: Result) -> None:
+def draw(table: Table, member: Member, order: Ahead, result: Result, verb: str = "ahead") -> None:
     """Never raises: what cannot be done becomes a remark."""
     if refusal := next_line.why_not_yet(table, member):
         _remark(result, refusal, order)
@@ -42,6 +42,7 @@ def draw(table: Table, member: Member, order: Ahead, result: Result) -> None:
     result.notes += words.why_paused(view_ahead(foresight, run.seat, **line))
     # As in any round, what `auto` draws needs no mail until there is something to decide, nor does a mere `stop`.
     is_by_auto = bool(auto) and not order.orders
+    member.waiting_from = "auto" if is_by_auto else verb
     is_finished = (seat.closed or pause) if is_by_auto else (seat.closed and DRAW not in run.moves)
     result.drew_ahead = "finished" if is_finished and not (has_replaced or result.remarks) else "to_show"
     if seat.closed:
@@ -55,7 +56,14 @@ def draw_by_habit(table: Table, member: Member, result: Result) -> None:
     if member.draw_plan and not next_line.foresee(table, member).knows_next_cards(table.seat_of(member)):
         return  # it would only wait, and an `undo` would forget it
     plan, member.draw_plan = member.draw_plan, None
-    draw(table, member, Ahead(standing.stored_draws(plan or "")), result)
+    draw(table, member, Ahead(standing.stored_draws(plan or "")), result, "plan" if plan else "ahead")
+
+
+def stop_waiting(member: Member) -> list[str]:
+    if not ((line := member.ahead) and line["waiting"]):
+        return []
+    member.ahead = {"moves": line["moves"], "waiting": None, "waits_for": None} if line["moves"] else None
+    return [_no_longer_wait(line["waiting"])]
 
 
 def as_ordinary_draws(table: Table, member: Member, orders: SortedOrders) -> Sequence[DrawOrder]:
@@ -74,12 +82,16 @@ def _note_replaced(member: Member, pause: Pause | None, result: Result) -> bool:
     waiting = member.ahead["waiting"] if member.ahead else None
     if waiting is None or (pause and spell(pause.orders) == waiting):
         return False
-    old = names.order(waiting)
     if pause:
-        result.notes.append(_('"{new}" takes the place of "{old}".', new=names.order(spell(pause.orders)), old=old))
+        new, old = names.order(spell(pause.orders)), names.order(waiting)
+        result.notes.append(_('"{new}" takes the place of "{old}".', new=new, old=old))
     else:
-        result.notes.append(_("These no longer wait for the round: {orders}", orders=old))
+        result.notes.append(_no_longer_wait(waiting))
     return True
+
+
+def _no_longer_wait(orders: str) -> str:
+    return _("These no longer wait for the round: {orders}", orders=names.order(orders))
 
 
 def _keep(member: Member, run: RunAhead, pause: Pause | None, result: Result) -> LineAhead:

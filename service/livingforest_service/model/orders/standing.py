@@ -21,7 +21,7 @@ def store(member: Member, order: Standing) -> list[str]:
     """Keep an `auto`, a `plan` or a habit of drawing ahead. Returns its echo and any warning."""
     match order:
         case Auto():
-            notes = [_store_auto(member, order)]
+            notes = _store_auto(member, order)
         case Plan():
             notes = _store_plan(member, order)
         case AheadChoice():
@@ -33,17 +33,16 @@ def store(member: Member, order: Standing) -> list[str]:
     return notes
 
 
-def _store_auto(member: Member, auto: Auto) -> str:
-    _forget(member, "auto", member.auto or "")
-    member.auto = spell(auto.orders) or None
-    return _("Stored for every round: {orders}", orders=names.order(member.auto)) if member.auto else _("Auto is off.")
+def _store_auto(member: Member, auto: Auto) -> list[str]:
+    old, member.auto = member.auto, spell(auto.orders) or None
+    echo = _("Stored for every round: {orders}", orders=names.order(member.auto)) if member.auto else _("Auto is off.")
+    return [echo] if member.auto == old else [echo, *_forget(member, "auto")]
 
 
 def _store_plan(member: Member, plan: Plan) -> list[str]:
     if not plan.orders:
         member.draw_plan = member.action_plan = None
-        _forget(member, "plan", (member.ahead and member.ahead["waiting"]) or "")
-        return [_("Your plans are forgotten.")]
+        return [_("Your plans are forgotten."), *_forget(member, "plan")]
     notes = []
     if plan.draws:
         member.draw_plan = spell(plan.draws)
@@ -60,12 +59,11 @@ def _echo(plan: str, *, is_acting: bool) -> str:
     return _("Stored for your next draws: {orders}", orders=names.order(plan))
 
 
-def _forget(member: Member, verb: str, orders: str) -> None:
+def _forget(member: Member, verb: str) -> list[str]:
     """The copies that could still be played: one dropped, which an `undo` brings back, and one waiting in a pause."""
     if member.dropped and member.dropped["verb"] == verb:
         member.dropped = None
-    if (line := member.ahead) and line["waiting"] and orders.endswith(line["waiting"]):
-        member.ahead = {"moves": line["moves"], "waiting": None, "waits_for": None} if line["moves"] else None
+    return ahead.stop_waiting(member) if member.waiting_from == verb else []
 
 
 def _store_habit(member: Member, order: AheadChoice) -> str:
@@ -180,6 +178,6 @@ def _play_actions(table: Table, member: Member, text: str, result: Result) -> No
     member.plan_notes = ()
     result.remarks += [Refusal("bonus_skipped", round=table.round, verbs=verbs) for verbs in run.skipped_bonuses]
     if plan.ahead:
-        ahead.draw(table, member, plan.ahead, result)
+        ahead.draw(table, member, plan.ahead, result, verb="plan")
     else:
         ahead.draw_by_habit(table, member, result)

@@ -73,6 +73,7 @@ class Member(Stored):
     ahead: LineAhead | None = None
     draws_ahead: Habit | None = None
     plan_notes: Sequence[dict[str, Any]] = ()  # what a plan did while its player was not there, from `Refusal.as_data`
+    waiting_from: str = "ahead"  # or `auto` or `plan`, whose removal takes the orders that wait in `ahead` with it
     by_link: bool = False  # they took an open seat, and may be a stranger to the others
 
     @property

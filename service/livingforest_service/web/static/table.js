@@ -34,6 +34,7 @@ function outOfTouch(text) {
 }
 
 function show(answer, isAnswered) {
+  if (!answer.table) return;
   document.title = answer.page.title;
   if (outbox.length) answer.table.setAttribute("aria-busy", "true");
   guarding(() => morph(table, answer.table, isAnswered));
@@ -60,7 +61,7 @@ async function follow(isInDoubt) {
     if (isInDoubt) await outOfTouch(offline.dataset.lost);
     else offline.hidden = true;
     if (following !== stop) return;
-    if (answer?.table) show(answer, () => false);
+    if (answer) show(answer, () => false);
     stop = following = new AbortController();
   }
 }
@@ -87,9 +88,9 @@ async function deliver({ request, done, isMove }) {
   offline.hidden = true;
   if (isMove) isMoveOnItsWay = false;
   const { response, page } = answer;
-  if (new URL(response.url).pathname !== location.pathname) location.assign(response.url);
-  else if (answer.table) done(answer);
-  else tell(page.querySelector("h1")?.textContent ?? offline.dataset.lost);
+  if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
+  done(answer);
+  if (!answer.table) tell(page.querySelector("h1")?.textContent ?? offline.dataset.lost);
   markWhatMustWait();
 }
 
@@ -123,18 +124,32 @@ function sendMove(form, submitter) {
   });
 }
 
-// A line stays in its box until it is answered, and what is typed after it meanwhile stays for good.
-function sendChat(form) {
-  const box = form.elements.say;
-  const queued = outbox.map((errand) => errand.line ?? "").join("");
-  const line = box.value.startsWith(queued) ? box.value.slice(queued.length) : box.value;
-  if (!line.trim()) return retryNow();
+// A line waits above the box until it is answered. It is kept with its key, so that after a reload it is sent once.
+const UNSENT = `unsent ${location.pathname}`;
+const unsent = () => JSON.parse(sessionStorage.getItem(UNSENT)) ?? [];
+
+function keepUnsent(lines) {
+  sessionStorage.setItem(UNSENT, JSON.stringify(lines));
+  document.getElementById("unsent")?.replaceChildren(...lines.map((line) => `${line.say}\n`));
+}
+
+function sayLine(form) {
+  const line = Object.fromEntries(new FormData(form));
+  line.key += Date.now().toString(36);
+  form.elements.say.value = "";
+  keepUnsent([...unsent(), line]);
+  sendChat(line);
+}
+
+function sendChat(line) {
+  const form = document.getElementById("say");
   send({
-    line,
-    request: () => [form.getAttribute("action"), new URLSearchParams({ ...Object.fromEntries(new FormData(form)), say: line })],
+    request: () => [form.getAttribute("action"), new URLSearchParams(line)],
     done(answer) {
-      if (answer.response.ok && box.value.startsWith(line)) box.value = box.value.slice(line.length);
+      const box = form.elements.say;
+      box.value = answer.response.ok ? box.value : `${line.say} ${box.value}`.trim();
       show(answer, (node) => node.closest("#talk"));
+      keepUnsent(unsent().filter((each) => each.key !== line.key));
     },
   });
 }
@@ -144,7 +159,7 @@ function followInPlace(link) {
   send({
     request: () => [link.href],
     done(answer) {
-      arriveAt(answer.response.url);
+      if (answer.response.ok) arriveAt(answer.response.url);
       show(answer, () => true);
     },
   });
@@ -153,7 +168,7 @@ function followInPlace(link) {
 table.addEventListener("submit", (event) => {
   if (event.target.matches(".leads-away")) return stopFollowing();
   event.preventDefault();
-  if (event.target.id === "say") sendChat(event.target);
+  if (event.target.id === "say") sayLine(event.target);
   else sendMove(event.target, event.submitter);
 });
 table.addEventListener("click", (event) => {
@@ -171,4 +186,6 @@ addEventListener("popstate", () => {
 addEventListener("online", () => retryNow());
 addEventListener("offline", () => follow(true));
 document.addEventListener("visibilitychange", () => follow(true));
+keepUnsent(unsent());
+unsent().forEach(sendChat);
 follow();

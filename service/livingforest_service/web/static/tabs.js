@@ -3,7 +3,7 @@
 
 function showPart(part) {
   const shown = document.querySelector(":target");
-  if (shown?.id !== part && (shown || part !== "turn")) location.hash = part;
+  if (shown?.id !== part && (shown || part !== "turn")) guarding(() => (location.hash = part));
 }
 
 function noteChatRead() {
