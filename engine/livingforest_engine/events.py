@@ -134,6 +134,7 @@ PersonEventType = Literal[
 
 class PersonEvent(Person):
     type: PersonEventType
+    misses: NotRequired[int]  # of a timeout: how many in a row
 
 
 class Said(Person):

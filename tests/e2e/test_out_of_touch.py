@@ -75,3 +75,19 @@ def test_without_javascript_a_round_that_is_resolving_has_a_way_on(world, phone)
     world.work("resolve")
     page.click("#look-again")
     expect(page.locator("h1")).to_contain_text("your turn to act")
+
+
+def test_a_service_that_holds_no_request_is_asked_once_a_second(world, phone):
+    player, _ = arranged(world)
+    world.service.store.wakeups.release_all()
+    page, asked = phone("about:blank"), []
+    page.clock.install(time=0)
+    page.clock.pause_at(10)
+    page.on("response", lambda answer: "wait=" in answer.url and asked.append(answer.status))
+    with page.expect_response("**/*wait=*"):
+        page.goto(links_of(player)["seat"])
+    for part in ("circle", "reserve", "turn"):  # time enough for many more
+        page.click(f"#tab-{part}")
+    assert asked == [204]
+    with page.expect_response("**/*wait=*"):
+        page.clock.run_for(1000)

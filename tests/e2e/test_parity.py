@@ -494,7 +494,7 @@ ABILITIES = {
         tap("Send", typed="plan fragment"),
     ),
     "hint": order("hint", drawing, saw("Try "), tap("Hint")),
-    "say": order("say: hello", drawing, did("said"), tap("Say", say="hello")),
+    "say": order("say: hello", drawing, did("said"), tap("Send", say="hello")),
     "nudge": order("nudge", stopped, did("nudged"), tap("Nudge")),
     "take a seat back": order("back", replaced, did("back"), tap("Take your seat back")),
     "resign": order("resign {game}", drawing, did("resigned"), tap("Resign")),

@@ -220,6 +220,27 @@ def test_new_chat_shows_a_mark_until_it_is_read(world, phone):
     expect(page.locator("#unread")).to_be_hidden()
 
 
+@in_both
+def test_each_part_is_one_tap_away_and_has_the_screen_to_itself(world, phone):
+    player, _ = arranged(world)
+    page = phone(links_of(player)["seat"])
+    taps = {f"#tab-{part}": part for part in ("circle", "reserve", "seats", "talk", "history", "more", "turn")}
+    for link, part in (taps | {"#scores a >> nth=1": "seats", "#to-rules": "guides"}).items():
+        page.click(link)
+        expect(page.locator(".part:visible")).to_have_id(part)
+
+
+def test_a_button_that_comes_where_another_was_tapped_waits_longer_than_the_rest(world, finger):
+    player, _ = arranged(world, acts=True)
+    page, tap = finger(player)
+    tap(*middle_of(page, "#do-pass"))
+    expect(page.locator("#commit")).to_be_visible()
+    page.evaluate("document.getAnimations().forEach(each => each.currentTime = 1000)")
+    assert [
+        page.locator(each).evaluate("it => it.getAnimations().length") for each in ("#start-again", "#commit button")
+    ] == [0, 1]
+
+
 def test_the_rules_are_one_tap_away_and_a_tap_explains_a_symbol(world, finger):
     player, _ = arranged(world, deck="owl bee")
     player.play("draw")

@@ -51,7 +51,7 @@ def dealt(state):
 
 
 def promised(told, you):
-    shares = re.findall(rf"\b(you|{'|'.join(NAMES)})(?: take)? (\d)", " ".join(told))
+    shares = re.findall(rf"\b(you|{'|'.join(NAMES)})(?: take | \+)(\d)", " ".join(told))
     return {you if who == "you" else NAMES.index(who): int(count) for who, count in shares}
 
 
@@ -130,4 +130,4 @@ def test_exactly_the_moves_that_cannot_be_made_have_a_reason(players, rule_set):
 def test_three_varans_between_two_players_are_two_and_one(players, rule_set):
     others = [{"water": 9}] * (players - 2)
     state = closing({"water": 0}, {"water": 0}, *others, fires=(2, 2, 3), varans=3, rules=box.RULE_SETS[rule_set])
-    assert forecast.varans(seen(state, 1)) == ["As things stand, Onibi deals Varans: you 1, winter 2."]
+    assert forecast.varans(seen(state, 1)) == ["As things stand, Onibi deals Varans: you +1, winter +2."]

@@ -21,9 +21,9 @@ def test_a_line_and_a_turn_are_each_one_sentence():
     assert told(events, state, 1) == ["winter drew bee, owl!, toucan+."]
     state = acting(sprout=5, water=2)
     events = play(state, "plant sun2 b2; extinguish 2")
-    assert told(events, state, 0) == ["You planted sun2 at b2 and put out a Fire (2)."]
+    assert told(events, state, 0) == ["You planted a sun2 tree at b2 and put out 1 Fire (2)."]
     with speaking("es"):
-        assert told(events, state, 1) == ["winter ha plantado sol2 en b2 y apagado un Fuego (2)."]
+        assert told(events, state, 1) == ["winter ha plantado un árbol sol2 en b2 y apagado 1 Fuego (2)."]
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,7 @@ def test_so_you_do_if_it_is_undone_while_its_mail_is_on_the_way(world, monkeypat
 
     monkeypatch.setattr(relay, "send", undo_and_send)
     world.later(60)
-    assert f"{first.name} passed and took back: pass" in words(second.mails[-1])
+    assert f"{first.name} took back: pass" in words(second.mails[-1])
 
 
 def test_mail_through_another_machines_relay_has_no_link_to_loopback(world, monkeypatch):

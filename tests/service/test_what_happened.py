@@ -96,13 +96,18 @@ def test_a_missed_turn_is_told_as_the_bots_with_what_a_third_would_cost(world, l
     assert "Your time ran out, so a bot played that turn. A third miss in a row gives your seat to a bot." in told
     assert "A bot playing for you drew" in told
     assert "You drew" not in told
+    for _ in range(3):
+        world.later(DAY)
+    other.play("pass")
+    world.work()
+    assert "That is two in a row: one more gives your seat to a bot." in look(player)
 
 
 def test_an_action_that_cannot_be_taken_says_why_and_the_centre_names_its_fires(world, look):
     player, _ = arranged(world, acts=True, sprout=2)
     told = look(player)
     assert "needs sprout 3, you have 2" in told
-    assert "Fires in the centre: 2." in told
+    assert "1 Fire (2) in the centre." in told
 
 
 def test_a_bonus_that_cannot_be_had_is_not_promised(world, look):
@@ -313,3 +318,26 @@ def test_a_dry_run_and_a_mails_whole_turns_say_what_a_steal_leaves_its_victim(wo
         assert f"{other.name} drops to fire 0." in shell.ok("play", "--dry-run", "move 6; steal fire")
     world.later(61)
     assert f"{other.name} drops to " in said_in(player.mails[-1])
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_an_order_that_a_sentence_names_is_set_as_code_and_shows_no_tag(world, language):
+    player, other = arranged(world)
+    to_the_end(world, player.game)
+    other.play("rematch")
+    page = Visitor(player).get(f"?lang={language}")
+    assert ("<code>re" in page.text, "code>" in words(page)) == (True, False)
+
+
+def test_the_line_drawn_ahead_stands_beside_the_fires_that_it_must_cover(world):
+    player, _ = table_at_actions(world)
+    player.play("pass; ahead draw")
+    assert "Next round, as things stand: 1 Fire (2)" in part(Visitor(player).get(), "decision", "draw-buttons")
+
+
+def test_a_preview_of_attracting_names_the_fire_that_it_lights(world):
+    player, _ = arranged(world, acts=True, sun=6)
+    card = player.view()["reserve"][0][0]
+    assert "Joining after this round: 1 Fire (2)." in part(
+        Visitor(player).get(f"?try=attract {card}"), "draft", "scores"
+    )

@@ -63,7 +63,7 @@ def since_last_move(events: Sequence[Event], view: View, *, with_own_turn: bool 
         place
         for place, event in enumerate(events)
         if last and event["round"] == last["round"] and event["seat"] == seat and not event.get("by_bot")
-        if (move := move_of(event)) and (move.verb in DRAW_VERBS) == (last["phase"] == "draw")
+        if _phase_of(event) == last["phase"]
     ]
     if not own:
         return list(events)
@@ -73,5 +73,12 @@ def since_last_move(events: Sequence[Event], view: View, *, with_own_turn: bool 
 
 def latest_news(events: Sequence[Event], view: View, *, with_own_turn: bool = False) -> list[Event]:
     """For a screen, which has the history at hand. Someone who plays by standing orders may not have moved for long."""
-    first = max(view["round"] - ROUNDS_OF_NEWS + 1, 1) if view["round"] else 0
+    rounds = 1 if view["phase"] == "over" else ROUNDS_OF_NEWS
+    first = max(view["round"] - rounds + 1, 1) if view["round"] else 0
     return [event for event in since_last_move(events, view, with_own_turn=with_own_turn) if event["round"] >= first]
+
+
+def _phase_of(event: Event) -> str | None:
+    if move := move_of(event):
+        return "draw" if move.verb in DRAW_VERBS else "action"
+    return "action" if event["type"] == "gained_fragments" else None

@@ -69,10 +69,13 @@ def details(view: View, line: AheadView, *, with_risk: bool = True) -> list[Fact
     if line["closed"]:
         return []
     drawing = as_if_drawing(view, line)
-    fires = facts.centre(drawing)._replace(label=_("Next round's Fires, as things stand"))
     if line["paused"]:
-        return [*_least_risk(drawing), fires]
-    return [*(facts.next_draw(drawing).facts if with_risk else facts.deck(drawing)), fires]
+        return [*_least_risk(drawing), next_fires(drawing)]
+    return [*(facts.next_draw(drawing).facts if with_risk else facts.deck(drawing)), next_fires(drawing)]
+
+
+def next_fires(drawing: View) -> Fact:
+    return facts.centre(drawing)._replace(label=_("Next round, as things stand"))
 
 
 def _least_risk(drawing: View) -> list[Fact]:

@@ -69,7 +69,7 @@ def sentence(event: Event, audience: Audience) -> str:
         case "took_varans":
             return _("Onibi gave {player} {varans}.", player=player, varans=names.varans(event["count"]))
         case "fires_kindled":
-            return _("New Fires in the centre: {fires}.", fires=names.listing(event["fires"]))
+            return _("Onibi lit {fires}.", fires=names.fires(event["fires"]))
         case "game_over":
             return result(event["winners"], audience)
         case "said":
@@ -107,7 +107,7 @@ def deed(event: Event, audience: Audience) -> str:
         case "drew":
             return drew([event["card"]])
         case "dismissed":
-            return _("dismissed {card}", card=names.marked(event["card"]))
+            return dismissed([event["card"]])
         case "stopped":
             return _("stopped")
         case "took_fragment":
@@ -115,12 +115,13 @@ def deed(event: Event, audience: Audience) -> str:
         case "attracted":
             return _("attracted {cards}", cards=names.cards(event["cards"]))
         case "extinguished":
-            fires = "+".join(map(str, event["fires"]))
-            return ngettext("put out a Fire ({fires})", "put out {n} Fires ({fires})", len(event["fires"]), fires=fires)
+            return _("put out {fires}", fires=names.fires(event["fires"]))
         case "planted":
-            return _("planted {tree} at {cell}", tree=names.word(event["tree"]), cell=event["cell"])
+            return _("planted a {tree} tree at {cell}", tree=names.word(event["tree"]), cell=event["cell"])
         case "moved":
-            return _("moved {steps} to rock {rock}", steps=event["steps"], rock=event["rock"])
+            return ngettext(
+                "moved {n} step to rock {rock}", "moved {n} steps to rock {rock}", event["steps"], rock=event["rock"]
+            )
         case "stole" if audience.is_you(event["victim"]):
             return _("jumped you and stole a {kind} tile", kind=names.word(event["kind"]))
         case "stole":
@@ -139,6 +140,10 @@ def deed(event: Event, audience: Audience) -> str:
 
 def drew(cards: Sequence[str]) -> str:
     return _("drew {cards}", cards=names.cards(cards))
+
+
+def dismissed(cards: Sequence[str]) -> str:
+    return _("dismissed {cards}", cards=names.cards(cards))
 
 
 def did(first: Event, deeds: Sequence[str], audience: Audience) -> str:
@@ -160,6 +165,8 @@ def result(winners: Sequence[int], audience: Audience) -> str:
 
 def _about_you(event: Event, audience: Audience) -> str | None:
     third_miss = _("A third miss in a row gives your seat to a bot.")
+    if event.get("misses") == 2:
+        third_miss = _("That is two in a row: one more gives your seat to a bot.")
     match event["type"]:
         case "round_began":
             return _("Round {round}. You hold the Sacred Tree and act first.", round=event["round"])
@@ -179,6 +186,8 @@ def _about_you(event: Event, audience: Audience) -> str | None:
             return _("You went away until {until}.", until=names.moment(event["until"], audience.zone))
         case "back":
             return _("You are back, and play your own seat.")
+        case "rematch":
+            return _("You asked for a rematch.")
         case "nudged":
             return _("You were nudged.")
         case "mail_bounced":

@@ -59,16 +59,20 @@ def of_seat(view: View, index: int) -> SeatFacts:
 def centre(view: View) -> Fact:
     if not (burning := view["fires"]):
         return Fact(_("No Fire burns in the centre, so nobody is attacked."))
-    text = _("{fires}. It takes {total} water to be safe.", fires=names.listing(burning), total=sum(burning))
-    return Fact(text, _("Fires in the centre"))
+    text = _(
+        "{fires} in the centre. It takes {total} water to be safe.", fires=names.fires(burning), total=sum(burning)
+    )
+    return Fact(text)
 
 
 def fires(view: View) -> Section:
     """The centre, whom Onibi would attack as things stand, and the Fires to come."""
-    facts = [centre(view), *map(Fact, forecast.varans(view))]
-    if coming := forecast.fires_to_come(view):
-        facts.append(Fact(f"{names.listing(coming)}.", _("Fires joining after this round")))
-    return Section(_("Fires"), facts)
+    return Section(_("Fires"), [centre(view), *map(Fact, forecast.varans(view)), *fires_joining(view)])
+
+
+def fires_joining(view: View) -> list[Fact]:
+    coming = forecast.fires_to_come(view)
+    return [Fact(f"{names.fires(coming)}.", _("Joining after this round"))] if coming else []
 
 
 def next_draw(view: View) -> Section:

@@ -43,7 +43,7 @@ def varans(view: View) -> list[str]:
     if you is not None and list(due) == [you]:
         return [_you_take(due[you])]
     shares = [
-        f"{_('you') if index == you else names.player(players_of(view), index)} {due[index]}"
+        f"{_('you') if index == you else names.player(players_of(view), index)} +{due[index]}"
         for index in yours_first(view)
         if index in due
     ]

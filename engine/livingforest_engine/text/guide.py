@@ -67,12 +67,12 @@ def rules_summary() -> list[Chapter]:
             _("3. The round ends"),
             [
                 _(
-                    "If your water is less than the sum of the Fires left, you take a Varan for each Fire. Varans "
-                    "are solitary and give nothing; dismissing one is the only way to be rid of it."
+                    "If your water is less than the sum of the Fires left, Onibi gives you a Varan for each Fire. "
+                    "Varans are solitary and give nothing; only dismissing one rids you of it."
                 ),
                 _(
                     "Each card attracted adds a Fire of 2, 3 or 4, by its row. Lines are discarded, and the next "
-                    "player goes first."
+                    "player takes the Sacred Tree and goes first."
                 ),
             ],
         ),

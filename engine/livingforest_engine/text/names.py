@@ -156,6 +156,11 @@ def moment(rfc3339: str, zone: tzinfo | None = UTC) -> str:
     return f"{datetime.fromisoformat(rfc3339).astimezone(zone):%Y-%m-%d %H:%M %Z}"
 
 
+def fires(values: Sequence[int]) -> str:
+    """How many, and their sizes, since either alone reads as the other."""
+    return ngettext("{n} Fire ({sizes})", "{n} Fires ({sizes})", len(values), sizes="+".join(map(str, values)))
+
+
 def scores(by_kind: Mapping[str, int]) -> str:
     """High ones, which need no singular."""
     worded = {"tree": N_("{n} trees"), "fire": N_("{n} Fires"), "flower": N_("{n} flowers")}

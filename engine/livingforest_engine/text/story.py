@@ -11,7 +11,7 @@ from livingforest_engine.events import CardEvent, CountEvent, Event
 from livingforest_engine.language import _
 from livingforest_engine.rules.history import move_of
 from livingforest_engine.text import names
-from livingforest_engine.text.events import Audience, deed, did, drew, sentence
+from livingforest_engine.text.events import Audience, deed, did, dismissed, drew, sentence
 from livingforest_engine.text.table import players_of
 from livingforest_engine.view import View, your_seat
 
@@ -91,6 +91,8 @@ def _scenes(events: list[Event], audience: Audience) -> list[list[Event]]:
 def _goes_on(before: Event, event: Event, audience: Audience) -> bool:
     if before["type"] == event["type"] == "took_varans":
         return True
+    if "undid" in (before["type"], event["type"]):
+        return False
     is_same_turn = all(before.get(key) == event.get(key) for key in ("round", "seat", "by_bot"))
     return is_same_turn and before["type"] not in _DRAWING and all(deed(each, audience) for each in (before, event))
 
@@ -116,9 +118,10 @@ def _line(scene: list[Event], audience: Audience, rule_set: str) -> list[tuple[s
     last, is_yours, told = cards[-1], audience.is_you(scene[0]["seat"]), []
     for by_bot, group in groupby(cards, key=lambda event: event.get("by_bot")):
         part = list(group)
-        drawn = [event["card"] for event in part if event["type"] == "drew"]
-        deeds = [drew(drawn)] * bool(drawn) + [deed(event, audience) for event in part if event["type"] == "dismissed"]
-        told.append((did(part[0], deeds, audience), Weight.DONE_FOR_YOU if is_yours and by_bot else Weight.DETAIL))
+        drawn, gone = ([event["card"] for event in part if event["type"] == kind] for kind in ("drew", "dismissed"))
+        deeds = [drew(drawn)] * bool(drawn) + [dismissed(gone)] * bool(gone)
+        own = Weight.DONE_FOR_YOU if by_bot else Weight.NEWS if gone else Weight.DETAIL
+        told.append((did(part[0], deeds, audience), own if is_yours else Weight.DETAIL))
     if last.get("bust") and is_yours:
         types = {event["type"] for event in scene}
         bust = your_bust(last["card"], rule_set, is_closed="finished" in types, was_kept="stopped" in types)
@@ -133,14 +136,8 @@ def _actions(scene: list[Event], audience: Audience, thefts: Sequence[Event]) ->
     """`thefts` are those from the reader that were not taken back. Each stands apart."""
     thefts = [theft for theft in thefts if any(theft is event for event in scene)]
     is_for_you = audience.is_you(scene[0]["seat"]) and scene[0].get("by_bot")
-    told: list[tuple[str, Weight]] = []
-    deeds: list[str] = []
-    for event in scene:
-        if not any(event is theft for theft in thefts):
-            deeds.append(deed(event, audience))
-        if deeds and (event["type"] == "undid" or event is scene[-1]):
-            told.append((did(event, deeds, audience), Weight.DONE_FOR_YOU if is_for_you else Weight.NEWS))
-            deeds = []
+    deeds = [deed(event, audience) for event in scene if not any(event is theft for theft in thefts)]
+    told = [(did(scene[0], deeds, audience), Weight.DONE_FOR_YOU if is_for_you else Weight.NEWS)] if deeds else []
     return told + [(sentence(theft, audience), Weight.TOUCHES_YOU) for theft in thefts]
 
 

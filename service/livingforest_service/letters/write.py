@@ -143,7 +143,11 @@ def news(reader: Reader, event: Event) -> Letter:
             "game."
         )
         back = offers.ready(reader, "back", _("take your seat again, for as long as the game lasts"))
-        parts = [Part("", _button(reader)), Part("", [back])]
+        lead = [
+            *([_("To play on, open your table and take the seat back.")] if reader.seat_url else []),
+            *_button(reader),
+        ]
+        return _letter(reader, _("A bot has taken your seat"), opening, [Part("", lead), Part("", [back])])
     return _letter(reader, _("News from your table"), opening, parts)
 
 

@@ -89,6 +89,9 @@ def offer(view: View) -> Offer | None:
     state, worded, closed = state_seen(view), {each.name: each for each in options(view)}, closed_moves(view)
     budgets = {verb: reach.budget(state, verb) for verb in reach.ELEMENT_OF}
     details = {verb: names.amounts({box.ELEMENTS[at]: budgets[verb]}) for verb, at in reach.ELEMENT_OF.items()}
+    for verb, extra in state.turn.bonus.items():
+        if extra:
+            details[verb] = f"{names.amounts({box.ELEMENTS[reach.ELEMENT_OF[verb]]: budgets[verb] - extra})} + {extra}"
     details["fragment"] = _("take one")
     ending = Button("pass", names.word("pass"), _("end your turn"))
     return Offer(

@@ -26,6 +26,13 @@ def meaning(symbol: str) -> str:
     return _(SYMBOLS[symbol])
 
 
+def of_fires() -> str:
+    return _(
+        "If you end a round with less water than the Fires add up to, Onibi gives you a Varan for each. "
+        "A Varan is a solitary card that gives nothing, and stays in your deck until you dismiss it."
+    )
+
+
 def of_card(name: str) -> str:
     symbol = {1: "solitary", -1: "gregarious"}.get(CARDS[name].solitary)
     gives = names.gives(CARDS[name].elements) or _("nothing")

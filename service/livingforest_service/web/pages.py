@@ -82,7 +82,7 @@ def seat_path(game: str, number: int) -> str:
 
 def _with_code(text: str) -> Markup:
     """The service's sentences put orders in backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _in_language(code: str) -> str:

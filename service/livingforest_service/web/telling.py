@@ -43,7 +43,7 @@ def news(events: list[Event], view: View, zone: ZoneInfo) -> list[Line]:
     ]
     return [
         Line(each.as_of(view["round"]), is_yours=each.weight < Weight.NEWS)
-        for each in sorted(wanted, key=lambda each: each.weight)[:MOST_NEWS]
+        for each in sorted(wanted, key=lambda each: (each.weight >= Weight.NEWS, -each.round, each.weight))[:MOST_NEWS]
     ]
 
 

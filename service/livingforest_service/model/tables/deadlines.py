@@ -73,10 +73,11 @@ def time_out(table: Table, member: Member, now: float) -> None:
     elif table.options.on_timeout == "remind":
         member.deadline, member.counted = now + (table.options.seconds_a_turn or 0), now
         event = table.log_about(member, "overdue")
+        event["misses"] = member.timeouts
         notices.owe_news(table, event)
         notices.owe(table, member, notices.Reminder())
     else:
-        table.log_about(member, "timed_out")
+        table.log_about(member, "timed_out")["misses"] = member.timeouts
         member.piloted = True
 
 

@@ -7,6 +7,8 @@
 const ANSWER_MS = 10_000;
 const HELD_MS = 25_000 + ANSWER_MS;
 const RETRY_MS = 3000;
+const GLANCE_MS = 2000;
+const LEAST_HELD_MS = 1000; // a service that is stopping holds no request
 const offline = document.getElementById("offline");
 const outbox = [];
 let shownQuery = location.search;
@@ -54,12 +56,14 @@ async function follow(isInDoubt) {
   while (!outbox.length && !document.hidden) {
     const url = new URL(location);
     url.searchParams.set("wait", isInDoubt ? "" : table.dataset.version);
+    const leastHeld = new Promise((resume) => setTimeout(resume, LEAST_HELD_MS));
     const answer = await ask(url, isInDoubt ? ANSWER_MS : HELD_MS, { stop });
     if (following !== stop) return;
     if ([403, 404].includes(answer?.response.status)) return location.reload(); // to the page that says how to get back in
     isInDoubt = !answer?.response.ok;
     if (isInDoubt) await outOfTouch(offline.dataset.lost);
     else offline.hidden = true;
+    if (answer?.response.status === 204) await leastHeld;
     if (following !== stop) return;
     if (answer) show(answer, () => false);
     stop = following = new AbortController();
@@ -87,6 +91,7 @@ async function deliver({ request, done, isMove }) {
   }
   offline.hidden = true;
   if (isMove) isMoveOnItsWay = false;
+  tell(toast.textContent, GLANCE_MS); // it lies over the news that this brings
   const { response, page } = answer;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
   done(answer);

@@ -5,16 +5,18 @@ const table = document.getElementById("table");
 const toast = document.getElementById("toast");
 const GUARDED = "#turn :is(button, .button):not(:disabled), #more button";
 const ARRIVING_MS = 600; // less than it takes to read a new button and aim at it
+const UNDER_FINGER_MS = 1500; // for one that comes where another was just tapped
 const DOUBLE_TAP_MS = 300;
 const TOAST_MS = 6000;
 let lastTap = { button: null, at: 0 };
+let finger = { x: -1, y: -1, on: null };
 let toastTimer = null;
 let isMoveOnItsWay = false;
 
-function tell(text) {
+function tell(text, duration = TOAST_MS) {
   toast.textContent = text;
   clearTimeout(toastTimer);
-  if (text) toastTimer = setTimeout(tell, TOAST_MS, "");
+  if (text) toastTimer = setTimeout(tell, duration, "");
 }
 
 const guarded = () => [...table.querySelectorAll(GUARDED)];
@@ -32,8 +34,17 @@ function markWhatMustWait() {
   }
 }
 
+function isUnderFinger(button) {
+  const { left, right, top, bottom } = button.getBoundingClientRect();
+  const isNear = finger.x > left - 12 && finger.x < right + 12 && finger.y > top - 12 && finger.y < bottom + 12;
+  return isNear && !button.contains(finger.on);
+}
+
 function arrive(buttons) {
-  for (const button of buttons) button.animate({ opacity: [0.35, 1] }, ARRIVING_MS).onfinish = markWhatMustWait;
+  for (const button of buttons) {
+    const duration = isUnderFinger(button) ? UNDER_FINGER_MS : ARRIVING_MS;
+    button.animate({ opacity: [0.35, 1] }, duration).onfinish = markWhatMustWait;
+  }
   markWhatMustWait();
 }
 
@@ -54,6 +65,7 @@ function whyNot(button, event) {
 // In the capturing phase, so before a form is sent or a link followed.
 table.addEventListener("click", (event) => {
   const button = event.target.closest(GUARDED);
+  finger = { x: event.clientX, y: event.clientY, on: button };
   if (!button) return tell(explanation(event.target));
   const refusal = whyNot(button, event);
   tell(refusal);
