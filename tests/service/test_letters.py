@@ -116,8 +116,8 @@ def test_the_reveal_offers_plans_that_could_be_played_only_to_those_yet_to_act()
 def test_a_mail_tells_all_since_the_last_even_if_a_whole_round_was_played_by_standing_orders(auto):
     places = [place for place in turn_starts(Stage.ACTION) if GAME.steps[place].seat == 0]
     for mailed, now in zip(places[::3], places[2::3], strict=False):
-        reader = reader_at(now, auto=auto)
-        untold = [line for lines in news(reader.recent[len(reader_at(mailed).recent) :], reader.view) for line in lines]
+        reader, before = reader_at(now, auto=auto, last_turn=None), reader_at(mailed, last_turn=None)
+        untold = [line for lines in news(reader.recent[len(before.recent) :], reader.view) for line in lines]
         told = [line for item in items(write.turn(reader, first=False), Lines) for line in item.lines]
         assert len(untold) > 10
         assert set(untold) <= set(told)

@@ -15,6 +15,7 @@ from livingforest_service.letters.reader import AccountReader, ListedGame, Reade
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.turn_ids import turn_id
 from livingforest_service.model.tables.views import recent_events, summary_for, view_for
 from tests.engine.positions import NAMES, playout
 from tests.service.world import START
@@ -60,7 +61,10 @@ def reader_of(state, seat, log=(), names=NAMES, cancelled=False, **member):
 def reader_at(place, seat=None, **details):
     step = GAME.steps[place]
     log = [event for earlier in GAME.steps[:place] for event in earlier.events]
-    return reader_of(step.before, step.seat if seat is None else seat, log, **details)
+    seat = step.seat if seat is None else seat
+    own = [earlier.before for earlier in GAME.steps[:place] if earlier.seat == seat]
+    last_turn = turn_id(own[-1].round, is_acting=own[-1].stage is Stage.ACTION) if own else None
+    return reader_of(step.before, seat, log, **{"last_turn": last_turn} | details)
 
 
 def turn_starts(stage):

@@ -156,7 +156,7 @@ class Table(Stored):
         return {"round": self.round, "seat": seat, "name": member.name, "member": member.number}
 
     def log_about(self, member: Member, what: PersonEventType) -> PersonEvent:
-        event: PersonEvent = {"type": what, **self.person(member)}
+        event = cast(PersonEvent, {"type": what, **self.person(member)})
         self.log(event)
         return event
 
