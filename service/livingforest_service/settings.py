@@ -34,6 +34,7 @@ class MailServer:
 class Settings:
     redis_url: str | None = field(repr=False)
     redis_replicas: int
+    web_connections: int  # to Redis, of each web process
     data_dir: Path
     host: str
     port: int
@@ -89,6 +90,7 @@ class Settings:
         return cls(
             redis_url=env.get("REDIS_URL"),
             redis_replicas=_replicas(env),
+            web_connections=_whole_number(env, "FOREST_WEB_REDIS_CONNECTIONS", 4, least=3, most=100),
             data_dir=Path(env.get("FOREST_DATA") or platformdirs.user_data_dir("living-forest")).expanduser().resolve(),
             host=host,
             port=port,
