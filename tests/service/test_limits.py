@@ -58,8 +58,10 @@ def test_many_hosts_cannot_flood_one_mailbox_by_any_of_its_spellings(world):
         host.play("nudge")
         world.work()
     assert len(world.mailbox.messages) == 5
-    codes = [world.anyone.post("/v1/login", email=f"flor+{number}@example.net").status_code for number in range(7)]
-    assert codes.count(202) == 5
+    for number in range(7):
+        world.anyone.post("/v1/login", email=f"f.lor+{number}@example.net")
+    world.work()
+    assert len(world.mailbox.messages) == 10
 
 
 def test_an_invitation_that_waits_out_an_outage_counts_once(world):

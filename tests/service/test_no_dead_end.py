@@ -4,7 +4,7 @@ import pytest
 
 from livingforest_service.inbox.intake import take
 from livingforest_service.model.limits import DAY
-from livingforest_service.usecases import accounts, addresses
+from livingforest_service.usecases import accounts, addresses, following
 from tests.service.late_game import links_of
 from tests.service.people import Correspondent, Phone, link_in, said_in
 from tests.service.world import refusal
@@ -189,7 +189,7 @@ def test_a_move_that_is_cut_short_has_ended_the_old_links_and_can_be_repeated(wo
     winter.post("/v1/me/address", email="new@example.org")
     code = {"code": Phone(world, "new").code()}
     with monkeypatch.context() as broken:
-        broken.setattr(accounts, "at_each_table", None)
+        broken.setattr(following, "follow", None)
         assert winter.request("PUT", "/v1/me/address", json=code).status_code == 500
     assert Phone(world, "thief").open(old).status == 404
     assert winter.request("PUT", "/v1/me/address", json=code).status_code == 200

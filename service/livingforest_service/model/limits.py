@@ -35,6 +35,8 @@ CODES_TO_ALL_STRANGERS: Rates = ((500, HOUR),)
 WELCOMES_TO_ALL_STRANGERS: Rates = ((100, HOUR),)
 MAILS_FOR_HELP: Rates = ((1000, HOUR),)  # from anyone, since each is remembered
 
+INVITATION_KEPT = 30 * DAY  # after it has lapsed; then its address is erased
+
 # Counted at the table.
 SAYS_A_GAME = 500
 UNDOS_A_TURN = 50

@@ -1,6 +1,5 @@
 """An account, and what makes a name or an address acceptable."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from email.headerregistry import Address
 from typing import TypedDict
@@ -11,7 +10,6 @@ from livingforest_service.errors import Problem
 from livingforest_service.model.stored import Stored
 from livingforest_service.translation import _
 
-LONGEST_NAME = 40
 LONGEST_ADDRESS = 254
 _GMAIL = ("gmail.com", "googlemail.com")
 
@@ -39,6 +37,7 @@ class AccountChange(TypedDict, total=False):
 
     email: str
     name: str
+    looks_like: str | None
     language: str | None
     locale: str
     time_zone: str
@@ -78,6 +77,7 @@ class User(Stored):
     next_try: float = 0
     confirmed: bool = False  # a reply has been confirmed once, so the player knows that replies work
     moving_to: str | None = None  # the address to which the latest code for a move was mailed
+    looks_like: str | None = None  # from `look_of`, and so no other account's name
 
     @property
     def shown_name(self) -> str:
@@ -110,23 +110,6 @@ def is_sent_by(sender: str, email: str) -> bool:
             local.partition("+")[0].replace(".", ""),
         )
     return sender in (email, f"{local.partition('+')[0]}@{domain}")
-
-
-def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or Unicode form are one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def checked_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", name.strip())
-    key = name_key(name)
-    if not (key and len(name) <= LONGEST_NAME and name.isprintable()):
-        raise Problem("invalid", _("A name takes 1 to {most} printable characters.", most=LONGEST_NAME))
-    if "@" in key or ":" in key:
-        raise Problem("invalid", _("A name cannot hold @ or a colon."))
-    if key == "bot":
-        raise Problem("invalid", _('The name "bot" is reserved.'))
-    return name
 
 
 def checked_email(text: str) -> str:

@@ -31,7 +31,7 @@ class Erasure(Enum):
 
     WITH_ACCOUNT = auto()  # its id is the account's, and it is deleted
     FOUND_FROM_ACCOUNT = auto()  # `Users.delete` finds it through the account, and deletes it
-    FROM_WITHIN = auto()  # others share it, so usecases/leaving.py takes the player out of it
+    FROM_WITHIN = auto()  # others share it, so model/tables/following.py takes the player out of it
     EXPIRES = auto()
     WHEN_DONE = auto()  # it goes with its work
     IMPERSONAL = auto()  # it holds nothing about anyone
@@ -78,7 +78,7 @@ LOG = _declare("forest:log:", "list", Backup.IN_STEP, Export.AS_SHOWN, Erasure.F
 # By hash of a request's key: its outcome, for 24 hours, or for 2 minutes if it had no key.
 RECEIPT = _declare("forest:receipt:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.EXPIRES)
 # By account: its games, in listing order.
-GAMES_OF = _declare("forest:games:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
+GAMES_OF = _declare("forest:games:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
 
 # Accounts
 
@@ -86,7 +86,9 @@ GAMES_OF = _declare("forest:games:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Er
 USER = _declare("forest:user:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
 # By address: the account's id.
 EMAIL = _declare("forest:email:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
-# By folded name: the account's id.
+# By hash of an invited address that was erased: it had asked for no more mail.
+UNWANTED = _declare("forest:unwanted:", "string", Backup.COPIED, Export.LEFT_OUT, Erasure.EXPIRES)
+# By folded name, and by the name that it looks like: the account's id.
 NAME = _declare("forest:name:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)
 # By hash of a token, marked if a browser holds it: the account's id.
 TOKEN = _declare("forest:token:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FOUND_FROM_ACCOUNT)

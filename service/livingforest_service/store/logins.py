@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from livingforest_service import tokens
+from livingforest_service.model.limits import DAY
 from livingforest_service.model.work.account_notices import Code
 from livingforest_service.model.work.names import AT_ONCE, Work
 from livingforest_service.store import keys
@@ -11,6 +12,7 @@ from livingforest_service.store.queues import Queues
 
 CODE_SECONDS = 15 * 60
 CODE_TRIES = 5
+KEPT_SECONDS = DAY + CODE_SECONDS  # the limit on codes can last a day, and a link must outlast it
 
 # Counting the try before the code is compared leaves parallel guesses no extra tries.
 _TRY = """
@@ -18,6 +20,12 @@ local nonce, expires = unpack(redis.call('HMGET', KEYS[1], 'nonce', 'expires'))
 if not nonce or tonumber(expires) <= tonumber(ARGV[1]) then return false end
 if ARGV[3] == 'guess' and redis.call('HINCRBY', KEYS[1], 'tries', 1) > tonumber(ARGV[2]) then return false end
 return nonce
+"""
+_SET_IF_WAITING = """
+if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+redis.call('EXPIRE', KEYS[1], ARGV[3])
+return 1
 """
 
 
@@ -27,6 +35,7 @@ class Logins:
         self._queues = queues
         self._now = now
         self._try = redis.register_script(_TRY)
+        self._set_if_waiting = redis.register_script(_SET_IF_WAITING)
 
     def begin(self, code: Code) -> None:
         """And owe its mail."""
@@ -43,9 +52,21 @@ class Logins:
         return nonce
 
     def live_nonce(self, holder: str, *, is_guess: bool = False) -> str | None:
-        """If it is still good. Only a guess uses up a try or needs one, so a stranger's guesses void no link."""
+        """If it is still good. Only a guess uses up a try or needs one."""
         nonce = self._try([keys.LOGIN(holder)], [self._now(), CODE_TRIES, "guess" if is_guess else ""])
         return nonce.decode() if nonce else None
+
+    def opens(self, holder: str, nonce: str) -> bool:
+        """Whether a link works. No guess voids it, and a request for another does only once that has been mailed."""
+        *nonces, expires, prolonged = self._redis.hmget(keys.LOGIN(holder), ("nonce", "mailed", "expires", "prolonged"))
+        return nonce.encode() in nonces and self._now() < max(float(expires or 0), float(prolonged or 0))
+
+    def note_mailed(self, holder: str, nonce: str) -> None:
+        self._set_if_waiting([keys.LOGIN(holder)], ["mailed", nonce, KEPT_SECONDS])
+
+    def prolong_link(self, holder: str, seconds: int) -> bool:
+        """While no other can be had. False if there is none."""
+        return bool(self._set_if_waiting([keys.LOGIN(holder)], ["prolonged", self._now() + seconds, KEPT_SECONDS]))
 
     def use_up(self, holder: str) -> bool:
         """True for the one caller that gets to use the code."""
@@ -55,5 +76,5 @@ class Logins:
         key, nonce = keys.LOGIN(holder), tokens.new_id(16)
         pipe.multi()
         pipe.hset(key, mapping={"nonce": nonce, "expires": self._now() + seconds, "tries": 0})
-        pipe.expire(key, seconds)
+        pipe.expire(key, KEPT_SECONDS)
         return nonce

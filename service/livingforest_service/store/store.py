@@ -29,7 +29,7 @@ class Store:
         self._given_secret = settings.secret
         self.queues = Queues(redis)
         self.tables = Tables(redis, self.queues, now, settings.mail_delay)
-        self.users = Users(redis, now)
+        self.users = Users(redis, self.queues, now)
         self.logins = Logins(redis, self.queues, now)
         self.inbox = Inbox(redis)
         self.mailbox_watch = MailboxWatch(redis)
@@ -59,11 +59,18 @@ class Store:
         now = int(self._now())
         with self._redis.pipeline() as pipe:
             for _most, seconds in limit.rates:
-                key = keys.COUNTER(f"{limit.what}:{seconds}:{now // seconds}")
+                key = _counter(limit, seconds, now)
                 pipe.incr(key).expire(key, seconds)
             counts = pipe.execute()[::2]
         over = [seconds for (most, seconds), count in zip(limit.rates, counts, strict=True) if count > most]
         return max((seconds - now % seconds for seconds in over), default=0)
 
+    def forget_count(self, limit: Limit) -> None:
+        self._redis.delete(*(_counter(limit, seconds, int(self._now())) for _most, seconds in limit.rates))
+
     def check_writable(self) -> None:
         self._redis.set(keys.HEALTH(), 1, ex=60)
+
+
+def _counter(limit: Limit, seconds: int, now: int) -> keys.Key:
+    return keys.COUNTER(f"{limit.what}:{seconds}:{now // seconds}")

@@ -8,8 +8,10 @@ from livingforest_engine.events import Event
 from livingforest_engine.rules.history import SEALED_TYPES
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
+from livingforest_service.model.tables import following
 from livingforest_service.model.tables.table import Table, no_such_game
 from livingforest_service.model.tables.views import ENDED, INVITED, LEFT, OPEN, list_rank
+from livingforest_service.model.user import User
 from livingforest_service.model.work.names import AT_ONCE, Work
 from livingforest_service.model.work.owed import owed
 from livingforest_service.store import codec, keys
@@ -55,6 +57,7 @@ class _Traces:
 
     work: dict[Work, float]
     listings: dict[str, str]  # by user
+    seated: set[tuple[str | None, bool]]  # each user, and whether they have joined
 
 
 class Tables:
@@ -83,9 +86,9 @@ class Tables:
         )
         ids = [entry.decode().partition("-")[2] for entry in entries[:PAGE]]
         stored = self._redis.mget(map(keys.TABLE, ids)) if ids else []
-        following = entries[PAGE - 1].decode() if len(entries) > PAGE else None
+        next_cursor = entries[PAGE - 1].decode() if len(entries) > PAGE else None
         tables = [codec.unpack_table(data) for data in stored if data]
-        return [table for table in tables if table.seats(user_id)], following  # a seat can go between the two reads
+        return [table for table in tables if table.seats(user_id)], next_cursor  # a seat can go between the two reads
 
     def ids_of(self, user_id: str, *, up_to: int = ENDED) -> Iterator[str]:
         """Those in the groups of `list_rank` up to that one."""
@@ -120,7 +123,7 @@ class Tables:
             if taken:
                 raise Problem("unavailable", _("The new game's id was taken. Try again."))
             table.new_events = new_events
-            self._write(pipe, table, _Traces({}, {}))
+            self._write(pipe, table, _Traces({}, {}, set()))
             _keep(pipe, receipt, {"id": table.id})
             pipe.execute()
             return table
@@ -177,10 +180,33 @@ class Tables:
 
         transact(self._redis, (keys.TABLE(work.subject),), attempt)
 
+    def follow(self, game_id: str, user_id: str, then: Callable[[Table], None]) -> None:
+        """Make a table agree with an account, and change it further. `then` must be safe to repeat."""
+
+        def attempt(pipe: Transaction, read: Values) -> None:
+            if data := read[0]:
+                before = self._traces(table := codec.unpack_table(data))
+                self._follow(pipe, table, user_id)
+                then(table)
+                self._write(pipe, table, before)
+                pipe.execute()
+
+        transact(self._redis, (keys.TABLE(game_id),), attempt)
+
+    def _follow(self, pipe: Transaction, table: Table, user_id: str) -> None:
+        """The account is watched, so the table commits only with the copy that is current."""
+        pipe.watch(keys.USER(user_id))
+        data = pipe.get(keys.USER(user_id))
+        following.follow(table, user_id, codec.unpack_object(User, data) if data else None, self._now())
+
     def _traces(self, table: Table) -> _Traces:
-        return _Traces(self.owed_to(table), listings_of(table))
+        return _Traces(self.owed_to(table), listings_of(table), _seated(table))
 
     def _write(self, pipe: Transaction, table: Table, before: _Traces) -> None:
+        # A change to a newcomer's account may have gone round its tables before this one was among them.
+        for user_id, _has_joined in _seated(table) - before.seated:
+            if user_id:
+                self._follow(pipe, table, user_id)
         now = self._now()
         table.settle(now)
         after = self._traces(table)
@@ -219,6 +245,10 @@ class Tables:
             topics.append(table.id)
         if topics:
             pipe.publish(keys.WAKE_CHANNEL, " ".join(topics))
+
+
+def _seated(table: Table) -> set[tuple[str | None, bool]]:
+    return {(member.user, member.joined) for member in table.members}
 
 
 def listings_of(table: Table) -> dict[str, str]:

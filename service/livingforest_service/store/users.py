@@ -1,24 +1,29 @@
 """Accounts and their API tokens in Redis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha1
 from itertools import islice
 from typing import NamedTuple
 
 from redis import exceptions
 
-from livingforest_engine.text.names import plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model.user import User, name_key
+from livingforest_service.model.limits import DAY
+from livingforest_service.model.names import look_of, name_key, taken
+from livingforest_service.model.user import User
+from livingforest_service.model.work.names import Task, Work
 from livingforest_service.store import codec, keys
-from livingforest_service.store.client import Client, Transaction
+from livingforest_service.store.client import Client, Pipeline, Transaction
 from livingforest_service.store.keys import Erasure, Export, Key
+from livingforest_service.store.queues import Queues
 from livingforest_service.store.transactions import Values, transact, write
 from livingforest_service.translation import _
 
 TOKEN_ID_LENGTH = 12
 READ_AT_ONCE = 1000
+UNWANTED_SECONDS = 5 * 365 * DAY
+TAKE_OVER_SECONDS = 5  # from the request that owes itself the work
 _IN_A_BROWSER = ":browser"  # ends a digest, so that a cookie is no API token, nor the other way round
 
 # The account behind a token and, if asked for, one more key, in a single round trip.
@@ -41,8 +46,9 @@ class Token(NamedTuple):
 
 
 class Users:
-    def __init__(self, redis: Client, now: Callable[[], float]) -> None:
+    def __init__(self, redis: Client, queues: Queues, now: Callable[[], float]) -> None:
         self._redis = redis
+        self._queues = queues
         self._now = now
 
     def get(self, user_id: str | None) -> User | None:
@@ -55,11 +61,23 @@ class Users:
         while step := list(islice(found, READ_AT_ONCE)):
             yield from (codec.unpack_object(User, data) for data in self._redis.mget(step) if data)
 
+    def scan(self, cursor: int) -> tuple[int, list[User]]:
+        """A batch of accounts, and the cursor of the next, which is 0 after the last."""
+        cursor, found = self._redis.scan(cursor, keys.USER("*"), READ_AT_ONCE)
+        stored = self._redis.mget(Key(key.decode()) for key in found) if found else []
+        return cursor, [codec.unpack_object(User, data) for data in stored if data]
+
     def by_email(self, email: str) -> User | None:
         return self._found_at(keys.EMAIL(email))
 
     def by_name(self, name: str) -> User | None:
-        return self._found_at(keys.NAME(name_key(name)))
+        user = self._found_at(keys.NAME(key := name_key(name)))
+        return user if user and name_key(user.name or "") == key else None
+
+    def has_name_like(self, name: str, *, besides: str = "") -> bool:
+        """Whether another account has this name, or one that looks the same."""
+        owners = self._redis.mget(map(keys.NAME, {name_key(name), look_of(name)}))
+        return any(owner and owner.decode() != besides for owner in owners)
 
     def by_token(self, token: str, game_id: str | None = None) -> tuple[User | None, bytes | None]:
         """The token's owner, and the stored table of a game."""
@@ -83,18 +101,26 @@ class Users:
     def at_address(self, email: str, locale: str) -> User:
         """The account at an address. If there is none, a nameless one is made, which its owner may sign in to."""
 
-        def attempt(pipe: Transaction, _read: Values) -> User:
-            if user := self.by_email(email):
-                return user
+        def attempt(pipe: Transaction, read: Values) -> User:
+            user_id, is_unwanted = read
+            if user_id and (data := pipe.get(keys.USER(user_id.decode()))):
+                return codec.unpack_object(User, data)
             user = User(tokens.new_id(12), email, created=self._now(), locale=locale)
+            user.notices = {"mail": "none"} if is_unwanted else {}
             pipe.multi()
+            pipe.delete(_unwanted(email))
             pipe.set(keys.USER(user.id), codec.pack_object(user)).set(keys.EMAIL(email), user.id).execute()
             return user
 
-        return transact(self._redis, (keys.EMAIL(email),), attempt)
+        return transact(self._redis, (keys.EMAIL(email), _unwanted(email)), attempt)
 
-    def update(self, user_id: str, change: Callable[[User], None]) -> User:
-        """Change an account, keeping names and addresses unique. `change` may run more than once."""
+    def update(
+        self, user_id: str, change: Callable[[User], None], owed: Work | None = None, steps: Sequence[str] = ()
+    ) -> User:
+        """Change an account, keeping names and addresses unique. `change` may run more than once.
+
+        `owed` is from `following_work`, and is stored with its `steps`.
+        """
 
         def attempt(pipe: Transaction, read: Values) -> User:
             if not (data := read[0]):
@@ -105,14 +131,15 @@ class Users:
             for key in lookups_of(user) - before:
                 pipe.watch(key)
                 if pipe.exists(key):
-                    taken = user.email if key == keys.EMAIL(user.email) else user.shown_name
-                    raise Problem("invalid", _('"{name}" is taken. Choose another.', name=plain(taken)))
+                    raise taken(user.email if key == keys.EMAIL(user.email) else user.shown_name)
             pipe.multi()
             pipe.set(keys.USER(user_id), codec.pack_object(user))
             for key in before - lookups_of(user):
                 pipe.delete(key)
             for key in lookups_of(user) - before:
                 pipe.set(key, user_id)
+            if owed:
+                self._owe(pipe, owed, steps)
             pipe.execute()
             return user
 
@@ -124,10 +151,32 @@ class Users:
         found = {family.name: self._redis.get(family(user.id)) for family in families}
         return {name: codec.unpack(data) for name, data in found.items() if data}
 
-    def delete(self, user: User) -> None:
-        owned = [family(user.id) for family in keys.FAMILIES if family.erasure is Erasure.WITH_ACCOUNT]
-        owned += [*lookups_of(user), *(keys.TOKEN(token.digest) for token in self.tokens_of(user))]
-        write(self._redis, keys.USER(user.id), lambda pipe: pipe.delete(*owned))
+    def delete(self, user_id: str) -> Work:
+        """Gives the work that is now owed, which takes the player out of their tables."""
+        owed = following_work(user_id)
+
+        def attempt(pipe: Transaction, read: Values) -> None:
+            if data := read[0]:
+                self._erase(pipe, codec.unpack_object(User, data), owed)
+                pipe.execute()
+
+        transact(self._redis, (keys.USER(user_id), keys.TOKENS_OF(user_id)), attempt)
+        return owed
+
+    def delete_unused(self, user_id: str) -> Work | None:
+        """Unless it has a name or has been signed in to. A wish for no mail is kept, without the address."""
+
+        def attempt(pipe: Transaction, read: Values) -> Work | None:
+            user = codec.unpack_object(User, read[0]) if read[0] else None
+            if user is None or user.name or pipe.exists(keys.TOKENS_OF(user_id)):
+                return None
+            self._erase(pipe, user, owed := following_work(user_id))
+            if not user.wants_mail:
+                pipe.set(_unwanted(user.email), 1, ex=UNWANTED_SECONDS)
+            pipe.execute()
+            return owed
+
+        return transact(self._redis, (keys.USER(user_id), keys.TOKENS_OF(user_id)), attempt)
 
     def add_token(self, user: User, *, is_browser: bool = False) -> str:
         token = tokens.new_api_token()
@@ -144,6 +193,16 @@ class Users:
         key = keys.TOKEN(token.digest)
         write(self._redis, key, lambda pipe: pipe.delete(key).zrem(keys.TOKENS_OF(user.id), token.digest))
 
+    def _owe(self, pipe: Pipeline, work: Work, steps: Sequence[str] = ()) -> None:
+        self._queues.owe(pipe, work, self._now() + TAKE_OVER_SECONDS, self._now(), list(steps) or None)
+
+    def _erase(self, pipe: Transaction, user: User, owed: Work) -> None:
+        owned = [family(user.id) for family in keys.FAMILIES if family.erasure is Erasure.WITH_ACCOUNT]
+        owned += [*lookups_of(user), *(keys.TOKEN(token.digest) for token in self.tokens_of(user))]
+        pipe.multi()
+        pipe.delete(*owned)
+        self._owe(pipe, owed)
+
     def _found_at(self, key: Key) -> User | None:
         user_id = self._redis.get(key)
         return self.get(user_id.decode()) if user_id else None
@@ -154,4 +213,14 @@ def token_id(token: str) -> str:
 
 
 def lookups_of(user: User) -> set[Key]:
-    return {keys.EMAIL(user.email), *([keys.NAME(name_key(user.name))] if user.name else [])}
+    names = (user.name and name_key(user.name), user.looks_like)
+    return {keys.EMAIL(user.email), *(keys.NAME(name) for name in names if name)}
+
+
+def following_work(user_id: str) -> Work:
+    """That the account's tables come to agree with it."""
+    return Work(Task.FOLLOW, user_id, step=tokens.new_id())
+
+
+def _unwanted(email: str) -> Key:
+    return keys.UNWANTED(tokens.hashed(email)[:24])

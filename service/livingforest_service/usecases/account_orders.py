@@ -15,11 +15,12 @@ from livingforest_service.model.incoming_mail import Incoming
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.orders import on_account
 from livingforest_service.model.orders.sorting import SortedOrders
-from livingforest_service.model.tables import attendance, views
+from livingforest_service.model.tables import views
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import AccountChange, User
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, games, lobby
+from livingforest_service.usecases.following import Step
 from livingforest_service.usecases.service import Service
 
 
@@ -82,13 +83,7 @@ def foresee(service: Service, user: User, orders: SortedOrders, suggested_name: 
 
 
 def change_account(service: Service, user: User, settings: AccountChange, orders: SortedOrders) -> User:
-    def take_back(table: Table) -> None:
-        attendance.take_seat_back(table, table.member_for(user.id))
-
-    changed = accounts.update(service, user, settings)
-    if Back() in orders.settings:
-        accounts.at_each_table(service, changed, take_back)
-    return changed
+    return accounts.update(service, user, settings, [Step.TAKE_SEAT_BACK] if Back() in orders.settings else [])
 
 
 def set_table(service: Service, done: Done, orders: SortedOrders, key: str | None, *, is_by_mail: bool) -> None:

@@ -1,6 +1,6 @@
 """Showing an account, and changing it and its tables' copies of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypedDict
 
@@ -8,24 +8,18 @@ from livingforest_engine.language import current_language
 from livingforest_engine.text.names import plain
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
+from livingforest_service.model.names import LONGEST_NAME, checked_name, look_of, name_key, taken
 from livingforest_service.model.orders.on_account import away_days_left
-from livingforest_service.model.tables import deadlines
+from livingforest_service.model.tables.following import FOLLOWED
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import OPEN
 from livingforest_service.model.times import rfc3339
-from livingforest_service.model.user import (
-    DEFAULT_NOTICES,
-    LONGEST_NAME,
-    AccountChange,
-    User,
-    checked_email,
-    checked_name,
-    name_key,
-)
+from livingforest_service.model.user import DEFAULT_NOTICES, AccountChange, User, checked_email
 from livingforest_service.model.work.account_notices import mover_holder
 from livingforest_service.store.tables import Receipt
+from livingforest_service.store.users import following_work
 from livingforest_service.translation import _
-from livingforest_service.usecases import links
+from livingforest_service.usecases import following, links
 from livingforest_service.usecases.service import Service
 
 
@@ -74,8 +68,8 @@ def named(service: Service, who: str) -> User:
 
 
 def check_name_is_free(service: Service, user: User, name: str) -> None:
-    if (owner := service.store.users.by_name(name)) and owner.id != user.id:
-        raise Problem("invalid", _('"{name}" is taken. Choose another.', name=name))
+    if name != user.name and service.store.users.has_name_like(name, besides=user.id):
+        raise taken(name)
 
 
 def change_settings(service: Service, user: User, change: AccountChange) -> User:
@@ -91,13 +85,13 @@ def note_locale(service: Service, user: User) -> None:
 
 def add_user(service: Service, name: str, address: str) -> str:
     """Make a verified account and return its token. For an account that exists just so, make another token."""
-    name, email = checked_name(name), checked_email(address)
-    namesake, addressed = service.store.users.by_name(name), service.store.users.by_email(email)
-    if namesake and namesake.email != email:
-        raise Problem("invalid", _('"{name}" is taken. Choose another.', name=name))
+    users, email = service.store.users, checked_email(address)
+    namesake, addressed = users.by_name(name), users.by_email(email)
+    if namesake.email != email if namesake else users.has_name_like(checked_name(name)):
+        raise taken(name.strip())
     if addressed and addressed.name and not namesake:
         raise Problem("invalid", _('{email} already has an account, named "{name}".', email=email, name=addressed.name))
-    return service.store.users.add_token(with_name(service, service.store.users.at_address(email, "en"), name))
+    return users.add_token(with_name(service, users.at_address(email, "en"), name))
 
 
 def with_name(service: Service, user: User, wanted: str | None) -> User:
@@ -115,23 +109,20 @@ def any_name(service: Service, user: User, suggested: str) -> str:
     return _free_name(service, f"{_('player')}-{tokens.new_id(4)}")
 
 
-def update(service: Service, user: User, change: AccountChange) -> User:
-    if "name" in change:
-        change = change | {"name": checked_name(change["name"])}
-    changed = service.store.users.update(user.id, lambda stored: stored.apply(change))
-
-    def follow(table: Table) -> None:
-        if (member := table.member_for(user.id)).joined:
-            member.follow(changed)
-            deadlines.follow_absence(table, member, changed, service.now())
-
-    if change.keys() & {"name", "notices", "away_until"}:
-        at_each_table(service, user, follow)
+def update(service: Service, user: User, change: AccountChange, steps: Sequence[following.Step] = ()) -> User:
+    if "name" in change and change["name"] != user.name:
+        name = checked_name(change["name"])
+        change = change | {"name": name, "looks_like": None if name.isascii() else look_of(name)}
+    owed = following_work(user.id) if steps or change.keys() & FOLLOWED else None
+    changed = service.store.users.update(user.id, lambda stored: stored.apply(change), owed, steps)
+    if owed:
+        following.follow(service, owed, steps)
     return changed
 
 
-def at_each_table(service: Service, user: User, change: Callable[[Table], None], *, up_to: int = OPEN) -> None:
-    for game_id in service.store.tables.ids_of(user.id, up_to=up_to):
+def at_each_table(service: Service, user: User, change: Callable[[Table], None]) -> None:
+    """For a caller that is tried again if it is cut short."""
+    for game_id in service.store.tables.ids_of(user.id, up_to=OPEN):
         try:
             service.store.tables.commit(game_id, Receipt.for_request(user.id, None), change)
         except Problem as problem:
@@ -141,6 +132,6 @@ def at_each_table(service: Service, user: User, change: Callable[[Table], None],
 
 def _free_name(service: Service, stem: str) -> str:
     name = stem = stem[: LONGEST_NAME - 5]
-    while name == "bot" or service.store.users.by_name(name):
+    while name == "bot" or service.store.users.has_name_like(name):
         name = f"{stem}-{tokens.new_id(4)}"
     return name

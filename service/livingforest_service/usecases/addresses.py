@@ -13,6 +13,7 @@ from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import Code, mover_holder
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, codes, leaving
+from livingforest_service.usecases.following import Step
 from livingforest_service.usecases.service import Service
 
 # After each bounce, until the address is tried again. The last one repeats.
@@ -58,7 +59,7 @@ def begin_change(service: Service, user: User, address: str, then: str = "") -> 
         raise Problem("invalid", _("That is your address already."))
     refusal = _("You have asked to change your address as often as a day allows.")
     service.enforce(Limit(f"moves:{user.id}", limits.MOVES), refusal)
-    codes.send(service, Code(email, current_language(), vouched=True, then=then, mover=user.id))
+    codes.send_to_move(service, Code(email, current_language(), vouched=True, then=then, mover=user.id))
     return accounts.update(service, user, {"moving_to": email})
 
 
@@ -87,15 +88,14 @@ def change(service: Service, user: User, address: str) -> User:
 
 def revoke_links(service: Service, user: User, together_with: AccountChange | None = None) -> User:
     """End every reply address and link mailed so far, and mail the open turns and invitations again with new ones."""
-    user = accounts.update(service, user, (together_with or {}) | {"revocations": user.revocations + 1})
-    accounts.at_each_table(service, user, lambda table: resending.send_afresh(table, table.member_for(user.id)))
-    return user
+    change = (together_with or {}) | {"revocations": user.revocations + 1}
+    return accounts.update(service, user, change, [Step.MAIL_AFRESH])
 
 
 def _hand_over(service: Service, invited: User, heir: User) -> None:
     def give_seat(table: Table) -> None:
         if table.seats(heir.id):
-            lobby.decline(table, invited, frees_seat=True)
+            lobby.decline(table, table.member_for(invited.id), frees_seat=True)
             seating.free_declined(table, service.now())
         else:
             member = table.member_for(invited.id)

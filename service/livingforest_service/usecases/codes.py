@@ -12,12 +12,40 @@ from livingforest_service.translation import _
 from livingforest_service.usecases.service import Service
 
 
+def to_sign_in(email: str) -> Limit:
+    """By the exact address, so that each request which counts also brings its owner a link."""
+    return Limit(f"codes:{email}", limits.CODES)
+
+
 def send(service: Service, code: Code) -> None:
     """Does the same for every address. Only the worker that mails the code looks for an account."""
-    if wait := service.store.wait_for_room(Limit(f"codes:{limits.mailbox_of(code.email)}", limits.CODES)):
-        detail = _("Too many codes were asked for this address. Try again in {minutes} min.", minutes=wait // 60 + 1)
+    if wait := service.store.wait_for_room(to_sign_in(code.email)):
+        if not (service.settings.mails_can_link and service.store.logins.prolong_link(code.holder, wait)):
+            raise _too_many(wait)
+        detail = _(
+            "Too many codes were asked for this address. Open the link in the latest of those mails, which still "
+            "works, or try again in {minutes} min.",
+            minutes=wait // 60 + 1,
+        )
         raise limits.refusal(detail, wait)
     service.store.logins.begin(code)
+
+
+def send_to_move(service: Service, code: Code) -> None:
+    if wait := service.store.wait_for_room(Limit(f"codes-to-move:{limits.mailbox_of(code.email)}", limits.CODES)):
+        raise _too_many(wait)
+    service.store.logins.begin(code)
+
+
+def may_mail_stranger(service: Service, email: str) -> bool:
+    """Spellings of one mailbox share a limit. Those with a `+tag` use up none of the plain address's."""
+    mailbox = "+" * ("+" in email) + limits.mailbox_of(email)
+    return not service.store.wait_for_room(Limit(f"codes-mailed:{mailbox}", limits.CODES))
+
+
+def _too_many(wait: int) -> Problem:
+    detail = _("Too many codes were asked for this address. Try again in {minutes} min.", minutes=wait // 60 + 1)
+    return limits.refusal(detail, wait)
 
 
 def check(service: Service, holder: str, email: str, code: str) -> None:

@@ -1,6 +1,7 @@
 """The pulse of the web and the clock. A gap in it is downtime, which no player pays for."""
 
 from livingforest_service.model.work.names import Task, Work
+from livingforest_service.usecases import forgetting
 from livingforest_service.usecases.service import Service
 
 
@@ -17,4 +18,5 @@ def end_outage(service: Service, role: str) -> None:
 
 def tick(service: Service) -> int:
     beat(service, "clock")
+    forgetting.begin_daily_sweep(service)
     return service.store.queues.enqueue_due(service.now())

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from livingforest_engine.bots import DEFAULT_BOT
 from livingforest_service import fast_json
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
-from livingforest_service.model.tables import lobby, seating, views
-from livingforest_service.model.tables.member import Member
-from livingforest_service.model.tables.table import FORMER_PLAYER, Table
+from livingforest_service.model.tables import views
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, callers, games
+from livingforest_service.usecases import accounts, callers, following, games
 from livingforest_service.usecases.service import Service
 
 
@@ -61,34 +58,4 @@ def _said_in_lobbies_left(service: Service, user: User) -> list[dict[str, str]]:
 
 def delete_account(service: Service, user: User) -> None:
     """The others keep their games: a bot takes each seat, and the player's name and words leave its history."""
-
-    def leave(table: Table) -> None:
-        if table.seats(user.id):
-            _give_up_seat(table, user, service.now())
-        if table.titled_by == user.id:
-            table.title = table.titled_by = None
-        for guest in table.former:
-            if guest["user"] == user.id:
-                guest["user"], table.forgetting = None, [*table.forgetting, guest["number"]]
-
-    accounts.at_each_table(service, user, leave, up_to=views.LEFT)
-    service.store.users.delete(user)
-
-
-def _give_up_seat(table: Table, user: User, now: float) -> None:
-    member = table.member_for(user.id)
-    if table.phase == "lobby" and lobby.outlives_guests(table) and not member.is_host:
-        lobby.decline(table, user)
-        seating.free_declined(table, now)
-        return
-    if table.ended is None and (table.state is None or sum(other.user is not None for other in table.members) == 1):
-        lobby.call_off(table)
-    table.members[table.seat_of(member)] = _nameless(member)
-    table.forgetting, table.undo_point = [member.number], None
-
-
-def _nameless(member: Member) -> Member:
-    """Only the entropy is kept, without which the others could not verify the game."""
-    return Member(
-        member.number, FORMER_PLAYER, None, DEFAULT_BOT, member.joined, member.entropy, member.own_entropy, member.steps
-    )
+    following.follow(service, service.store.users.delete(user.id))

@@ -10,12 +10,13 @@ from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
+from livingforest_service.model.names import name_key
 from livingforest_service.model.tables import lobby, seating
 from livingforest_service.model.tables.lobby import Plan
 from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.options import Options, chosen_by_hand
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.user import User, checked_email, name_key
+from livingforest_service.model.user import User, checked_email
 from livingforest_service.store.tables import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, open_seats
@@ -151,7 +152,7 @@ def _set_again(service: Service, user: User, ended: Table) -> None:
 
 def decline(service: Service, user: User, game_id: str, key: str | None) -> Table:
     def leave(table: Table) -> None:
-        lobby.decline(table, user)
+        lobby.decline(table, table.member_for(user.id))
         seating.free_declined(table, service.now())
 
     return service.store.tables.commit(game_id, Receipt.for_request(user.id, key, "decline", game_id), leave).table
@@ -181,12 +182,12 @@ def _count_invitations(service: Service, host: User, count: int) -> None:
 
 
 def give_accounts(service: Service, guests: Sequence[Member], seated: Set[str | None]) -> None:
-    """Someone invited both by name and by address gets one seat, and the other stays unanswered.
+    """Someone invited both by name and by address gets the seat with their name, and the other stays unanswered.
 
     To refuse that would tell the host whose address it is.
     """
     taken = set(seated)
-    for guest in guests:
+    for guest in sorted(guests, key=lambda guest: guest.user is None):
         if not guest.bot:
             account = guest.user or service.store.users.at_address(guest.name, current_language()).id
             guest.user = None if account in taken else account

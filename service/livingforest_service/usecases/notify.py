@@ -20,7 +20,7 @@ from livingforest_service.model.work.account_notices import AccountNotice, Code,
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion
 from livingforest_service.model.work.notices import Webhook, YourTurn
-from livingforest_service.usecases import addresses, clocks, links, mails, relay
+from livingforest_service.usecases import addresses, clocks, codes, links, mails, relay
 from livingforest_service.usecases.service import Service
 
 log = logging.getLogger(__name__)
@@ -142,13 +142,19 @@ def _post(service: Service, post: Webhook) -> None:
 
 
 def _mail_code(service: Service, work: Work, code: Code) -> None:
+    store = service.store
+    user = store.users.by_email(code.email)
     sign_in = SignIn(
-        is_latest_code=service.store.logins.live_nonce(code.holder) == work.subject,
-        has_account=service.store.users.by_email(code.email) is not None,
+        is_latest_code=store.logins.live_nonce(code.holder) == work.subject,
+        has_account=user is not None,
         is_signup_open=service.settings.open_signup,
     )
-    if code.still_matters(sign_in) and _is_within(service, work, code.limit(sign_in)):
+    if not (code.still_matters(sign_in) and _is_within(service, work, code.limit(sign_in))):
+        return
+    is_counted = (user and user.name) or code.mover or store.queues.has_failed(work)
+    if is_counted or codes.may_mail_stranger(service, code.email):
         _send(service, work, mails.with_code(service, work, code))
+        store.logins.note_mailed(code.holder, work.subject)
 
 
 def _mail_welcome(service: Service, work: Work, welcome: Welcome) -> None:

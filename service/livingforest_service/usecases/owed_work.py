@@ -10,6 +10,8 @@ from livingforest_service.model.work.queues import is_task, queue_of
 from livingforest_service.usecases import (
     account_mail,
     automatic_moves,
+    following,
+    forgetting,
     mailed_orders,
     notify,
     replies,
@@ -57,6 +59,12 @@ def _doer_of(task: Task) -> Callable[[Service, Work], None]:
             return timeouts.expire_lobby
         case Task.GIVE_BACK:
             return timeouts.give_back
+        case Task.FOLLOW:
+            return following.take_over
+        case Task.FORGET:
+            return forgetting.forget_invitations
+        case Task.SWEEP:
+            return forgetting.sweep
         case Task.REPLY:
             return partial(replies.handle, act=mailed_orders.handle)
         case Task.ACCOUNT_REPLY:

@@ -21,6 +21,7 @@ class Service:
         self.requests = Rate(limits.REQUESTS, now, enforced=settings.rate_limits)
         self.hints = Rate(limits.HINTS, now, enforced=settings.rate_limits)
         self.waiting = Waiting(enforced=settings.rate_limits)
+        self.day_swept = 0
 
     def has_room(self, limit: Limit | None) -> bool:
         """Count one more of something, and say whether that is within its limit."""

@@ -7,7 +7,8 @@ from itsdangerous import BadData
 from livingforest_engine.language import current_language
 from livingforest_service.errors import Problem
 from livingforest_service.model.limits import DAY
-from livingforest_service.model.user import ADDRESS_WORKS, User, checked_email, checked_name
+from livingforest_service.model.names import checked_name
+from livingforest_service.model.user import ADDRESS_WORKS, User, checked_email
 from livingforest_service.model.work.account_notices import Code
 from livingforest_service.store.users import token_id
 from livingforest_service.usecases import accounts, codes, links, open_seats
@@ -87,7 +88,7 @@ def read_link(service: Service, text: str) -> SignInLink | None:
         holder, nonce, then = links.signer(service, "sign-in").loads(text)
     except BadData:
         return None
-    return SignInLink(holder, then, is_live=service.store.logins.live_nonce(holder) == nonce)
+    return SignInLink(holder, then, is_live=service.store.logins.opens(holder, nonce))
 
 
 def _admitted(service: Service, email: str, invite: str) -> User:
@@ -101,7 +102,7 @@ def _admitted(service: Service, email: str, invite: str) -> User:
         try:  # the seat is their invitation, so a link admits no more people than it has seats
             open_seats.reserve(service, user, invite)
         except Problem:
-            users.delete(user)
+            users.delete(user.id)
             raise
     return user
 
@@ -109,6 +110,7 @@ def _admitted(service: Service, email: str, invite: str) -> User:
 def _use_up(service: Service, holder: str, user: User) -> User:
     if not service.store.logins.use_up(holder):
         raise codes.wrong()
+    service.store.forget_count(codes.to_sign_in(user.email))  # a stranger may have used them up
     return accounts.update(
         service, user, ADDRESS_WORKS if user.name else ADDRESS_WORKS | {"locale": current_language()}
     )

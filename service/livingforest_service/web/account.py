@@ -10,8 +10,9 @@ from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.orders.commands import AccountOrder, Away, Back
 from livingforest_service.errors import Problem
 from livingforest_service.model import preferences
+from livingforest_service.model.names import name_key
 from livingforest_service.model.orders.sorting import SortedOrders
-from livingforest_service.model.user import AccountChange, NoticeSettings, name_key
+from livingforest_service.model.user import AccountChange, NoticeSettings
 from livingforest_service.usecases import account_orders, accounts, addresses, callers, leaving
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import pages

@@ -140,7 +140,7 @@ def _carry_out(table: Table, user: User, order: PlayerOrder, now: float, result:
             lobby.join(table, user, None)
             notes.append(_("You have joined."))
         case Decline():
-            lobby.decline(table, user)
+            lobby.decline(table, member)
             notes.append(
                 _("You have declined, and the game is cancelled.") if table.cancelled else _("You have left the table.")
             )

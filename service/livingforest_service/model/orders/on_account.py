@@ -12,8 +12,9 @@ from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import times
 from livingforest_service.model.limits import DAY
+from livingforest_service.model.names import checked_name
 from livingforest_service.model.preferences import zone_named
-from livingforest_service.model.user import AccountChange, NoticeSettings, User, checked_name
+from livingforest_service.model.user import AccountChange, NoticeSettings, User
 from livingforest_service.translation import _
 
 YEAR = 365 * DAY
@@ -38,7 +39,7 @@ def changes(user: User, orders: Sequence[AccountOrder], now: float) -> tuple[Acc
                 chosen, note = _notices(order)
                 change["notices"] = change.get("notices", {}) | chosen
             case Name(text):
-                change["name"] = checked_name(text)
+                change["name"] = text if text == user.name else checked_name(text)
                 note = _('Your name is now "{name}".', name=change["name"])
             case TimeZone(zone):
                 change["time_zone"] = zone_named(zone)

@@ -72,9 +72,8 @@ def join(table: Table, user: User, entropy: str | None) -> None:
             notices.owe(table, table.numbered(0), notices.News(event))
 
 
-def decline(table: Table, user: User, *, frees_seat: bool = False) -> None:
+def decline(table: Table, member: Member, *, frees_seat: bool = False) -> None:
     """Unless that cancels the table, `seating.free_declined` must follow."""
-    member = table.member_for(user.id)
     refuse_if_begun(table)
     survives = (frees_seat or outlives_guests(table)) and not member.is_host
     event = table.log_about(member, "left" if survives and member.joined else "declined")

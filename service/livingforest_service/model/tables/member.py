@@ -89,7 +89,7 @@ class Member(Stored):
 
     def follow(self, user: User) -> None:
         """Copy what a table must know of an account, since a commit reads only the table."""
-        self.name = user.shown_name
+        self.name = user.name or self.name  # one that comes with `join` reaches the table first
         self.wants_reveal = bool(user.notices.get("reveal"))
 
 

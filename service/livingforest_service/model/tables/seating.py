@@ -8,10 +8,11 @@ from livingforest_engine.text import names
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.limits import HOUR
+from livingforest_service.model.names import name_key
 from livingforest_service.model.tables import lobby
 from livingforest_service.model.tables.member import Member, name_as_seen, without_address
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.user import User, name_key
+from livingforest_service.model.user import User
 from livingforest_service.model.work.account_notices import Unseated
 from livingforest_service.model.work.names import Work
 from livingforest_service.translation import _
@@ -120,5 +121,7 @@ def _send_away(table: Table, guest: Member, now: float) -> None:
 
 def _remove(table: Table, guest: Member, now: float, *, was_unseated: bool) -> None:
     table.members.remove(guest)
-    table.former.append({"number": guest.number, "user": guest.user, "was_unseated": was_unseated})
+    table.former.append(
+        {"number": guest.number, "user": guest.user, "was_unseated": was_unseated, "by_address": "@" in guest.name}
+    )
     table.open_seats, table.renewed = table.open_seats + 1, now

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from livingforest_engine import rules, snapshot
 from livingforest_engine.events import Event, Person, PersonEvent, PersonEventType
@@ -12,14 +12,13 @@ from livingforest_engine.rules.state import Stage, State
 from livingforest_engine.snapshot import Snapshot
 from livingforest_engine.view import Phase
 from livingforest_service.errors import Problem
+from livingforest_service.model.names import FORMER_PLAYER
 from livingforest_service.model.stored import NOT_STORED, Stored
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.turn_ids import is_action_turn, turn_id
 from livingforest_service.model.work.names import Work
 from livingforest_service.translation import _
-
-FORMER_PLAYER = "(deleted)"
 
 
 @dataclass(slots=True)
@@ -40,6 +39,7 @@ class FormerGuest(TypedDict):
     number: int
     user: str | None
     was_unseated: bool  # by the host
+    by_address: NotRequired[bool]  # they never joined, so the log may hold their address
 
 
 @dataclass(slots=True)

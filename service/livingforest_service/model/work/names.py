@@ -7,7 +7,7 @@ AT_ONCE = 0.0
 
 
 class Task(StrEnum):
-    """The kinds of work that change a game. The other kinds are notices."""
+    """The kinds of work that change a game or an account. The other kinds are notices."""
 
     RESOLVE = "resolve"
     STANDING = "standing"
@@ -19,6 +19,9 @@ class Task(StrEnum):
     EXPIRE = "expire"
     BOT = "bot"
     GIVE_BACK = "give_back"
+    FOLLOW = "follow"
+    FORGET = "forget"
+    SWEEP = "sweep"
 
 
 class Work(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from livingforest_engine.rules.next_round import acts_before
 from livingforest_engine.rules.state import Stage
-from livingforest_service.model.tables import deadlines
+from livingforest_service.model.tables import deadlines, following
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.names import AT_ONCE, Task, Work
@@ -16,6 +16,13 @@ from livingforest_service.model.work.notices import Chat, Ending, Invitation, Re
 
 def owed(table: Table, mail_delay: float) -> dict[Work, float]:
     """Each piece of work with the time at which it is due."""
+    work = _for_play(table, mail_delay)
+    if kept_until := following.invitations_kept_until(table):
+        work[Work(Task.FORGET, table.id)] = kept_until
+    return work
+
+
+def _for_play(table: Table, mail_delay: float) -> dict[Work, float]:
     game, state = table.id, table.state
     if table.ended is not None:
         return dict(_after_the_end(table, table.ended + mail_delay))

@@ -12,7 +12,7 @@ from pathlib import Path
 from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import language_of, preferred_language, speaking
 from livingforest_service.errors import SetupError
-from livingforest_service.model.user import checked_name, name_key
+from livingforest_service.model.names import checked_name, name_key
 from livingforest_service.ops.launch.child import STOP_GRACE_SECONDS, Child, own_command, scripts_folder
 from livingforest_service.ops.launch.port import free_port
 from livingforest_service.ops.launch.up import is_serving

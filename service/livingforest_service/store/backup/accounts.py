@@ -18,6 +18,10 @@ def entries(redis: Client, players: Mapping[str, bytes], listings: Mapping[str, 
         accounts[entry.key.removeprefix(prefix).decode()] = entry.values[0]
     for key, user in _settled_lookups(redis, accounts).items():
         yield Entry(key.encode(), "string", [user.encode()])
+    # Also of an account that has gone, whose tables have yet to forget it.
+    for user, listed in listings.items():
+        for part in steps(listed):
+            yield Entry(keys.GAMES_OF(user).encode(), "zset", scored((listing, 0) for listing in part))
     for step in steps(accounts):
         with redis.pipeline(transaction=False) as pipe:
             for user in step:
@@ -26,8 +30,6 @@ def entries(redis: Client, players: Mapping[str, bytes], listings: Mapping[str, 
         for user, tokens in held.items():
             yield Entry(keys.USER(user).encode(), "string", [accounts[user]])
             yield from (Entry(keys.TOKENS_OF(user).encode(), "zset", scored(part)) for part in steps(tokens))
-            for part in steps(listings.get(user, ())):
-                yield Entry(keys.GAMES_OF(user).encode(), "zset", scored((listing, 0) for listing in part))
         yield from copy(redis, [keys.TOKEN(digest.decode()).encode() for own in held.values() for digest, _ in own])
 
 
