@@ -61,13 +61,12 @@ def up() -> None:
     with until_signalled():
         from livingforest_service.model.work.queues import QUEUES
         from livingforest_service.ops.launch import up
-        from livingforest_service.ops.launch.port import listen
 
         settings = Settings.from_env()
         if settings.inbound_port:
-            listen(settings.host, settings.inbound_port, setting="FOREST_INBOUND_PORT").close()
+            wiring.inbound_socket(settings, settings.inbound_port).close()
         processes = [["web"], *(["worker", queue] for queue in QUEUES), ["clock"]]
-        processes += [["inbox"]] if settings.reply_to else []
+        processes += [["inbox"]] if settings.needs_inbox else []
         up.run(settings, processes, lambda url: wiring.redis_url(replace(settings, redis_url=url)))
 
 
@@ -127,7 +126,7 @@ def inbox() -> None:
     """Take replies by mail, on FOREST_INBOUND_PORT and from FOREST_IMAP_URL."""
     with until_signalled(), ExitStack() as running:
         settings = Settings.from_env()
-        if settings.reply_to:
+        if settings.needs_inbox:
             wiring.open_inbox(settings, running)
         else:
             # An exit would make a Procfile runner stop every other process.
@@ -145,10 +144,11 @@ def doctor(
 ) -> None:
     """Check Redis, the processes, their work and the mail settings, and say what to do about each fault."""
     from livingforest_service.model.user import checked_email
-    from livingforest_service.ops.doctor import mail_checks, report, service_checks
+    from livingforest_service.ops.doctor import address_checks, mail_checks, report, service_checks
 
     settings = Settings.from_env()
-    checks = mail_checks.setting_checks(settings)
+    checks = address_checks.checks(settings, lambda: wiring.service(settings, wiring.redis_url(settings)))
+    checks += mail_checks.setting_checks(settings)
     if mail is not None:
         checks += mail_checks.delivery_checks(
             settings, checked_email(mail), lambda: wiring.service(settings, wiring.redis_url(settings)), wait

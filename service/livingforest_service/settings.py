@@ -18,6 +18,7 @@ SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
 LONGEST_LOCAL_PART = 64
 LONGEST_REPLY_TOKEN = 36
+SHORTEST_INBOUND_SECRET = 16
 DEFAULT_SENDER = "Living Forest <forest@localhost>"
 
 
@@ -28,6 +29,12 @@ class MailServer:
     port: int
     user: str | None
     password: str | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class CertificateFiles:
+    chain: Path
+    key: Path
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,10 @@ class Settings:
     open_metrics: bool
     log_format: str
     log_level: str
+    inbound_host: str
     inbound_port: int | None
+    inbound_certificate: CertificateFiles | None
+    inbound_secret: str | None = field(repr=False)  # of the route that providers post mail to
     imap: MailServer | None
     imap_folder: str
     reply_to: str | None  # with {token} where the token goes; None if no replies can arrive
@@ -67,9 +77,19 @@ class Settings:
         return not (is_relayed and is_loopback(urlsplit(self.base_url).hostname or ""))
 
     @property
+    def has_own_base_url(self) -> bool:
+        """Whether players come by another address than the one that we listen on."""
+        return self.base_url != _direct_url(self.host, self.port)
+
+    @property
+    def needs_inbox(self) -> bool:
+        """Mail that a provider posts is taken by `web`."""
+        return bool(self.imap or self.inbound_port)
+
+    @property
     def help_address(self) -> str | None:
         """Where someone with no mail to reply to can write. A shared mailbox's plain address is not ours."""
-        if self.reply_to and ("{token}" in self.reply_to or self.inbound_port):
+        if self.reply_to and ("{token}" in self.reply_to or self.inbound_port or self.inbound_secret):
             return self.reply_to.replace("{token}", "help")
         return None
 
@@ -86,6 +106,7 @@ class Settings:
         smtp = _mail_server(env, "FOREST_SMTP_URL", SMTP_PORTS)
         imap = _mailbox(env)
         inbound_port = _inbound_port(env, port)
+        inbound_secret = _inbound_secret(env)
         mail_from = _sender(env, smtp)
         return cls(
             redis_url=env.get("REDIS_URL"),
@@ -100,10 +121,13 @@ class Settings:
             open_signup=signup == "open",
             smtp=smtp,
             mail_from=mail_from,
+            inbound_host=env.get("FOREST_INBOUND_HOST", host),
             inbound_port=inbound_port,
+            inbound_certificate=_inbound_certificate(env),
+            inbound_secret=inbound_secret,
             imap=imap,
             imap_folder=unquote(urlsplit(env.get("FOREST_IMAP_URL", "")).path.strip("/")) or "INBOX",
-            reply_to=_reply_to(env, mail_from) if imap or inbound_port else None,
+            reply_to=_reply_to(env, mail_from) if imap or inbound_port or inbound_secret else None,
             mail_delay=_seconds(env, "FOREST_MAIL_DELAY", 60),
             private_webhooks=_choice(env, "FOREST_WEBHOOK_PRIVATE", ("off", "on")) == "on",
             metrics_token=env.get("FOREST_METRICS_TOKEN"),
@@ -167,10 +191,13 @@ def _seconds(env: Mapping[str, str], name: str, default: float) -> float:
     return seconds
 
 
-def _base_url(env: Mapping[str, str], host: str, port: int) -> str:
+def _direct_url(host: str, port: int) -> str:
     reachable = reachable_host(host)
-    default = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-    url = env.get("FOREST_BASE_URL", default)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+
+
+def _base_url(env: Mapping[str, str], host: str, port: int) -> str:
+    url = env.get("FOREST_BASE_URL", _direct_url(host, port))
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and bool(parts.hostname)
@@ -219,6 +246,27 @@ def _inbound_port(env: Mapping[str, str], web_port: int) -> int | None:
     if port == web_port:
         raise SetupError(f"FOREST_INBOUND_PORT and PORT are both {port}. Give each its own.")
     return port
+
+
+def _inbound_certificate(env: Mapping[str, str]) -> CertificateFiles | None:
+    if not (chain := env.get("FOREST_INBOUND_CERT")):
+        if "FOREST_INBOUND_KEY" in env:
+            raise SetupError("FOREST_INBOUND_KEY needs FOREST_INBOUND_CERT. Set that to the certificate's file.")
+        return None
+    if "FOREST_INBOUND_PORT" not in env:
+        raise SetupError("FOREST_INBOUND_CERT is for the SMTP listener, which is off. Set FOREST_INBOUND_PORT too.")
+    # Links are left unresolved, since a renewal may point them at new files.
+    return CertificateFiles(Path(chain).expanduser(), Path(env.get("FOREST_INBOUND_KEY", chain)).expanduser())
+
+
+def _inbound_secret(env: Mapping[str, str]) -> str | None:
+    secret = env.get("FOREST_INBOUND_SECRET")
+    if secret and not re.fullmatch(rf"[\w.~-]{{{SHORTEST_INBOUND_SECRET},}}", secret, re.ASCII):
+        raise SetupError(
+            f"FOREST_INBOUND_SECRET goes into a URL, and must be {SHORTEST_INBOUND_SECRET} or more letters, digits "
+            "or - . _ ~. Make one with: openssl rand -hex 24"
+        )
+    return secret
 
 
 def _sender(env: Mapping[str, str], smtp: MailServer | None) -> str:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from livingforest_service.settings import Settings
 
 if TYPE_CHECKING:
+    from socket import socket
     from wsgiref.types import WSGIApplication
 
     from livingforest_service.store.client import Client
@@ -80,6 +81,10 @@ def web(settings: Settings, url: str) -> tuple[WSGIApplication, Callable[[], obj
     served = service(settings, url, ["web"])
     application = create_app(served)
     mount(application, served)
+    if settings.inbound_secret:
+        from livingforest_service.inbox.posted import route
+
+        route.mount(application, served, settings.inbound_secret)
     clock.run_in_background(lambda: heartbeat.beat(served, "web"))
     return application, served.store.wakeups.release_all
 
@@ -101,14 +106,18 @@ def work(settings: Settings, url: str, queues: list[str]) -> None:
     worker.run(lambda: served.store.queues.worker(queues))
 
 
+def inbound_socket(settings: Settings, port: int) -> socket:
+    from livingforest_service.ops.launch.port import listen
+
+    return listen(settings.inbound_host, port, setting="FOREST_INBOUND_PORT")
+
+
 def open_inbox(settings: Settings, running: ExitStack) -> None:
     from livingforest_service.inbox.listener import Listener
     from livingforest_service.inbox.watcher import Watcher
-    from livingforest_service.ops.launch.port import listen
 
     served = service(settings, redis_url(settings), ["inbox"])
     if settings.inbound_port:
-        socket = listen(settings.host, settings.inbound_port, setting="FOREST_INBOUND_PORT")
-        running.enter_context(Listener(served, socket))
+        running.enter_context(Listener(served, inbound_socket(settings, settings.inbound_port)))
     if settings.imap:
         running.enter_context(Watcher(served, settings.imap))

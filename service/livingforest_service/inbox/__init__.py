@@ -1,1 +1,1 @@
-"""Mail in: replies arrive at our SMTP listener or in an ordinary mailbox, and are stored for the workers."""
+"""Mail in: replies come to our SMTP listener, to a mailbox or by a provider's post, and are stored for the workers."""

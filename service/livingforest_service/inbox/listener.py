@@ -6,10 +6,11 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
+from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException, syntax
 
 from livingforest_service.inbox.aiosmtpd_internals import RawSMTP
-from livingforest_service.inbox.intake import take
+from livingforest_service.inbox.certificate import Certificate
+from livingforest_service.inbox.intake import is_postmaster, own_domains, take
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES, UnreadableMail
 from livingforest_service.inbox.reading.postmaster import as_text
 from livingforest_service.model.incoming_mail import token_in
@@ -47,7 +48,9 @@ class Listener:
         self._service = service
         self._socket = listening
         self.domain = _domain(service.settings.reply_to or service.settings.mail_from)
-        self._domains = {self.domain, _domain(service.settings.mail_from)}
+        self._domains = own_domains(service.settings)
+        files = service.settings.inbound_certificate
+        self.certificate = Certificate(files) if files else None
         self.conversations: set[_Conversation] = set()
         self.with_large_mail: set[_Conversation] = set()
         self._loop = asyncio.new_event_loop()
@@ -92,6 +95,8 @@ class Listener:
         """aiosmtpd would answer 500, and the sender would give up on the mail."""
         if isinstance(error, Unavailable):
             log.warning("Asked a sender to try later, since Redis failed: %s", error)
+        elif isinstance(error, TLSSetupException):
+            log.info("A sender's TLS handshake failed: %s", error.__cause__)
         elif not isinstance(error, ConnectionError):
             log.error("Asked a sender to try later, after a fault.", exc_info=error)
         return TRY_LATER
@@ -109,9 +114,7 @@ class Listener:
         return status
 
     def _is_postmaster(self, address: str) -> bool:
-        """RFC 5321 4.5.1: in any case, and with no domain or any of ours."""
-        local, at, domain = address.lower().partition("@")
-        return local == "postmaster" and (not at or domain in self._domains)
+        return is_postmaster(self._service.settings, address)
 
 
 class _Conversation(RawSMTP):
@@ -122,6 +125,7 @@ class _Conversation(RawSMTP):
             enable_SMTPUTF8=True,
             hostname=listener.domain,
             ident="Living Forest",
+            tls_context=listener.certificate.current() if listener.certificate else None,
             timeout=COMMAND_SECONDS,
             command_call_limit=MOST_OF_EACH_COMMAND,
             loop=asyncio.get_running_loop(),

@@ -59,7 +59,8 @@ class Formatter(logging.Formatter):
         self._process = process
         self._as_json = as_json
         in_url = re.search(r"://[^:/@]*:(.+)@|[?&]password=([^&]+)", settings.redis_url or "")
-        known = [settings.secret, settings.metrics_token, in_url and unquote(in_url[1] or in_url[2])]
+        known = [settings.secret, settings.metrics_token, settings.inbound_secret]
+        known += [in_url and unquote(in_url[1] or in_url[2])]
         known += [server.password for server in (settings.smtp, settings.imap) if server]
         exact = [re.escape(word) for word in known if word and len(word) >= SHORTEST_PASSWORD]
         self._secrets = re.compile("|".join([*exact, *_SECRET_SHAPES]), re.IGNORECASE)

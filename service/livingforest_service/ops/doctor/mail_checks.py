@@ -9,16 +9,26 @@ from livingforest_service import tokens
 from livingforest_service.channels.mail.compose import Headers, compose
 from livingforest_service.channels.mail.send import AddressRefused, NotSent, PasswordRefused, rehearse, send
 from livingforest_service.errors import SetupError
-from livingforest_service.inbox import imap
+from livingforest_service.inbox import certificate, imap
 from livingforest_service.inbox.intake import new_probe_word
 from livingforest_service.letters import write
 from livingforest_service.model.undelivered import Cause
 from livingforest_service.ops.doctor.report import Caution, Check, NotSetUp
-from livingforest_service.settings import DEFAULT_SENDER, MailServer, Settings, domain_of, reachable_host
+from livingforest_service.settings import (
+    DEFAULT_SENDER,
+    CertificateFiles,
+    MailServer,
+    Settings,
+    domain_of,
+    reachable_host,
+)
 from livingforest_service.usecases.service import Service
 
 POLL_SECONDS = 0.1
-NO_REPLIES = "Neither FOREST_IMAP_URL nor FOREST_INBOUND_PORT is set, so nobody can play by replying. See docs/mail.md."
+NO_REPLIES = (
+    "None of FOREST_IMAP_URL, FOREST_INBOUND_PORT and FOREST_INBOUND_SECRET is set, so nobody can play by replying. "
+    "See docs/mail.md."
+)
 
 
 def setting_checks(settings: Settings) -> list[Check]:
@@ -29,7 +39,9 @@ def setting_checks(settings: Settings) -> list[Check]:
     if server := settings.imap:
         checks.append(Check("Mailbox", lambda: _mailbox_opens(server, settings.imap_folder)))
     if port := settings.inbound_port:
-        checks.append(Check("Listener", lambda: _listener_greets(reachable_host(settings.host), port)))
+        checks.append(Check("Listener", lambda: _listener_greets(reachable_host(settings.inbound_host), port)))
+        if files := settings.inbound_certificate:
+            checks.append(Check("STARTTLS", lambda: _offers_tls(files, reachable_host(settings.inbound_host), port)))
     return checks
 
 
@@ -108,6 +120,19 @@ def _listener_greets(host: str, port: int) -> str:
     return f"The inbox answers on port {port} of {host}."
 
 
+def _offers_tls(files: CertificateFiles, host: str, port: int) -> str:
+    certificate.load(files)
+    try:
+        with closing(smtplib.SMTP(host, port, timeout=5, local_hostname="localhost")) as smtp:
+            smtp.starttls()  # Like most senders, this does not ask who signed the certificate.
+    except OSError as error:
+        raise SetupError(
+            f"{files.chain} is usable, but port {port} of {host} gave no TLS: {str(error).rstrip('.')}. "
+            "Start `forest-server inbox` with these settings, as a user who may read the certificate and its key."
+        ) from None
+    return f"The listener offers it, and {files.chain} is usable."
+
+
 def _mail_is_sent(settings: Settings, address: str) -> str:
     if not settings.smtp:
         raise SetupError("FOREST_SMTP_URL is not set, so no mail leaves this machine. See docs/mail.md.")
@@ -134,7 +159,8 @@ def _probe_comes_back(settings: Settings, service: Callable[[], Service], wait: 
 
 
 def _remedy(settings: Settings) -> str:
-    advice = ["Check that `forest-server up` or `inbox` is running with these settings, or give it longer with --wait."]
+    taker = "inbox" if settings.needs_inbox else "web"
+    advice = [f"Check that `forest-server up` or `{taker}` runs with these settings, or give it longer with --wait."]
     if settings.imap:
         advice.append(
             f"If the probe is in the spam folder, add a filter that keeps it in {settings.imap_folder}. "
@@ -143,7 +169,12 @@ def _remedy(settings: Settings) -> str:
     if settings.inbound_port:
         advice.append(
             "The domain's MX record must name this machine, and its port 25 must lead to "
-            f"port {settings.inbound_port} of FOREST_HOST ({settings.host})."
+            f"port {settings.inbound_port} of {settings.inbound_host}."
+        )
+    if settings.inbound_secret:
+        advice.append(
+            "The domain's MX record must name your provider, which must post the raw mail with FOREST_INBOUND_SECRET. "
+            "Its log shows what it was answered."
         )
     return " ".join(advice)
 

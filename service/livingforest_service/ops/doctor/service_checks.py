@@ -60,7 +60,7 @@ def checks(settings: Settings, opened: Callable[[], AbstractContextManager[Clien
         yield Check("Eviction", partial(_eviction, redis))
         yield Check("Memory", partial(_memory, service, redis))
         yield Check("Secret", partial(_secret, settings, redis))
-        for role in ("web", "clock", *QUEUES, *(["inbox"] if settings.reply_to else [])):
+        for role in ("web", "clock", *QUEUES, *(["inbox"] if settings.needs_inbox else [])):
             yield Check(f"Worker {role}" if role in QUEUES else role.title(), partial(_running, service, role))
         yield Check("Backlog", partial(_backlog, service))
         yield Check("Failing work", partial(_failing, service))
