@@ -22,7 +22,11 @@ def redis() -> Redis:
     """On redis-py's own pool. Made on first use, which is after gevent's patching."""
     if not _connection:
         _connection.append(
-            Redis(connection_pool=BlockingConnectionPool.from_url(str(settings.redis_url), **POOL_OPTIONS))
+            Redis(
+                connection_pool=BlockingConnectionPool.from_url(
+                    str(settings.redis_url), max_connections=50, **POOL_OPTIONS
+                )
+            )
         )
     return _connection[0]
 

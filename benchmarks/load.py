@@ -27,7 +27,7 @@ def connect(port: int) -> socket.socket:
 
 
 def answer(connection: socket.socket) -> bytes:
-    """The next answer's body. Anything but 200 ends the benchmark, since refusals are cheap."""
+    """The next answer's body. Anything but a success ends the benchmark, since refusals are cheap."""
     received = b""
     while True:
         if not (more := connection.recv(65536)):
@@ -35,7 +35,7 @@ def answer(connection: socket.socket) -> bytes:
         received += more
         head, gap, body = received.partition(b"\r\n\r\n")
         if gap and len(body) >= int(head.partition(b"Content-Length: ")[2].partition(b"\r")[0]):
-            if not head.startswith(b"HTTP/1.1 200"):
+            if not head.startswith(b"HTTP/1.1 20"):
                 raise RuntimeError(received.decode())
             return body
 

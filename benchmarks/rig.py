@@ -102,11 +102,11 @@ def moments_of(deal: int, now: float) -> dict[str, Moment]:
 
 
 class Rig(ExitStack):
-    """Redis keeps nothing on disk here: waiting for the disk would slow both sides alike, and flatter the ratios."""
+    """By default Redis keeps nothing on disk: waiting for one would slow both sides alike, and flatter a ratio."""
 
-    def __init__(self) -> None:
+    def __init__(self, *for_redis: str) -> None:
         super().__init__()
-        url = self.enter_context(RedisServer()).url
+        url = self.enter_context(RedisServer(*for_redis)).url
         self.env = clean_env(REDIS_URL=url, FOREST_MAIL_DELAY=3600)
         self.redis = connect(url)
         self.service = Service(Settings.from_env(self.env), self.redis)

@@ -61,14 +61,16 @@ def service(settings: Settings, url: str, roles: Sequence[str] = ()) -> Service:
     """With `roles`, this process shows itself to `doctor` and `/metrics`."""
     from livingforest_service.ops.roles import reporting
     from livingforest_service.store import formats
+    from livingforest_service.store.budget import budget_for
     from livingforest_service.store.connection import connect
     from livingforest_service.usecases.service import Service
 
-    made = Service(settings, redis := connect(url, settings.redis_replicas))
+    made = Service(settings, redis := connect(url, settings.redis_replicas, budget_for(settings, roles)))
     if roles:
         formats.adopt(redis)
         made.store.make_secret()
-        reporting.start(made.store.stats, connect(url), roles)
+        made.store.queues.learn_version()
+        reporting.start(made.store.stats, roles)
     return made
 
 
@@ -100,10 +102,11 @@ def work(settings: Settings, url: str, queues: list[str]) -> None:
 
         MailConsole(settings.maildir).start()
     served = outlast(lambda: service(settings, url, queues))
-    jobs.bind(served)
+    senders = jobs.bind(served)
     if "notify" in queues:
         outlast(lambda: relay.retry_now(served))  # A restart may have brought a corrected setting.
     worker.run(lambda: served.store.queues.worker(queues))
+    senders.stop(worker.GRACE_SECONDS)
 
 
 def inbound_socket(settings: Settings, port: int) -> socket:

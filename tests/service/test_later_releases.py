@@ -84,7 +84,7 @@ def test_a_reply_and_its_answer_with_new_facts_still_go_through(world):
 def test_a_kind_of_work_that_we_do_not_know_stays_owed(world):
     work = Work("digest", "anyone")
     world.service.store.queues.add_once(work, world.time)
-    jobs.bind(world.service)
+    jobs.bind(world.service, patience=None)
     with pytest.raises(KeyError, match="digest"):
         jobs.run(str(work))
     assert world.redis.zrange(keys.OWED("notify"), 0, -1) == [str(work).encode()]

@@ -13,6 +13,7 @@ from livingforest_service.api import games as game_routes
 from livingforest_service.api import links as link_routes
 from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.settings import Settings
+from livingforest_service.store.budget import Budget
 from livingforest_service.store.connection import connect
 from livingforest_service.usecases.accounts import add_user
 from livingforest_service.usecases.service import Service
@@ -39,7 +40,7 @@ class World:
     def __init__(self, redis_url, mailbox, **env):
         self.time = START
         self.mailbox = mailbox
-        self.redis = connect(redis_url)
+        self.redis = connect(redis_url, budget=Budget(4, listening=1))
         self.env = {"REDIS_URL": redis_url, "FOREST_SMTP_URL": mailbox.url, "FOREST_MAIL_FROM": "forest@example.net"}
         self.configure(**env)
 
@@ -65,7 +66,7 @@ class World:
 
     def work(self, *queues):
         """One tick of the clock, then real RQ workers until the queues are empty."""
-        jobs.bind(self.service)
+        jobs.bind(self.service, patience=None)
         self.service.store.queues.enqueue_due(self.time)
         waiting = [name for name in queues or QUEUES if self.redis.llen(f"rq:queue:{name}")]
         if waiting:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from livingforest_service.ops.launch.child import Child
 from livingforest_service.ops.own_redis.redis_program import find_program
+from livingforest_service.store.connection import check, connect
 from tests.support import wait_until
 
 
@@ -26,6 +27,12 @@ class RedisServer:
         assert self.process.poll() is None, (self._folder / "log").read_text()
         with socket.socket(socket.AF_UNIX) as probe:
             return probe.connect_ex(self._socket) == 0
+
+    def crash_and_restart(self):
+        self.process.wait(timeout=0)
+        self.process.start()
+        wait_until(self._listens)
+        check(connect(self.url))
 
     def stop(self):
         self.process.wait(timeout=0)

@@ -5,14 +5,15 @@ import http.client
 import ipaddress
 import socket
 import ssl
-import threading
 from contextlib import closing, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from livingforest_service import fast_json
+from livingforest_service.channels.time_limit import cut_off_after
 
 TIMEOUT_SECONDS = 5
+TOTAL_SECONDS = 10
 _TRANSLATED = ipaddress.ip_network("64:ff9b::/96")  # NAT64, which stands for any IPv4 address
 
 
@@ -65,22 +66,18 @@ def _post(url: str, body: bytes, headers: dict[str, str], allow_private: bool) -
     addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     if not (allow_private or all(map(is_public, addresses))):
         raise Refused("its address is private, which FOREST_WEBHOOK_PRIVATE does not allow")
-    with closing(_connect(addresses, port)) as plain, closing(plain.dup()) as handle:
-        # A socket's timeout is for each read, so a server that answers byte by byte needs cutting off.
-        cut_off = threading.Timer(2 * TIMEOUT_SECONDS, _shut, (handle,))
-        cut_off.start()
-        try:
-            with closing(http.client.HTTPConnection(host, port)) as connection:
-                is_tls = parts.scheme == "https"
-                connection.sock = (
-                    ssl.create_default_context().wrap_socket(plain, server_hostname=host) if is_tls else plain
-                )
-                target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-                own = {"Host": parts.netloc, "Content-Type": "application/json", "User-Agent": "living-forest"}
-                connection.request("POST", target, body, own | headers)
-                return connection.getresponse().status
-        finally:
-            cut_off.cancel()
+    with (
+        closing(_connect(addresses, port)) as plain,
+        closing(plain.dup()) as handle,
+        cut_off_after(TOTAL_SECONDS, lambda: handle),
+        closing(http.client.HTTPConnection(host, port)) as connection,
+    ):
+        is_tls = parts.scheme == "https"
+        connection.sock = ssl.create_default_context().wrap_socket(plain, server_hostname=host) if is_tls else plain
+        target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+        own = {"Host": parts.netloc, "Content-Type": "application/json", "User-Agent": "living-forest"}
+        connection.request("POST", target, body, own | headers)
+        return connection.getresponse().status
 
 
 def _connect(addresses: list[str], port: int) -> socket.socket:
@@ -89,8 +86,3 @@ def _connect(addresses: list[str], port: int) -> socket.socket:
         with suppress(OSError):
             return socket.create_connection((address, port), TIMEOUT_SECONDS)
     return socket.create_connection((last, port), TIMEOUT_SECONDS)
-
-
-def _shut(connection: socket.socket) -> None:
-    with suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)

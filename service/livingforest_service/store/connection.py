@@ -13,13 +13,21 @@ from redis.sentinel import MasterNotFoundError
 
 from livingforest_service.errors import SetupError
 from livingforest_service.store import sentinel
+from livingforest_service.store.budget import FOR_A_COMMAND, Budget
 from livingforest_service.store.client import Client
+from livingforest_service.store.first_come import FirstCome
 from livingforest_service.store.redis_internals import Pool, check_options
 from livingforest_service.store.replication import ReplicatedRedis
 
-MAX_CONNECTIONS = 50
-POOL_OPTIONS = {"max_connections": MAX_CONNECTIONS, "timeout": 5, "retry": Retry(NoBackoff(), 0)}
-OLDEST_VERSION = (6, 0)
+TIMEOUT_SECONDS = 5
+POOL_OPTIONS = {
+    "timeout": TIMEOUT_SECONDS,  # for a free connection
+    "socket_timeout": TIMEOUT_SECONDS,
+    "socket_connect_timeout": TIMEOUT_SECONDS,
+    "retry": Retry(NoBackoff(), 0),
+}
+OLDEST_VERSION = (6, 2)  # for RQ's LMOVE
+OLDEST = ".".join(map(str, OLDEST_VERSION))
 
 # The URL is never echoed, since it may hold a password.
 BAD_URL = (
@@ -29,13 +37,14 @@ BAD_URL = (
 )
 
 
-def connect(url: str, replicas: int = 0) -> Client:
+def connect(url: str, replicas: int = 0, budget: Budget = FOR_A_COMMAND) -> Client:
     """A client that connects on first use and never repeats a command, since a repeat could play a move twice.
 
     `replicas` is how many must confirm each transaction.
     """
     try:
-        pool = _pool(url, **POOL_OPTIONS)
+        pool = _pool(url, max_connections=budget.connections, queue_class=FirstCome, **POOL_OPTIONS)
+        pool.allow_transactions(budget.transactions)
         check_options(pool)
     except (ValueError, TypeError, exceptions.RedisError):
         raise SetupError(BAD_URL) from None
@@ -75,7 +84,7 @@ def check(redis: Client) -> None:
         raise SetupError(f"Redis at {where} is a replica, which takes no moves. Point REDIS_URL at its primary.")
     version = tuple(int(number) for number in re.findall(r"\d+", str(info.get("redis_version", ""))))
     if version and version < OLDEST_VERSION:
-        raise SetupError(f"Redis at {where} is version {info['redis_version']}. Use {OLDEST_VERSION[0]} or later.")
+        raise SetupError(f"Redis at {where} is version {info['redis_version']}. Use {OLDEST} or later.")
 
 
 def _info_once_loaded(redis: Client) -> dict[str, Any]:

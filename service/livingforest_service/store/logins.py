@@ -39,9 +39,11 @@ class Logins:
 
     def begin(self, code: Code) -> None:
         """And owe its mail."""
+        # Anyone can make addresses up, so all without an account take one turn.
+        by = code.holder if self._redis.exists(keys.EMAIL(code.email)) or code.mover else "strangers"
         with self._redis.pipeline() as pipe:
             nonce = self._renew(pipe, code.holder, CODE_SECONDS)
-            self._queues.owe(pipe, Work(code.kind, nonce), AT_ONCE, self._now(), code.stored())
+            self._queues.owe(pipe, Work(code.kind, nonce), AT_ONCE, self._now(), code.stored(), by)
             pipe.execute()
 
     def begin_unmailed(self, holder: str, seconds: int) -> str:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from livingforest_service.store import keys
 from livingforest_service.store.client import Client
+from livingforest_service.store.unsaved import UNSAVED
 from livingforest_service.store.uptime import OUTAGES_KEPT, spans_in
 
 ANSWER_SECONDS = 4  # for a mailbox that a deadline waits for, or whose connection failed
@@ -16,7 +17,8 @@ local due, wanted = unpack(redis.call('HMGET', KEYS[1], 'due', 'wanted'))
 if not due or ARGV[2] - due < 0 then redis.call('HSET', KEYS[1], 'due', ARGV[2]) end
 if not wanted or ARGV[3] - wanted > 0 then redis.call('HSET', KEYS[1], 'wanted', ARGV[3]) end
 """
-_REST = """
+_REST = f"""
+{UNSAVED}
 local read, due, wanted = unpack(redis.call('HMGET', KEYS[1], 'read', 'due', 'wanted'))
 if not read or ARGV[1] - due > 0 or (wanted and wanted - read > 0 and wanted - ARGV[1] <= 0) then return 0 end
 redis.call('HSET', KEYS[1], 'due', ARGV[2])

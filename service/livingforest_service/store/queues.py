@@ -15,10 +15,10 @@ from rq.serializers import JSONSerializer
 
 from livingforest_service import tokens
 from livingforest_service.model.work.names import Task, Work
-from livingforest_service.model.work.queues import QUEUES, queue_of
-from livingforest_service.store import codec, keys
+from livingforest_service.model.work.queues import QUEUES, cause_when_due, goes_first, queue_of
+from livingforest_service.store import codec, fair_order, keys
 from livingforest_service.store.client import Client, Pipeline, Transaction, Unavailable
-from livingforest_service.store.rq_internals import Worker, key_of_queue
+from livingforest_service.store.rq_internals import Worker, key_of_queue, key_of_started
 from livingforest_service.store.transactions import Values, transact
 
 JOB_FUNCTION = "livingforest_service.jobs.run"
@@ -27,7 +27,9 @@ JOB_KEEP_SECONDS = 3600
 SEEN_SECONDS = 90 * 86400
 IN_HAND_SECONDS = 8 * 86400  # longer than any work is retried
 PROMPT_SECONDS = 0.5  # within which a free worker takes up a job
-LOOKED_AT_A_TICK = 500
+LOOKED_AT_A_TICK = 5000
+QUEUED_A_TICK = 500
+QUEUED_AT_ONCE = 50
 SCANNED_A_JOB = 200
 FIRST_RETRY_SECONDS = 2
 RETRY_GROWTH = 1.25  # so that once an outage ends, work waits at most about a quarter as long again
@@ -44,14 +46,20 @@ class Queues:
         queues = [self._queues[name] for name in names]
         return Worker(queues, connection=self._for_rq, serializer=JSONSerializer, log_job_description=False)
 
-    def owe(self, pipe: Pipeline, work: Work, due: float, now: float, details: object = None) -> None:
-        """Add work within a transaction, with its job if it is already due."""
+    def learn_version(self) -> None:
+        """RQ asks Redis for it with the first job, which within a transaction takes a second connection."""
+        for queue in self._queues.values():
+            queue.get_redis_server_version()
+
+    def owe(self, pipe: Pipeline, work: Work, due: float, now: float, details: object = None, by: str = "") -> None:
+        """Add work within a transaction, with its job if it is already due. `by` names its cause."""
         if details is not None:
             pipe.hset(keys.WORK_DETAILS(), mapping={str(work): codec.pack(details)})
         score = now + LEASE_SECONDS if due <= now else due
         pipe.zadd(keys.OWED(queue_of(work)), {str(work): score})
         if due <= now:
-            self._enqueue(pipe, queue_of(work), str(work), score)
+            inherited = "" if by else fair_order.running_cause()
+            self._enqueue(pipe, queue_of(work), work, score, inherited or fair_order.cause_named(by or work.subject))
 
     def drop(self, pipe: Pipeline, *works: Work) -> None:
         for queue in {queue_of(work) for work in works}:
@@ -130,20 +138,17 @@ class Queues:
         """One tick of the clock: give a job to all due work whose job is not still queued."""
         enqueued = 0
         for name in QUEUES:
-            due = self._redis.zrangebyscore(keys.OWED(name), "-inf", now, 0, LOOKED_AT_A_TICK, withscores=True)
-            if not due:
-                continue
-            with self._redis.pipeline(transaction=False) as pipe:
-                for owed, score in due:
-                    pipe.lpos(key_of_queue(name), _job_id(owed.decode(), score))
-                lost = [work.decode() for (work, _), place in zip(due, pipe.execute(), strict=True) if place is None]
-            with self._redis.pipeline() as pipe:
-                pipe.multi()
-                for work in lost:
-                    # XX: work that was finished meanwhile stays finished, and its job finds nothing to do.
-                    pipe.zadd(keys.OWED(name), {work: now + LEASE_SECONDS}, xx=True)
-                    self._enqueue(pipe, name, work, now + LEASE_SECONDS)
-                pipe.execute()
+            lost = self._without_a_job(name, now)[:QUEUED_A_TICK]
+            for first in range(0, len(lost), QUEUED_AT_ONCE):
+                with self._redis.pipeline() as pipe:
+                    pipe.multi()
+                    for work in lost[first : first + QUEUED_AT_ONCE]:
+                        # XX: work that was finished meanwhile stays finished, and its job finds nothing to do.
+                        pipe.zadd(keys.OWED(name), {str(work): now + LEASE_SECONDS}, xx=True)
+                        self._enqueue(
+                            pipe, name, work, now + LEASE_SECONDS, fair_order.cause_named(cause_when_due(work))
+                        )
+                    pipe.execute()
             enqueued += len(lost)
         return enqueued
 
@@ -173,23 +178,32 @@ class Queues:
     def _score(self, work: Work) -> float | None:
         return self._redis.zscore(keys.OWED(queue_of(work)), str(work))
 
-    def _enqueue(self, pipe: Pipeline, queue: str, work: str, score: float) -> None:
+    def _without_a_job(self, queue: str, now: float) -> list[Work]:
+        due = self._redis.zrangebyscore(keys.OWED(queue), "-inf", now, 0, LOOKED_AT_A_TICK, withscores=True)
+        if not due:
+            return []
+        queued = {fair_order.lease_of(job.decode()) for job in self._redis.lrange(key_of_queue(queue), 0, -1)}
+        return [Work.named(work.decode()) for work, score in due if _lease(work.decode(), score) not in queued]
+
+    def _enqueue(self, pipe: Pipeline, queue: str, work: Work, score: float, cause: str) -> None:
+        job_id = fair_order.job_id(_lease(str(work), score), cause, goes_first=goes_first(work))
         self._queues[queue].enqueue_call(
             JOB_FUNCTION,
-            args=[work],
-            job_id=_job_id(work, score),
-            description=work,
+            args=[str(work)],
+            job_id=job_id,
+            description=str(work),
             result_ttl=0,
             ttl=JOB_KEEP_SECONDS,
             failure_ttl=JOB_KEEP_SECONDS,
             pipeline=cast(RedisPipeline, pipe),
         )
+        fair_order.move_into_place(pipe, key_of_queue(queue), key_of_started(queue), job_id)
 
 
 def _in_hand_key(subject: str, member: int) -> keys.Key:
     return keys.IN_HAND(f"{subject}/{member}")
 
 
-def _job_id(work: str, score: float) -> str:
-    """Known from the sorted set alone, and new for each lease, even if two clocks grant one in a millisecond."""
+def _lease(work: str, score: float) -> str:
+    """Known from the sorted set alone, and new each time, even if two clocks grant one in a millisecond."""
     return tokens.hashed(f"{work}@{score:.7f}")[:20]

@@ -9,10 +9,18 @@ from redis import BlockingConnectionPool, ConnectionPool
 from redis import connection as connections
 
 from livingforest_service.store.client import Client, Transaction, Value
+from livingforest_service.store.first_come import FirstCome
 from livingforest_service.store.keys import Key
 
 
 class Pool(BlockingConnectionPool):
+    transactions: FirstCome[None]  # the turns for them
+
+    def allow_transactions(self, at_once: int) -> None:
+        self.transactions = FirstCome(at_once)
+        for _each in range(at_once):
+            self.transactions.put_nowait(None)
+
     def ensure_connection(self, connection: Any) -> None:
         """Before each command redis-py polls its socket, which through gevent costs as much as the command.
 

@@ -10,6 +10,7 @@ from livingforest_service.model.work.queues import QUEUES
 from livingforest_service.store import keys
 from livingforest_service.store.client import Client
 from livingforest_service.store.rq_internals import key_of_queue
+from livingforest_service.store.unsaved import UNSAVED
 
 REPORT_SECONDS = 2
 SILENT_SECONDS = 3 * REPORT_SECONDS
@@ -18,9 +19,10 @@ CENSUS_STEP = 500
 Series = tuple[str, ...]  # a name, and then its labels
 
 # The second byte of a table is "x" once it is deflated, which it is from its end on.
-_CENSUS = """
+_CENSUS = f"""
+{UNSAVED}
 local step = redis.call('SCAN', redis.call('HGET', KEYS[1], 'cursor') or 0, 'COUNT', ARGV[1])
-local found = {accounts = 0, open = 0, ended = 0}
+local found = {{accounts = 0, open = 0, ended = 0}}
 for _, key in ipairs(step[2]) do
   if key:sub(1, #ARGV[2]) == ARGV[2] then found.accounts = found.accounts + 1
   elseif key:sub(1, #ARGV[3]) == ARGV[3] then
@@ -33,6 +35,11 @@ for what, count in pairs(found) do
   local total = redis.call('HINCRBY', KEYS[1], 'partial:' .. what, count)
   if step[1] == '0' then redis.call('HSET', KEYS[1], what, total, 'partial:' .. what, 0) end
 end
+"""
+_ALIVE = f"""
+{UNSAVED}
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[2])
+redis.call('ZADD', KEYS[1], ARGV[1], ARGV[3])
 """
 
 
@@ -48,6 +55,7 @@ class Stats:
         self._now = now
         self._process = tokens.new_id()
         self._census = redis.register_script(_CENSUS)
+        self._alive = redis.register_script(_ALIVE)
         self._lock = threading.Lock()
         self._unreported: Counter[Series] = Counter()
         self.sources: list[Callable[[], Iterable[tuple[Series, int]]]] = []
@@ -57,20 +65,19 @@ class Stats:
         with self._lock:
             self._unreported[series] += 1
 
-    def report(self, roles: Iterable[str] = (), redis: Client | None = None) -> None:
+    def report(self, roles: Iterable[str] = ()) -> None:
         """Add this process's counts to the totals, and show that it is alive in these roles."""
+        for role in roles:
+            self._alive([keys.PROCESSES()], [self._now(), self._now() - SILENT_SECONDS, f"{role}/{self._process}"])
         with self._lock:
             counts, self._unreported = self._unreported, Counter()
             for source in self.sources:
                 for series, amount in source():
                     counts[series] += amount
         try:
-            with (redis or self._redis).pipeline() as pipe:
+            with self._redis.pipeline() as pipe:
                 for series, amount in counts.items():
                     pipe.hincrby(keys.TOTALS(), "\t".join(series), amount)
-                for role in roles:
-                    pipe.zadd(keys.PROCESSES(), {f"{role}/{self._process}": self._now()})
-                    pipe.zremrangebyscore(keys.PROCESSES(), "-inf", self._now() - SILENT_SECONDS)
                 pipe.execute()
         except BaseException:
             with self._lock:

@@ -38,11 +38,13 @@ class Receipt(NamedTuple):
     key: str
     request: str
     seconds: int
+    by: str  # the account
 
     @classmethod
     def for_request(cls, user_id: str, key: str | None, *request: object) -> "Receipt":
         digest = tokens.hashed(f"{user_id}\n{key or tokens.new_secret()}")[:32]
-        return cls(digest, tokens.hashed(repr(request))[:16], KEYED_RECEIPT_SECONDS if key else OWN_RECEIPT_SECONDS)
+        seconds = KEYED_RECEIPT_SECONDS if key else OWN_RECEIPT_SECONDS
+        return cls(digest, tokens.hashed(repr(request))[:16], seconds, user_id)
 
 
 class Committed(NamedTuple, Generic[T]):
@@ -123,7 +125,7 @@ class Tables:
             if taken:
                 raise Problem("unavailable", _("The new game's id was taken. Try again."))
             table.new_events = new_events
-            self._write(pipe, table, _Traces({}, {}, set()))
+            self._write(pipe, table, _Traces({}, {}, set()), receipt.by)
             _keep(pipe, receipt, {"id": table.id})
             pipe.execute()
             return table
@@ -155,7 +157,7 @@ class Tables:
                     _keep(pipe, receipt, {"problem": [problem.code, problem.detail]})
                     pipe.execute()
                 raise
-            self._write(pipe, table, before)
+            self._write(pipe, table, before, receipt.by)
             _keep(pipe, receipt, outcome or {})
             pipe.execute()
             return Committed(table, outcome, is_repeat=False)
@@ -188,7 +190,7 @@ class Tables:
                 before = self._traces(table := codec.unpack_table(data))
                 self._follow(pipe, table, user_id)
                 then(table)
-                self._write(pipe, table, before)
+                self._write(pipe, table, before, user_id)
                 pipe.execute()
 
         transact(self._redis, (keys.TABLE(game_id),), attempt)
@@ -202,7 +204,7 @@ class Tables:
     def _traces(self, table: Table) -> _Traces:
         return _Traces(self.owed_to(table), listings_of(table), _seated(table))
 
-    def _write(self, pipe: Transaction, table: Table, before: _Traces) -> None:
+    def _write(self, pipe: Transaction, table: Table, before: _Traces, by: str = "") -> None:
         # A change to a newcomer's account may have gone round its tables before this one was among them.
         for user_id, _has_joined in _seated(table) - before.seated:
             if user_id:
@@ -230,9 +232,9 @@ class Tables:
             self._queues.drop(pipe, *lapsed)
         for work, due in after.work.items():
             if before.work.get(work) != due:
-                self._queues.owe(pipe, work, due, now)
+                self._queues.owe(pipe, work, due, now, by=by)
         for work, details in table.new_notices:
-            self._queues.owe(pipe, work, AT_ONCE, now, details)
+            self._queues.owe(pipe, work, AT_ONCE, now, details, by)
         for user_id, listing in before.listings.items() - after.listings.items():
             pipe.zrem(keys.GAMES_OF(user_id), listing)
         relisted = after.listings.items() - before.listings.items()

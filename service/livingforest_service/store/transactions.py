@@ -1,15 +1,17 @@
 """Optimistic transactions that outlast a rival writer or a dropped connection."""
 
+import queue
 import random
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from contextvars import ContextVar
+from typing import TypeVar, cast
 
 from redis import exceptions
 
 from livingforest_service.store.client import Client, Pipeline, Transaction
 from livingforest_service.store.keys import Key
-from livingforest_service.store.redis_internals import watch_and_read
+from livingforest_service.store.redis_internals import Pool, watch_and_read
 from livingforest_service.store.replication import transaction_on
 
 T = TypeVar("T")
@@ -17,6 +19,28 @@ Values = list[bytes | None]  # None also for a key that holds no string
 
 PATIENCE_SECONDS = 4
 RECONNECT_PAUSE_SECONDS = 0.1
+
+_has_turn = ContextVar("has_turn", default=False)
+
+
+class _Turn:
+    """One of the few that budget.py allows. A transaction within another needs none."""
+
+    def __init__(self, redis: Client) -> None:
+        self._turns = None if _has_turn.get() else cast(Pool, redis.connection_pool).transactions
+
+    def __enter__(self) -> None:
+        if self._turns:
+            try:
+                self._turns.get(True, PATIENCE_SECONDS)
+            except queue.Empty:
+                raise exceptions.ConnectionError("No connection available.") from None
+            _has_turn.set(True)
+
+    def __exit__(self, *_error: object) -> None:
+        if self._turns:
+            _has_turn.set(False)
+            self._turns.put_nowait(None)
 
 
 def write(redis: Client, key: Key, commands: Callable[[Pipeline], object]) -> None:
@@ -40,7 +64,7 @@ def transact(redis: Client, watched: Sequence[Key], attempt: Callable[[Transacti
     rivals = 0
     while True:
         try:
-            with transaction_on(redis) as pipe:
+            with _Turn(redis), transaction_on(redis) as pipe:
                 return attempt(pipe, watch_and_read(pipe, watched))
         except exceptions.WatchError:
             rivals += 1

@@ -1,6 +1,7 @@
 """Sending an owed notice, at least once: claim it, send it, and only then mark it done."""
 
 import logging
+from contextlib import suppress
 from email.message import EmailMessage
 from functools import partial
 
@@ -22,6 +23,7 @@ from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occ
 from livingforest_service.model.work.notices import Webhook, YourTurn
 from livingforest_service.usecases import addresses, clocks, codes, links, mails, relay
 from livingforest_service.usecases.service import Service
+from livingforest_service.usecases.side_by_side import Destination
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,17 @@ class _NotNow(Exception):
 
     def __init__(self, until: float) -> None:
         self.until = until
+
+
+def destination_of(service: Service, work: Work) -> Destination:
+    channel, kind = "webhook" if work.kind == Webhook.kind else "mail", notices.BY_KIND.get(work.kind, Notice)
+    with suppress(Problem):  # `deliver` meets it too, and deals with it
+        if issubclass(kind, GameNotice | Webhook):
+            table = service.store.tables.find(work.subject)
+            return Destination(channel, (table and table.user_numbered(work.member)) or str(work))
+        if isinstance(facts := service.store.queues.details(work), dict):
+            return Destination(channel, facts.get("user") or facts.get("email") or str(work))
+    return Destination(channel, str(work))
 
 
 def deliver(service: Service, work: Work) -> None:

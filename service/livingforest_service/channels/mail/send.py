@@ -2,17 +2,20 @@
 
 import mailbox
 import smtplib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from email.message import EmailMessage
 from email.utils import parseaddr
 from pathlib import Path
+from typing import Any
 
 from livingforest_service.channels.mail.tls import context_for
+from livingforest_service.channels.time_limit import cut_off_after
 from livingforest_service.model.undelivered import Cause, cause_of, is_beyond_doubt, quoted
 from livingforest_service.settings import MailServer, Settings, domain_of
 
 TIMEOUT_SECONDS = 30
+TOTAL_SECONDS = 45
 
 
 class NotSent(Exception):
@@ -28,6 +31,18 @@ class AddressRefused(NotSent):
 
 
 class PasswordRefused(NotSent):
+    pass
+
+
+class _Listed(smtplib.SMTP):
+    """Listed before it connects, so that it can be cut off during the greeting too."""
+
+    def __init__(self, opened: list[smtplib.SMTP], host: str, port: int, domain: str, **options: Any) -> None:
+        opened.append(self)
+        super().__init__(host, port, domain, timeout=TIMEOUT_SECONDS, **options)
+
+
+class _ListedTLS(_Listed, smtplib.SMTP_SSL):
     pass
 
 
@@ -89,7 +104,15 @@ def _words(code: int, reply: bytes | str) -> str:
 
 @contextmanager
 def _logged_in(server: MailServer, sender: str) -> Iterator[smtplib.SMTP]:
-    with closing(_secured(server, domain_of(sender).encode("idna").decode())) as smtp:
+    where, opened = (server.host, server.port, domain_of(sender).encode("idna").decode()), list[smtplib.SMTP]()
+
+    def connect() -> smtplib.SMTP:
+        if server.scheme == "smtps":
+            return closer.enter_context(closing(_ListedTLS(opened, *where, context=context_for(server))))
+        return closer.enter_context(closing(_Listed(opened, *where)))
+
+    with ExitStack() as closer, cut_off_after(TOTAL_SECONDS, lambda: opened[-1].sock if opened else None):
+        smtp = _secured(server, connect)
         if server.user:
             _log_in(smtp, server.user, server.password or "")
         yield smtp
@@ -97,13 +120,9 @@ def _logged_in(server: MailServer, sender: str) -> Iterator[smtplib.SMTP]:
             smtp.quit()
 
 
-def _secured(server: MailServer, domain: str) -> smtplib.SMTP:
+def _secured(server: MailServer, connect: Callable[[], smtplib.SMTP]) -> smtplib.SMTP:
     """A connection that has been greeted, with TLS if the scheme demands it or the server offers it."""
-    where = server.host, server.port, domain
-    if server.scheme == "smtps":
-        smtp: smtplib.SMTP = smtplib.SMTP_SSL(*where, timeout=TIMEOUT_SECONDS, context=context_for(server))
-    else:
-        smtp = smtplib.SMTP(*where, timeout=TIMEOUT_SECONDS)
+    smtp = connect()
     is_offered = False
     try:
         smtp.ehlo_or_helo_if_needed()
@@ -116,7 +135,7 @@ def _secured(server: MailServer, domain: str) -> smtplib.SMTP:
         if server.user or not is_offered:
             raise
         # Its TLS is broken, and there is no password to protect.
-        smtp = smtplib.SMTP(*where, timeout=TIMEOUT_SECONDS)
+        smtp = connect()
         smtp.ehlo_or_helo_if_needed()
     return smtp
 

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from livingforest_service.model.work import notices
+from livingforest_service.model.work.account_notices import Code, Welcome
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import Notice
 
@@ -21,6 +22,9 @@ def _queue_for(task: Task) -> str:
 
 _OF_TASKS: dict[str, str] = {task: _queue_for(task) for task in Task}
 _BY_KIND = _OF_TASKS | {kind: notice.queue for kind, notice in notices.BY_KIND.items()}
+_AWAITED = {Code.kind, Welcome.kind} | {
+    kind for kind, each in notices.BY_KIND.items() if getattr(each, "is_answer", False)
+}
 QUEUES = tuple(dict.fromkeys(_BY_KIND.values()))
 
 
@@ -31,3 +35,13 @@ def queue_of(work: Work) -> str:
 
 def is_task(work: Work) -> bool:
     return work.kind in _OF_TASKS
+
+
+def goes_first(work: Work) -> bool:
+    """Someone is waiting for it with their mail open."""
+    return work.kind in _AWAITED
+
+
+def cause_when_due(work: Work) -> str:
+    """Of work that the clock queues. However many deadlines pass at once, they and all that follows take one turn."""
+    return "deadlines" if work.kind in (Task.REMIND, Task.TIMEOUT, Task.EXPIRE) else work.kind

@@ -12,7 +12,7 @@ from livingforest_service.errors import SetupError
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import Webhook
 from livingforest_service.model.work.queues import QUEUES
-from livingforest_service.ops.doctor import traffic_checks
+from livingforest_service.ops.doctor import room_checks, traffic_checks
 from livingforest_service.ops.doctor.report import Caution, Check
 from livingforest_service.settings import Settings
 from livingforest_service.store import formats, keys
@@ -47,6 +47,8 @@ def checks(settings: Settings, opened: Callable[[], AbstractContextManager[Clien
             passed.append(redis)
             return f"This release reads it, and writes format {FORMAT}."
 
+        if not settings.redis_url:
+            yield Check("Disk", partial(room_checks.disk, settings.data_dir))
         yield Check("Redis", answers)
         if passed:
             yield Check("Format", has_our_format)
@@ -59,6 +61,7 @@ def checks(settings: Settings, opened: Callable[[], AbstractContextManager[Clien
             yield Check("Replicas", partial(_replicas, redis, settings.redis_replicas))
         yield Check("Eviction", partial(_eviction, redis))
         yield Check("Memory", partial(_memory, service, redis))
+        yield Check("Connections", partial(room_checks.connections, service, redis))
         yield Check("Secret", partial(_secret, settings, redis))
         for role in ("web", "clock", *QUEUES, *(["inbox"] if settings.needs_inbox else [])):
             yield Check(f"Worker {role}" if role in QUEUES else role.title(), partial(_running, service, role))

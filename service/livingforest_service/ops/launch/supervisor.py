@@ -47,7 +47,9 @@ def until_signalled() -> Iterator[None]:
 class _Watched:
     child: Child
     stop_on_exit: bool
+    obstacle: Callable[[], str | None]
     started_at: float
+    is_held_back: bool = False
     restart_at: float | None = None
     quick_deaths: int = 0
     failures: int = 0
@@ -59,8 +61,11 @@ class Supervisor:
     def __init__(self) -> None:
         self._watched: list[_Watched] = []
 
-    def watch(self, child: Child, *, stop_on_exit: bool = True) -> None:
-        self._watched.append(_Watched(child, stop_on_exit, time.monotonic()))
+    def watch(
+        self, child: Child, *, stop_on_exit: bool = True, obstacle: Callable[[], str | None] = lambda: None
+    ) -> None:
+        """While `obstacle` gives a reason, a child that has died is not started again."""
+        self._watched.append(_Watched(child, stop_on_exit, obstacle, time.monotonic()))
 
     def run_until(self, ready: Callable[[], bool]) -> None:
         """See the children through their start. One that keeps failing by itself is a SetupError."""
@@ -79,17 +84,16 @@ class Supervisor:
         now = time.monotonic()
         for each in self._watched:
             if each.restart_at is None and (status := each.child.poll()) is not None:
-                log.warning("%s %s; starting it again.", each.child.name, _ending(status))
+                if obstacle := each.obstacle():
+                    log.error("%s %s. %s It will then start again.", each.child.name, _ending(status), obstacle)
+                else:
+                    log.warning("%s %s; starting it again.", each.child.name, _ending(status))
+                each.is_held_back = bool(obstacle)
                 each.failures += status > 0
                 each.quick_deaths = each.quick_deaths + 1 if now - each.started_at < STEADY_AFTER_SECONDS else 0
                 each.restart_at = now + RESTART_DELAYS[min(each.quick_deaths, len(RESTART_DELAYS) - 1)]
             if each.restart_at is not None and now >= each.restart_at:
-                try:
-                    each.child.start()
-                    each.started_at, each.restart_at = now, None
-                except OSError as error:
-                    log.error("Cannot start %s: %s", each.child.name, error)
-                    each.restart_at = now + RESTART_DELAYS[-1]
+                _start_again(each, now)
 
     def __enter__(self) -> "Supervisor":
         return self
@@ -101,6 +105,17 @@ class Supervisor:
         deadline = time.monotonic() + STOP_GRACE_SECONDS
         for child in children:
             child.wait(max(0, deadline - time.monotonic()))
+
+
+def _start_again(each: _Watched, now: float) -> None:
+    each.restart_at = now + RESTART_DELAYS[-1]
+    if each.is_held_back and each.obstacle():
+        return
+    try:
+        each.child.start()
+        each.started_at, each.restart_at = now, None
+    except OSError as error:
+        log.error("Cannot start %s: %s", each.child.name, error)
 
 
 def _ending(status: int) -> str:

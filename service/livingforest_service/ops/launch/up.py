@@ -12,6 +12,7 @@ from livingforest_service.ops.launch import port
 from livingforest_service.ops.launch.child import Child, own_command, scripts_folder
 from livingforest_service.ops.launch.supervisor import Supervisor
 from livingforest_service.ops.own_redis import install_redis, local_redis
+from livingforest_service.ops.own_redis.data_folder import DataFolder
 from livingforest_service.settings import Settings, reachable_host
 
 LINK_SECONDS = 15
@@ -26,7 +27,8 @@ def run(settings: Settings, processes: Iterable[Sequence[str]], check_store: Cal
         else:
             install_redis.offer_if_missing()
             redis = stack.enter_context(local_redis.running(settings.data_dir))
-            supervisor.watch(redis.process, stop_on_exit=False)  # It stops last, when its block ends.
+            # It stops last, when its block ends.
+            supervisor.watch(redis.process, stop_on_exit=False, obstacle=DataFolder(settings.data_dir).lack_of_room)
             # With the lock in hand, nothing is left of an earlier `up` that could still hold the port.
             url, inherit, port_wait = redis.url, [redis.lock], 0
         check_store(url)

@@ -1,9 +1,11 @@
 """FOREST_DATA: the private folder, its lock, and where its Redis listens."""
 
+import errno
 import fcntl
 import hashlib
 import os
 import stat
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +13,7 @@ from pathlib import Path
 from livingforest_service.errors import SetupError
 
 LONGEST_SOCKET_PATH = 100
+LEAST_ROOM = 2**20
 
 
 class DataFolder:
@@ -41,6 +44,18 @@ class DataFolder:
         except OSError as error:
             raise SetupError(f"Cannot lock {self.path}: {error.strerror}. Put FOREST_DATA on a local disk.") from None
         return True
+
+    def lack_of_room(self) -> str | None:
+        """In words, if the disk is full. By writing, since a quota does not show as a lack of free space."""
+        try:
+            with tempfile.TemporaryFile(dir=self.path, buffering=0) as file:
+                left = LEAST_ROOM
+                while left:
+                    left -= file.write(bytes(left))
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                return f"The disk that holds {self.path} is full. Free some space on it: no accepted move is lost."
+        return None
 
     def socket_path(self, name: str) -> Path:
         """The same path each time, so that other commands find it, and find it again after a restart."""

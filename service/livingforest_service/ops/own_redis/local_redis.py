@@ -98,7 +98,8 @@ def _server(folder: DataFolder, lock: int, socket_name: str) -> Iterator[LocalRe
             while not _has_loaded(path):
                 if process.poll() is not None:
                     last_words = log_path.read_bytes()[log_start:].decode(errors="replace").strip().rpartition("\n")[2]
-                    raise SetupError(f"{program.release} did not start (see {log_path}): {last_words}")
+                    why = folder.lack_of_room() or last_words
+                    raise SetupError(f"{program.release} did not start (see {log_path}): {why}")
                 time.sleep(0.02)
             yield LocalRedis(_url(path), process, lock)
         finally:

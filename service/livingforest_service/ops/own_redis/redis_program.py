@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from livingforest_service.errors import SetupError
-from livingforest_service.store.connection import OLDEST_VERSION
+from livingforest_service.store.connection import OLDEST, OLDEST_VERSION
 
 PROGRAM_NAMES = ("redis-server", "valkey-server")
 FIRST_REDIS_UNREADABLE_BY_VALKEY = (7, 4)
@@ -19,7 +19,7 @@ FIRST_REDIS_UNREADABLE_BY_VALKEY = (7, 4)
 class NoRedis(SetupError):
     def __init__(self) -> None:
         super().__init__(
-            f"No redis-server or valkey-server (version {OLDEST_VERSION[0]} or later) is installed. "
+            f"No redis-server or valkey-server (version {OLDEST} or later) is installed. "
             "Run `forest-server install-redis`, or set REDIS_URL."
         )
 

@@ -5,17 +5,15 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from livingforest_service.store.client import Client, Unavailable
+from livingforest_service.store.client import Unavailable
 from livingforest_service.store.stats import REPORT_SECONDS, Stats
 
 
-def start(stats: Stats, redis: Client, roles: Sequence[str]) -> None:
-    """`redis` is for this thread alone, since a worker resets its own connections."""
-
+def start(stats: Stats, roles: Sequence[str]) -> None:
     def report_forever() -> None:
         while True:
             with suppress(Unavailable):  # The process's own work logs the outage.
-                stats.report(roles, redis)
+                stats.report(roles)
                 if "clock" in roles:
                     stats.step_census()
             time.sleep(REPORT_SECONDS)

@@ -16,6 +16,7 @@ from livingforest_service.settings import Settings
 CONNECTIONS_PER_WORKER = 4096
 OPEN_FILES = 10240  # The most that macOS grants.
 GRACE_SECONDS = 4
+KEEP_ALIVE_SECONDS = 125  # Routers reuse a connection for 90 s, and Caddy for 120. They must be the ones to close it.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 # Checking Redis before the fork imports its asyncio half, which is never used. Any other module still gets the warning.
 HARMLESS_PATCH_WARNING = r".*\(NOT patched\): \['redis\.asyncio\.connection [^']*'\]\. *$"
@@ -49,6 +50,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             "worker_class": "gevent",
             "worker_connections": CONNECTIONS_PER_WORKER,
             "graceful_timeout": GRACE_SECONDS,
+            "keepalive": KEEP_ALIVE_SECONDS,
             "loglevel": "warning",
             "post_worker_init": lambda worker: also_on_sigterm(worker, self._release_waiters),
         }

@@ -13,6 +13,7 @@ from livingforest_service.ops.outage import RETRY_SECONDS, outlast
 from livingforest_service.store.rq_internals import Worker
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+GRACE_SECONDS = 6  # for sends that are under way
 
 
 def run(make_worker: Callable[[], Worker]) -> None:
