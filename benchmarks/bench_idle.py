@@ -2,7 +2,9 @@
 
 import sys
 import time
+from contextlib import redirect_stdout
 from datetime import datetime
+from io import StringIO
 
 from benchmarks.caller import Caller
 from tests.support import wait_until
@@ -24,7 +26,7 @@ def deadline(server: Server, token: str, game: str) -> float:
 
 
 def main(seconds: float = SECONDS) -> int:
-    with Server(FOREST_MAIL_DELAY=0) as server:
+    with redirect_stdout(StringIO()), Server(FOREST_MAIL_DELAY=0) as server:
         token = server.add_user("winter")
         game, *_ = [Caller(int(server.env["PORT"]), token).new_game("bot") for _ in range(3)]
         time.sleep(15)

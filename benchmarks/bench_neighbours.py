@@ -3,7 +3,8 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from io import StringIO
 from itertools import count
 from statistics import median, quantiles
 
@@ -29,6 +30,7 @@ class Street(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
+        self.enter_context(redirect_stdout(StringIO()))  # a server prints its console at its end
         self.relay = self.enter_context(SlowRelay())
         mail = {"FOREST_SMTP_URL": self.relay.url, "FOREST_MAIL_FROM": "forest@example.net", "FOREST_MAIL_DELAY": 0}
         server = self.enter_context(Server(mail, FOREST_WEBHOOK_PRIVATE="on"))

@@ -1,15 +1,19 @@
 """A player's requests over one kept-alive connection."""
 
 import json
+import time
 from typing import Any
 
 from benchmarks.load import answer, connect, request
 from livingforest_service import tokens
 
+LONGEST_REST = 60  # seconds, well within the server's keep-alive
+
 
 class Caller:
     def __init__(self, port: int, token: str = "") -> None:
-        self._connection, self._token = connect(port), token
+        self._port, self._token = port, token
+        self._connection, self._used = connect(port), time.monotonic()
         self.requests = 0
 
     def get(self, path: str) -> Any:
@@ -31,6 +35,8 @@ class Caller:
         return view
 
     def _ask(self, sent: bytes) -> Any:
-        self.requests += 1
+        if time.monotonic() - self._used > LONGEST_REST:
+            self._connection = connect(self._port)
+        self.requests, self._used = self.requests + 1, time.monotonic()
         self._connection.sendall(sent)
         return json.loads(answer(self._connection))
