@@ -124,6 +124,7 @@ def main(seconds: int = SECONDS, open_games: int = OPEN_GAMES, tables: int = TAB
         f"A second, for {seconds} s: {len(tally.orders) / seconds:.0f} orders, {requests / seconds:.0f} requests, "
         f"{jobs['done'] / seconds:.0f} jobs.",
         f"In all: {len(tally.orders):,} orders, {len(tally.ended):,} games ended, {mails:,} mails.",
+        f"{sum(player.repeats for player in people):,} requests got a 503 and were repeated.",
         f"An order took {median(tally.orders):.2f} s, 95th percentile {quantiles(tally.orders, n=20)[-1]:.2f} s.",
         f"The longest wait for a turn was {max(tally.waits):.0f} s.",
         f"{lost} lost or changed, {jobs['fault']} jobs failed, {'a' if died else 'no'} process died.",

@@ -2,11 +2,13 @@
 
 import json
 import time
+from contextlib import suppress
 from typing import Any
 
-from benchmarks.load import answer, connect, request
+from benchmarks.load import Busy, answer, connect, request
 from livingforest_service import tokens
 
+TRIES = 5  # after a 503, with the same key, as the client does
 LONGEST_REST = 60  # seconds, well within the server's keep-alive
 
 
@@ -14,7 +16,7 @@ class Caller:
     def __init__(self, port: int, token: str = "") -> None:
         self._port, self._token = port, token
         self._connection, self._used = connect(port), time.monotonic()
-        self.requests = 0
+        self.requests = self.repeats = 0
 
     def get(self, path: str) -> Any:
         return self._ask(request(path, self._token))
@@ -38,5 +40,9 @@ class Caller:
         if time.monotonic() - self._used > LONGEST_REST:
             self._connection = connect(self._port)
         self.requests, self._used = self.requests + 1, time.monotonic()
-        self._connection.sendall(sent)
-        return json.loads(answer(self._connection))
+        for _try in range(TRIES):
+            self._connection.sendall(sent)
+            with suppress(Busy):
+                return json.loads(answer(self._connection))
+            self.repeats += 1
+        raise TimeoutError("The service stayed busy.")

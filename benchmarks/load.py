@@ -11,6 +11,10 @@ CONNECTIONS = 16
 PATIENCE_SECONDS = 30
 
 
+class Busy(RuntimeError):
+    pass
+
+
 def request(path: str, token: str = "", body: Any = None, key: str = "") -> bytes:
     data = b"" if body is None else json.dumps(body).encode()
     lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.1", "Host: localhost"]
@@ -36,7 +40,7 @@ def answer(connection: socket.socket) -> bytes:
         head, gap, body = received.partition(b"\r\n\r\n")
         if gap and len(body) >= int(head.partition(b"Content-Length: ")[2].partition(b"\r")[0]):
             if not head.startswith(b"HTTP/1.1 20"):
-                raise RuntimeError(received.decode())
+                raise (Busy if head.startswith(b"HTTP/1.1 503") else RuntimeError)(received.decode())
             return body
 
 

@@ -10,6 +10,7 @@ from typing import TypeVar, cast
 from redis import exceptions
 
 from livingforest_service.store.client import Client, Pipeline, Transaction
+from livingforest_service.store.connection import TIMEOUT_SECONDS
 from livingforest_service.store.keys import Key
 from livingforest_service.store.redis_internals import Pool, watch_and_read
 from livingforest_service.store.replication import transaction_on
@@ -32,7 +33,7 @@ class _Turn:
     def __enter__(self) -> None:
         if self._turns:
             try:
-                self._turns.get(True, PATIENCE_SECONDS)
+                self._turns.get(True, TIMEOUT_SECONDS)
             except queue.Empty:
                 raise exceptions.ConnectionError("No connection available.") from None
             _has_turn.set(True)
