@@ -58,6 +58,10 @@ def test_a_mail_login_is_decoded_and_becomes_the_sender():
         ("FOREST_BASE_URL", "forest.example.org"),
         ("FOREST_BASE_URL", "http://["),
         ("FOREST_SMTP_URL", "mail.example.org"),
+        ("FOREST_INBOUND_SECRET", "short"),
+        ("FOREST_INBOUND_SECRET", "long enough, but not/for a URL"),
+        ("FOREST_INBOUND_CERT", "without-a-listener.pem"),
+        ("FOREST_INBOUND_KEY", "without-a-certificate.pem"),
         ("FOREST_MAIL_FROM", "forest"),
         ("FOREST_MAIL_FROM", "forest@example.org\nBcc: other@example.org"),
     ],
@@ -65,6 +69,22 @@ def test_a_mail_login_is_decoded_and_becomes_the_sender():
 def test_a_bad_value_is_refused_by_name(name, value):
     with pytest.raises(SetupError, match=f"^{name} "):
         settings(**{name: value})
+
+
+def test_the_listener_may_be_public_while_the_web_port_is_not():
+    assert settings(FOREST_HOST="::").inbound_host == "::"
+    found = settings(FOREST_INBOUND_HOST="0.0.0.0")
+    assert (found.host, found.inbound_host) == ("127.0.0.1", "0.0.0.0")
+
+
+def test_with_posted_mail_the_plain_address_is_ours_and_no_inbox_is_needed():
+    found = settings(FOREST_INBOUND_SECRET="hunter2" * 3, FOREST_REPLY_TO="forest@example.org")
+    assert (found.reply_to, found.help_address, found.needs_inbox) == (
+        "forest@example.org",
+        "forest@example.org",
+        False,
+    )
+    assert "hunter2" not in repr(found)
 
 
 def test_passwords_are_never_shown():
