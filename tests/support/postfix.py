@@ -12,24 +12,27 @@ from tests.support import free_port, wait_until
 from tests.support.programs import installed, lacking
 from tests.support.tls import self_signed
 
-MAIN = """
-compatibility_level = 3.6
+# Whatever else it is told, it keeps to its folder and to loopback.
+CONFINED = """
 queue_directory = {folder}/queue
 data_directory = {folder}/data
 maillog_file_prefixes = {folder}
 maillog_file = {folder}/log
-myhostname = relay.example.net
 inet_interfaces = 127.0.0.1
+relayhost = [127.0.0.1]:{next_port}
+smtp_dns_support_level = disabled
+smtpd_peername_lookup = no
+smtpd_tls_cert_file = {certificate}
+smtpd_tls_key_file = {key}
+"""
+PROVIDER = """
+compatibility_level = 3.6
+myhostname = relay.example.net
 inet_protocols = ipv4
 mynetworks = 127.0.0.1
 mydestination =
 alias_maps =
-relayhost = [127.0.0.1]:{next_port}
-smtp_dns_support_level = disabled
-smtpd_peername_lookup = no
 smtpd_tls_security_level = may
-smtpd_tls_cert_file = {certificate}
-smtpd_tls_key_file = {key}
 relay_domains = example.net
 relay_recipient_maps = inline:{{ {known}=yes }}
 smtpd_reject_unlisted_sender = yes
@@ -46,6 +49,9 @@ trace unix - - n - 0 bounce
 proxymap unix - - n - - proxymap
 smtp unix - - n - - smtp
 relay unix - - n - - smtp
+error unix - - n - - error
+retry unix - - n - - error
+flush unix n - n 1000? 0 flush
 anvil unix - - n - 1 anvil
 scache unix - - n - 1 scache
 postlog unix-dgram n - n - 1 postlogd
@@ -53,9 +59,12 @@ postlog unix-dgram n - n - 1 postlogd
 
 
 class Postfix:
-    """`with Postfix(mailbox, known) as postfix`. Of the senders at example.net, it refuses all but the `known` one."""
+    """`with Postfix(mailbox, known) as postfix`. Of the senders at example.net, it refuses all but the `known` one.
 
-    def __init__(self, mailbox, known):
+    Or give it a `main` of your own, the text of a main.cf.
+    """
+
+    def __init__(self, mailbox, known=None, *, main=None):
         self._program = installed("postfix", package="postfix")
         if os.getuid():
             lacking("Postfix starts only as root.")
@@ -66,16 +75,16 @@ class Postfix:
         for name in ("config", "queue"):
             (self._folder / name).mkdir()
         self._tls = self_signed(self._folder)
-        self._start(known)
+        self._start(main or PROVIDER.format(known=known))
 
     def restart(self, known):
         self._process.stop()
-        self._start(known)
+        self._start(PROVIDER.format(known=known))
 
-    def _start(self, known):
+    def _start(self, main):
         config, (certificate, key) = self._folder / "config", self._tls
         facts = {"folder": self._folder, "next_port": self._mailbox.port, "certificate": certificate, "key": key}
-        (config / "main.cf").write_text(MAIN.format(known=known, **facts))
+        (config / "main.cf").write_text(main + CONFINED.format(**facts))
         (config / "master.cf").write_text(MASTER.format(port=self.port))
         # Postfix waits for a configuration that is under two seconds old.
         for file in config.iterdir():
