@@ -2,13 +2,16 @@
 
 import json
 import logging
+import threading
 from io import BytesIO
 from urllib.parse import urlencode
 
+import gevent
 import pytest
 from redis import ConnectionError as RedisConnectionError
 from urllib3 import encode_multipart_formdata
 
+from livingforest_service.inbox import intake
 from livingforest_service.inbox.posted import forms, route
 from livingforest_service.inbox.reading import MOST_MAIL_BYTES
 from livingforest_service.ops import logs
@@ -194,6 +197,24 @@ def test_while_one_large_mail_arrives_another_must_wait_and_a_small_one_need_not
     body = Body(large, lambda: meanwhile.extend(post(each).status_code for each in ({"data": large}, drawing(mail))))
     first = post({"input_stream": body}).status_code
     assert (meanwhile, post({"data": large}).status_code) == ([503, 200], first)
+
+
+def test_other_greenlets_run_while_a_mail_is_read(post, mail, monkeypatch):
+    began, another_ran, read = threading.Event(), threading.Event(), intake.read
+
+    def read_slowly(*arguments):
+        began.set()
+        assert another_ran.wait(5)
+        return read(*arguments)
+
+    def another():
+        while not began.is_set():
+            gevent.sleep(0.001)
+        another_ran.set()
+
+    monkeypatch.setattr(intake, "read", read_slowly)
+    gevent.spawn(another)
+    assert post(drawing(mail)).status_code == 200
 
 
 def test_bounces_the_plain_address_and_the_postmaster_are_served_as_by_the_listener(world, post, winter, mail):

@@ -1,17 +1,14 @@
 """A form's fields, as bytes. Werkzeug's own parser decodes them as UTF-8, which spoils a mail in another charset."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice
 from urllib.parse import unquote_to_bytes
 
 from werkzeug.sansio.multipart import Data, Epilogue, Field, File, MultipartDecoder, NeedData
 
 MOST_FIELDS = 1000  # Mailgun adds one for each header
+LONGEST_NAME = 200
 # Each step is short, so that it takes little memory and other threads get their turn.
 STEP_BYTES = 64 * 1024
-
-_PAIR = re.compile(rb"(?:\A|&)([^&=]{1,200})=([^&]*)")
 
 
 def multipart(body: bytes, boundary: str) -> dict[str, bytes]:
@@ -34,10 +31,15 @@ def multipart(body: bytes, boundary: str) -> dict[str, bytes]:
 
 
 def urlencoded(body: bytes) -> dict[str, bytes]:
-    return {
-        unquote_to_bytes(pair[1]).decode(errors="replace"): b"".join(_unquoted(body, *pair.span(2)))
-        for pair in islice(_PAIR.finditer(body), MOST_FIELDS)
-    }
+    fields, start = {}, 0
+    for _ in range(MOST_FIELDS):
+        end = found if (found := body.find(b"&", start)) >= 0 else len(body)
+        if (equals := body.find(b"=", start, min(end, start + LONGEST_NAME))) >= 0:
+            name = unquote_to_bytes(body[start:equals]).decode(errors="replace")
+            fields[name] = b"".join(_unquoted(body, equals + 1, end))
+        if (start := end + 1) >= len(body):
+            break
+    return fields
 
 
 def _unquoted(body: bytes, start: int, end: int) -> Iterator[bytes]:
