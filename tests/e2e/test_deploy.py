@@ -103,6 +103,14 @@ def test_three_people_play_a_round_by_client_by_page_and_by_mail(host, browsers,
     assert [secret for secret in secrets if secret in host.caddy.log + host.server.output] == []
 
 
+def test_a_game_is_started_by_mail_as_the_manual_says(host):
+    host.server.add_user("owner")
+    with from_outside(host.postfix) as smtp:
+        smtp.sendmail("owner@example.org", [f"forest@{DOMAIN}"], b"From: owner@example.org\r\n\r\nHello\r\n")
+    reply(host, mail_for(host, "owner@example.org", "new bot"), "new bot")
+    assert mail_for(host, "owner@example.org", "draw safe")["Reply-To"].endswith(f"@{DOMAIN}")
+
+
 def test_a_providers_large_post_passes_the_proxy_and_plays(host):
     summer = Player(host.caddy.url, host.server.add_user("summer"))
     game = summer.new_game()

@@ -153,9 +153,9 @@ def _probe_comes_back(settings: Settings, service: Callable[[], Service], wait: 
     _send_probe(settings, address, word)
     while not inbox.has_seen_probe(word):
         if time.monotonic() - started > wait:
-            raise SetupError(f"A probe to {address} did not reach the inbox in {wait:g} s. {_remedy(settings)}")
+            raise SetupError(f"A probe to {address} did not reach the service in {wait:g} s. {_remedy(settings)}")
         time.sleep(POLL_SECONDS)
-    return f"A probe to {address} reached the inbox in {time.monotonic() - started:.1f} s."
+    return f"A probe to {address} reached the service in {time.monotonic() - started:.1f} s."
 
 
 def _remedy(settings: Settings) -> str:
