@@ -189,3 +189,14 @@ def test_a_full_disk_is_named_once_and_play_goes_on_when_there_is_room(tmp_path)
     finally:
         up.stop(timeout=20)
         print(console.read_text())
+
+
+def test_the_log_names_the_disk_of_a_redis_that_cannot_write(mailbox, tmp_path, caplog):
+    with RedisServer("--save", "3600 1", "--dir", tmp_path) as redis:
+        world = World(redis.url, mailbox)
+        player = world.player("winter")
+        (tmp_path / "dump.rdb").mkdir()
+        world.redis.bgsave()
+        wait_until(lambda: world.redis.info("persistence")["rdb_last_bgsave_status"] == "err")
+        assert player.post("/v1/games", players=["bot"]).status_code == 503
+    assert "it cannot write to its disk" in caplog.text

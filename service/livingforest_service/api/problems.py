@@ -11,7 +11,7 @@ from livingforest_service import fast_json
 from livingforest_service.api.routing import locale_of, too_large
 from livingforest_service.errors import Problem
 from livingforest_service.translation import _
-from livingforest_service.usecases.service import Unavailable
+from livingforest_service.usecases.service import Unavailable, cause_of
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def _as_problem(error: Exception) -> Problem:
     if isinstance(error, Problem):
         return error
     if isinstance(error, Unavailable):
-        log.warning("Redis failed a request: %s", type(error).__name__)
+        log.warning("Redis failed a request: %s", cause_of(error))
         if "maxmemory" in str(error):
             return Problem("unavailable", _("The service's Redis is full, so nothing was changed."), retry_after=30)
         detail = _("The service cannot use its Redis. Try again; with the same idempotency key, nothing plays twice.")

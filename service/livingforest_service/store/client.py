@@ -19,6 +19,19 @@ Value = bytes | str | int | float
 Scored = tuple[bytes, float]
 
 
+def cause_of(error: Unavailable) -> str:
+    """For the log. Redis's own words may quote a command, and with it a secret."""
+    for sign, cause in (
+        ("MISCONF", "it cannot write to its disk, which may be full"),
+        ("maxmemory", "its memory is full"),
+        ("max number of clients", "it allows no more connections"),
+        ("No connection available", "all of this process's connections stayed busy"),
+    ):
+        if sign in str(error):
+            return f"{cause}. Run `forest-server doctor`."
+    return type(error).__name__
+
+
 class Script(Protocol):
     def __call__(self, keys: Sequence[Key], args: Sequence[Value] = ()) -> Any: ...
 

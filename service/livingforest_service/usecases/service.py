@@ -6,11 +6,11 @@ from collections.abc import Callable
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
 from livingforest_service.settings import Settings
-from livingforest_service.store.client import Client, Unavailable
+from livingforest_service.store.client import Client, Unavailable, cause_of
 from livingforest_service.store.store import Store
 from livingforest_service.usecases.throttle import Rate, Waiting
 
-__all__ = ["Service", "Unavailable"]  # any use case raises Unavailable while Redis is away
+__all__ = ["Service", "Unavailable", "cause_of"]  # any use case raises Unavailable while Redis is away
 
 
 class Service:

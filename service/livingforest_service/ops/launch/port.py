@@ -25,8 +25,9 @@ def listen(host: str, port: int, *, setting: str = "PORT", wait: float = PORT_WA
             if code == errno.EACCES:
                 raise SetupError(f"You may not listen on port {port}. Set {setting} to 1024 or more.") from None
             if code != errno.EADDRINUSE:
+                of_host = "FOREST_HOST" if setting == "PORT" else "FOREST_INBOUND_HOST"
                 raise SetupError(
-                    f"Cannot listen on {host!r}. Set FOREST_HOST to an address of this machine, or 0.0.0.0 for all."
+                    f"Cannot listen on {host!r}. Set {of_host} to an address of this machine, or 0.0.0.0 for all."
                 ) from None
             if time.monotonic() >= deadline:
                 raise SetupError(f"Port {port} on {host} is in use. Stop what uses it, or set {setting}.") from None
