@@ -33,6 +33,8 @@ class Game:
     ) -> None:
         if isinstance(players, str) or len(players) not in box.PLAYER_COUNTS:
             raise ValueError("A game needs a list of 2 to 4 players' names.")
+        if any(len(str(name)) > records.LONGEST_NAME for name in players):
+            raise ValueError(f"A player's name holds at most {records.LONGEST_NAME} characters.")
         if rules not in box.RULE_SET_NAMES:
             raise ValueError(f"rules is {rules!r}, and must be {' or '.join(map(repr, box.RULE_SET_NAMES))}.")
         self._begin(players, rules, SeededDeal.from_seed(os.urandom(32).hex() if seed is None else str(seed)))

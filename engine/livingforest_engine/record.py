@@ -16,6 +16,9 @@ from livingforest_engine.shuffle import Deal, SeededDeal, digest
 FORMAT = 1
 RULES_VERSION = 1
 MOST_BYTES = 32 * 2**20
+MOST_VALUES = 500_000  # once read, each takes some 25 times the bytes of `[],`
+MOST_MOVE_CHARACTERS = 2_000_000
+LONGEST_NAME = 300  # which any mail address fits
 
 Record = dict[str, Any]
 
@@ -94,6 +97,8 @@ def read_record(data: bytes) -> Record:
             raise DamagedRecord("broken_gzip")
     if len(data) > MOST_BYTES:
         raise DamagedRecord("record_too_large", megabytes=MOST_BYTES // 2**20)
+    if sum(map(data.count, (b",", b"[", b"{"))) > MOST_VALUES:  # one of these comes before each
+        raise DamagedRecord("too_many_values", limit=MOST_VALUES)
     try:
         record = json.loads(decode(data))
     except json.JSONDecodeError as error:
@@ -113,6 +118,8 @@ def read_script(record: Record) -> Script:
     players, options, deal = record.get("players"), record.get("options", {}), record.get("deal")
     if not (isinstance(players, list) and _holds_text(players, 1) and len(players) in box.PLAYER_COUNTS):
         raise DamagedRecord("bad_key", key="players")
+    if max(map(len, players)) > LONGEST_NAME:
+        raise DamagedRecord("name_too_long", limit=LONGEST_NAME)
     if not isinstance(options, dict) or (rules := options.get("rules", box.DEFAULT_RULES)) not in box.RULE_SET_NAMES:
         raise DamagedRecord("bad_key", key="options.rules")
     if deal is None:
@@ -122,7 +129,10 @@ def read_script(record: Record) -> Script:
             raise DamagedRecord("bad_key", key=f"deal.{key}")
     if not isinstance(record.get("moves"), list):
         raise DamagedRecord("bad_key", key="moves")
-    moves = [_read_move(number, entry, len(players)) for number, entry in enumerate(record["moves"], 1)]
+    entries = [_read_entry(number, entry, len(players)) for number, entry in enumerate(record["moves"], 1)]
+    if sum(len(text) for _, text in entries) > MOST_MOVE_CHARACTERS:
+        raise DamagedRecord("moves_too_long", limit=MOST_MOVE_CHARACTERS)
+    moves = [(seat, _read_move(number, text)) for number, (seat, text) in enumerate(entries, 1)]
     return Script(players, rules, RecordedDeal(deal["reserve"], deal["decks"]), moves)
 
 
@@ -132,11 +142,15 @@ def _holds_text(value: object, depth: int) -> bool:
     return isinstance(value, list) and all(_holds_text(item, depth - 1) for item in value)
 
 
-def _read_move(number: int, entry: object, players: int) -> tuple[int, Move]:
+def _read_entry(number: int, entry: object, players: int) -> tuple[int, str]:
     match entry:
         case [int(seat), str(text)] if type(seat) is int and 0 <= seat < players:
-            try:
-                return seat, Move.parse(text)
-            except UnreadableOrder:
-                raise DamagedRecord("bad_move", number=number, text=text[:80]) from None
+            return seat, text
     raise DamagedRecord("bad_entry", number=number)
+
+
+def _read_move(number: int, text: str) -> Move:
+    try:
+        return Move.parse(text)
+    except UnreadableOrder:
+        raise DamagedRecord("bad_move", number=number, text=text[:80]) from None

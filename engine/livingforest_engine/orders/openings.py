@@ -18,7 +18,7 @@ _OPENINGS = {
 _LONGEST = max(map(len, _OPENINGS))
 _PLEASE = "please|pls|por favor|porfa"
 _BEFORE = re.compile(rf"[\s¡¿{QUOTES}]*(?:(?:{_PLEASE})[\s,]+)?", re.IGNORECASE)
-_WORD = re.compile(r"[\s-]*([\w\u0300-\u036f]+)")
+_WORD = re.compile(r"[\s-]*([\w\u0300-\u036f]{1,40})")
 _AFTER = re.compile(rf"\s*[:,]\s*|\s+|[.!?{QUOTES}]*$")
 _SMILE = re.compile(r" [:;=]-?[DP()]+$")
 _PICTURES = ("So", "Sk", "Cf", "Cn")  # emoji and their parts

@@ -1,19 +1,18 @@
 """A whole message, read before anything is played."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from livingforest_engine.orders.collecting import collected
 from livingforest_engine.orders.commands import Decline, Join
 from livingforest_engine.orders.everyday.reading import everyday_refusal, everyday_steps
 from livingforest_engine.orders.kinds import Ahead, GameOrder, Order
-from livingforest_engine.orders.statements import Statement, statements
+from livingforest_engine.orders.statements import MOST_WORDS, Statement, statements
 from livingforest_engine.orders.steps import Opening, Step, exact_steps
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 MOST_ORDERS = 200
-MOST_WORDS = 200
-LIMIT_REASONS = frozenset(("too_many_orders", "too_many_words", "say_too_long"))
+MOST_CHARACTERS = 20_000
+LIMIT_REASONS = frozenset(("message_too_long", "too_many_orders", "too_many_words", "too_many_marks", "say_too_long"))
 
 
 def parse(message: str) -> list[Order]:
@@ -43,14 +42,25 @@ def why_unreadable(statement: Statement) -> UnreadableOrder:
 
 
 def _steps(message: str) -> Iterator[tuple[Statement, Step]]:
-    found = list(islice(statements(message), MOST_ORDERS + 1))
-    _check_count(count := len(found))
+    found = _measured(message)
+    count = len(found)
     for statement in found:
         if (steps := steps_of(statement)) is None:
             raise why_unreadable(statement)
         count += max(sum(not isinstance(step, Opening) for step in steps) - 1, 0)  # one statement may hold many
         _check_count(count)
         yield from ((statement, step) for step in steps)
+
+
+def _measured(message: str) -> list[Statement]:
+    """Stops at the first limit that is passed, before any order is read."""
+    found = []
+    for statement in statements(message, MOST_CHARACTERS):
+        found.append(statement)
+        _check_count(len(found))
+        if len(statement.words) > MOST_WORDS:
+            raise why_unreadable(statement)
+    return found
 
 
 def _check_count(orders: int) -> None:

@@ -1,6 +1,7 @@
 """A message cut into statements, one for each order, with the noise of typing taken out."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,11 +11,16 @@ from livingforest_engine.orders.verbs import AFTER_DISMISS, ORDERS, STANDING_VER
 from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, MEANINGS, PARTICLES, PARTICLES_AFTER, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
+MOST_WORDS = 200
+
 _LIST_MARK = re.compile(r"^\s*(?:[-*•·–—]|\d{1,3}[.)])\s+(?=\S)")
+_PART = re.compile(r"[^;]+")
 _NOISE = str.maketrans(dict.fromkeys(QUOTES + ",%\0\x1a", " "))
 # A statement's first word, which may be `say`, and what separates it from the rest.
 _FIRST_WORD = re.compile(rf"[\s{QUOTES}]*([^\s:;,#{QUOTES}]+)\s*[:,]?\s*")
-_BEFORE_SAY = re.compile(r"(?:[.,!]|\b(?:and|y)\s)(?=\s{0,9}(?:say|decir) ?:)", re.IGNORECASE)
+# In ASCII, or a dotless i would match here and still be no `say`.
+_BEFORE_SAY = re.compile(r"(?:[.,!]|\b(?:and|y)\s)(?=\s{0,9}(?a:say|decir) ?:)", re.IGNORECASE)
+_LONGEST_VERB = 40  # characters, with any invisible ones
 _SPACED_COMMENT = re.compile(r"(?<!\S)#(?!\S)")
 _HORNED_OWL = re.compile(r"horned\sowl", re.IGNORECASE)
 _NEVER_LAST = ("or", "and")
@@ -46,19 +52,21 @@ class Statement(NamedTuple):
         return refusal
 
 
-def statements(message: str) -> Iterator[Statement]:
+def statements(message: str, most_characters: int = sys.maxsize) -> Iterator[Statement]:
+    """Raises UnreadableOrder rather than read past `most_characters`. Chat, comments and extra spaces do not count."""
     last: Statement | None = None
-    for line in message.splitlines():
-        for place, statement in enumerate(_in_line(_LIST_MARK.sub("", line.lstrip("\ufeff")))):
-            if last and _continues(last, statement, new_line=place == 0):
-                text = f"{last.text} {statement.text}"[:200]
-                last = last._replace(text=text, phrased=last.phrased and phrased_in(text))
-                last.words.extend(statement.words)
-                last.lines.extend(statement.lines)
-                continue
+    last_line = 0
+    for line, statement in _by_line(message, most_characters):
+        if last and _continues(last, statement, new_line=line != last_line):
+            text = f"{last.text} {statement.text}"[:200]
+            last = last._replace(text=text, phrased=last.phrased and phrased_in(text))
+            last.words.extend(statement.words)
+            last.lines.extend(statement.lines)
+        else:
             if last:
                 yield last
             last = statement
+        last_line = line
     if last:
         yield last
 
@@ -85,24 +93,36 @@ def completes(above: str, line: str) -> bool:
     return bool(earlier and first and _continues(earlier[-1], first, new_line=True))
 
 
-def _in_line(line: str) -> Iterator[Statement]:
-    start = 0
-    for part in line.split(";"):
-        first = _FIRST_WORD.match(part)
-        if first and MEANINGS.get(fold(first[1])) == "say":
-            yield Statement(first[1], [Word(fold(first[1]), "say")], [], line[start + first.end() :].strip())
+def _by_line(message: str, most_characters: int) -> Iterator[tuple[int, Statement]]:
+    """Each with the number of its line."""
+    size = 0
+    for number, line in enumerate(filter(str.strip, message.splitlines())):
+        for text, said in _parts_of(_LIST_MARK.sub("", line.lstrip("\ufeff"))):
+            compact = " ".join(text.split())
+            if (size := size + len(compact)) > most_characters:
+                raise UnreadableOrder("message_too_long", limit=most_characters)
+            if said is not None:
+                yield number, Statement(text, [Word(fold(text), "say")], [], said)
+            elif compact and (words := words_of(text)):
+                yield number, Statement(compact[:200], words, [text], phrased=phrased_in(text))
+
+
+def _parts_of(line: str) -> Iterator[tuple[str, str | None]]:
+    """The text of each order, or a `say` and what it says."""
+    for part in _PART.finditer(line):
+        text, start = part[0], part.start()
+        first = _FIRST_WORD.match(text)
+        if first and len(first[1]) <= _LONGEST_VERB and MEANINGS.get(fold(first[1])) == "say":
+            yield first[1], line[start + first.end() :].strip()
             return
-        # A title may well be "League #2".
-        text, *comment = _SPACED_COMMENT.split(part, 1) if _takes_text(phrased_in(part)) else part.split("#", 1)
+        is_own_text = "#" in text and _takes_text(phrased_in(text))  # a title may well be "League #2"
+        text, *comment = _SPACED_COMMENT.split(text, 1) if is_own_text else text.split("#", 1)
         saying = _BEFORE_SAY.search(text)
-        text = text[: saying.start()] if saying else text
-        if words := words_of(text):
-            yield Statement(" ".join(text.split())[:200], words, [text], phrased=phrased_in(text))
+        yield text[: saying.start()] if saying else text, None
         if saying:
-            yield from _in_line(line[start + saying.end() :])
+            yield from _parts_of(line[start + saying.end() :])
         if saying or comment:
             return
-        start += len(part) + 1
 
 
 def _takes_text(phrased: Phrased | None) -> bool:
@@ -112,6 +132,8 @@ def _takes_text(phrased: Phrased | None) -> bool:
 def _continues(last: Statement, statement: Statement, *, new_line: bool) -> bool:
     """Whether a statement only completes the one before, as when a mail program has wrapped a long line."""
     if last.said is not None or statement.said is not None or _takes_text(last.phrased):
+        return False
+    if len(last.words) > MOST_WORDS:  # it is refused, however it goes on
         return False
     first, *rest = (word.meaning for word in statement.words)
     if first == "dismiss" and rest and rest[0] in AFTER_DISMISS:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from livingforest_engine import components as box
 from livingforest_engine.orders.verbs import ORDERS, VERBS
@@ -43,15 +44,20 @@ TIME_UNITS = _pairs("""
 """)
 
 _UNSEEN_CATEGORIES = ("Mn", "Cf")  # accents, and marks of no width
+_LONGEST_LIGATURE = 4  # letters; one that stands for a whole phrase would multiply a text's length
 
 
 def fold(text: str) -> str:
     """Text without its case, accents, invisible marks or fancy spaces."""
-    if text.isascii():
-        return text.lower()
-    return "".join(
-        c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in _UNSEEN_CATEGORIES
-    ).lower()
+    return (text if text.isascii() else "".join(map(_bare, text))).lower()
+
+
+@lru_cache(maxsize=4096)
+def _bare(character: str) -> str:
+    """One at a time, since `normalize` sorts a run of accents in quadratic time."""
+    parts = unicodedata.normalize("NFKD", character)
+    bare = "".join(part for part in parts if unicodedata.category(part) not in _UNSEEN_CATEGORIES)
+    return bare if len(bare) <= _LONGEST_LIGATURE else character
 
 
 # Each folded word of either language, and the English word that it stands for.

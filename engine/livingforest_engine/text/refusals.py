@@ -106,6 +106,8 @@ REASONS = {
     "needs_orders": N_("that needs draw or action orders after it, or `off`."),
     "action_under_auto": N_("`auto` takes only draw orders. Put actions before it, or after `plan`."),
     "too_many_words": N_("an order holds at most {limit} words."),
+    "too_many_marks": N_("an order holds at most {limit} words and marks. Write it more briefly."),
+    "message_too_long": N_("a message holds at most {limit} characters of orders. Send fewer, or shorter ones."),
     "not_a_move": N_('"{text}" is not a move.'),
     "no_orders": N_("there are no orders in that."),
     "too_many_orders": N_("a message holds at most {limit} orders."),
@@ -113,6 +115,9 @@ REASONS = {
     # Records
     "broken_gzip": N_("the gzip data is damaged or cut short."),
     "record_too_large": N_("a record takes at most {megabytes} MB."),
+    "too_many_values": N_("a record holds at most {limit} values, far more than any game has. Export the game again."),
+    "moves_too_long": N_("a record's moves hold at most {limit} characters in all. Export the game again."),
+    "name_too_long": N_('a name in a record holds at most {limit} characters. Shorten it under "players".'),
     "not_json": N_("this is not a record: its JSON breaks at line {line}, column {column}."),
     "not_a_record": N_('this is not a record, which is a JSON object with a "format" number.'),
     "not_a_snapshot": N_("this is not a snapshot of a game."),

@@ -38,6 +38,7 @@ def checked(settings: Settings, name: str) -> Iterator[tuple[IO[bytes], archive.
     with tempfile.TemporaryFile() as file:
         try:
             with open(0 if name == "-" else name, "rb", closefd=name != "-") as source:
+                file.write(archive.read_start(source))
                 shutil.copyfileobj(source, file)
         except OSError as error:
             raise SetupError(f"Cannot read {name!r}: {error.strerror}.") from None

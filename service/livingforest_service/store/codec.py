@@ -1,6 +1,7 @@
 """Tables, logs and accounts as bytes: a format number, then JSON, which is deflated if it is seldom read."""
 
 import zlib
+from contextlib import suppress
 from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -19,8 +20,11 @@ from livingforest_service.translation import _
 
 # Format 2 only adds fields, so format 1 reads as it is. But format 1's release fails on a field that it does not know.
 FORMAT = 2
+# Over twice what the chat of a full table can come to. Anything larger is stored plain, so it cannot look small.
+MOST_INFLATED_BYTES = 32 * 2**20
 _MARK = bytes([FORMAT])
 _DEFLATED = ord("x")  # zlib's first byte, with which no JSON begins
+_BEST_DEFLATION = 1032  # to 1, by the format
 _COMMON_KEYS = ("type", "round", "seat", "logged")
 _member_row = attrgetter(*stored_fields(Member))
 _MEMBER_WIDTH = len(stored_fields(Member))
@@ -30,13 +34,29 @@ S = TypeVar("S", bound=Stored)
 
 def pack(value: Any, *, deflate: bool = False) -> bytes:
     data = fast_json.dumps(value)
-    return _MARK + (zlib.compress(data, 9) if deflate else data)
+    return _MARK + (zlib.compress(data, 9) if deflate and len(data) <= MOST_INFLATED_BYTES else data)
 
 
 def unpack(data: bytes) -> Any:
     if not 0 < data[0] <= FORMAT:
         raise _from_a_later_release()
-    return fast_json.loads(zlib.decompress(data[1:]) if data[1] == _DEFLATED else data[1:])
+    return fast_json.loads(_inflated(data[1:]) if data[1] == _DEFLATED else data[1:])
+
+
+def inflates_too_far(data: bytes) -> bool:
+    """Of any bytes: whether they are a deflated object that `unpack` would refuse for its size."""
+    if len(data) * _BEST_DEFLATION > MOST_INFLATED_BYTES and data[1] == _DEFLATED:
+        with suppress(zlib.error):
+            return len(zlib.decompressobj().decompress(data[1:], MOST_INFLATED_BYTES + 1)) > MOST_INFLATED_BYTES
+    return False
+
+
+def _inflated(data: bytes) -> bytes:
+    inflater = zlib.decompressobj()
+    inflated = inflater.decompress(data, MOST_INFLATED_BYTES + 1)
+    if not inflater.eof or len(inflated) > MOST_INFLATED_BYTES:
+        raise ValueError(f"A stored object is cut short, or inflates to over {MOST_INFLATED_BYTES // 2**20} MB.")
+    return inflated
 
 
 def pack_object(thing: Stored) -> bytes:

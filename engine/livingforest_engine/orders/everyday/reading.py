@@ -7,18 +7,19 @@ from livingforest_engine.orders.commands import Join, Question
 from livingforest_engine.orders.everyday.clauses import NEVER_PLAYS, orders_in
 from livingforest_engine.orders.everyday.guessing import likely_readings
 from livingforest_engine.orders.everyday.rules import trap_in
-from livingforest_engine.orders.everyday.tokens import Token, tokens_of
+from livingforest_engine.orders.everyday.tokens import Token, has_more_pieces, tokens_of
 from livingforest_engine.orders.statements import Statement, statements
 from livingforest_engine.orders.steps import Step, exact_steps
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
 _LONGEST_WORD = 40  # that is quoted back
-_MOST_TOKENS = 400
+_MOST_PIECES = 400  # words and marks
 
 
 def everyday_steps(statement: Statement) -> list[Step] | None:
-    tokens = _tokens(statement)
+    if (tokens := _tokens(statement)) is None:
+        return None
     told = [token for token in tokens if token.meaning != "QUESTION"]
     steps = _steps_if_readable(orders_in(told))
     if len(told) < len(tokens) and not (steps and all(isinstance(step, Question) for step in steps)):
@@ -28,7 +29,8 @@ def everyday_steps(statement: Statement) -> list[Step] | None:
 
 def everyday_refusal(statement: Statement) -> UnreadableOrder:
     """For a statement that has no steps. Its facts have the `word` to blame, if one is, and the `likely` readings."""
-    tokens = _tokens(statement)
+    if (tokens := _tokens(statement)) is None:
+        return statement.refusal("too_many_marks", limit=_MOST_PIECES)
     orders = orders_in(tokens)
     left = {word for order in orders for word in order.split()}
 
@@ -60,9 +62,9 @@ def everyday_refusal(statement: Statement) -> UnreadableOrder:
     return statement.refusal(reason, **facts)
 
 
-def _tokens(statement: Statement) -> list[Token]:
-    tokens = tokens_of("\n".join(statement.lines))
-    return tokens if len(tokens) <= _MOST_TOKENS else [Token("...", statement.text, is_known=False)]
+def _tokens(statement: Statement) -> list[Token] | None:
+    text = "\n".join(" ".join(line.split()) for line in statement.lines)
+    return None if has_more_pieces(text, _MOST_PIECES) else tokens_of(text)
 
 
 def _steps(orders: list[str]) -> list[Step]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from livingforest_engine import components as box
@@ -22,6 +23,9 @@ _LABEL = re.compile(
     r"^\s*(?:bonus|bono|acci[oó]n [12]|action [12]|(?:first|second) action|second|(?:primera|segunda) acci[oó]n) ?:",
     re.IGNORECASE,
 )
+# The accents that matter, composed or not: "pasó" is not "paso", nor "sí" "si".
+_PAST_ENDING = re.compile(r"(?:[óò]|o[\u0300\u0301])(?!\S)", re.IGNORECASE)
+_YES = ("sí", "si\u0301")
 _APOSTROPHES = str.maketrans("", "", "'’´`")
 _MARKS = {
     mark: meaning
@@ -51,6 +55,11 @@ class Token(NamedTuple):
     spelt: str
     is_known: bool = True
     language: str = ""
+
+
+def has_more_pieces(text: str, most: int) -> bool:
+    """Than `most` words and marks, which is known without reading any."""
+    return len(text) > most and next(islice(_PIECE.finditer(text), most, None), None) is not None
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -118,10 +127,8 @@ def _meaning_of(phrase: tuple[str, ...], spelt: str) -> list[Token]:
             Token(MEANINGS.get(word, word), spelt, is_known, "" if word in _IN_BOTH else _LANGUAGE_OF.get(word, ""))
         ]
     meaning, language = PHRASES[phrase]
-    # The accents that matter: "pasó" is not "paso", nor "sí" "si".
-    accented = unicodedata.normalize("NFC", spelt).lower().split()
-    if any(word.endswith(("ó", "ò")) for word in accented):
+    if _PAST_ENDING.search(spelt):
         meaning = f"PAST {meaning.removeprefix('PAST ')}"
-    elif accented == ["sí"]:
+    elif spelt.lower() in _YES:
         meaning = "YES"
     return [Token(word, spelt, language=language) for word in meaning.split()]

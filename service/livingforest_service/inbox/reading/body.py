@@ -14,7 +14,7 @@ _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u206
 
 def body_lines(mail: Part) -> list[str]:
     lines: list[str] = []
-    size = 0
+    size = tags = 0
     for part in _written_parts(mail):
         data = part.text_bytes()
         size += len(data)
@@ -22,11 +22,14 @@ def body_lines(mail: Part) -> list[str]:
         parameters = {name: value.lower() for name, value in part.parameters().items()}
         text = decode(data, parameters.get("charset", ""))
         if part.type == "text/html":
+            tags += text.count("<")
+            limits.check(tags, limits.MOST_TAGS, "tags of HTML")
             lines += html_lines(text)
         elif parameters.get("format") == "flowed":
             lines += _unflowed(text, delete_space=parameters.get("delsp") == "yes")
         else:
             lines += text.splitlines()
+        limits.check(len(lines), limits.MOST_LINES, "lines")
     return [" ".join(printable(line).split()) if line else "" for line in lines]
 
 

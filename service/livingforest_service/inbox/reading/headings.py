@@ -34,7 +34,7 @@ _LATEST_DATE = 30  # characters from the start, past such words as "On Wednesday
 
 
 def ends_heading(text: str) -> bool:
-    return text.endswith(COLONS) or bool(_WROTE.search(fold(text)))
+    return text.endswith(COLONS) or bool(_WROTE.search(fold(text[-_LONGEST:])))
 
 
 def is_heading(text: str, own_name: str) -> bool:

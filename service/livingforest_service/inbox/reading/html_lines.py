@@ -15,7 +15,7 @@ from livingforest_service.model.incoming_mail import ReplyToken
 _MARKUP = re.compile(
     r"""<!--.*?(?:-->|\Z)
       | <(?P<raw>style|script|title)\b.*?(?:</(?P=raw)\s{0,9}>|\Z)
-      | <(?P<closing>/?)(?P<tag>[a-z][^\s/>]*)(?P<attributes>(?:="[^"]*"|='[^']*'|[^>])*)(?:>|\Z)
+      | <(?P<closing>/?)(?P<tag>[a-z][^\s/>]*)(?P<attributes>(?:="[^"]*"|='[^']*'|[^>])*+)(?:>|\Z)
       | <[!?][^>]*(?:>|\Z)""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
@@ -69,6 +69,7 @@ class _Page:
         text = unescape(_HUGE_REFERENCE.sub("?", source))
         first, *others = text.split("\n") if self._open[-1].preformatted else [_SPACES.sub(" ", text)]
         self._pieces.append(first)
+        limits.check(len(self.lines) + len(others), limits.MOST_LINES, "lines")
         for line in others:
             self.end_line(even_if_empty=True)
             self._pieces.append(line)

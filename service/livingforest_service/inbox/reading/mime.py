@@ -5,11 +5,14 @@ The standard parser reads headers only. It would visit every line of a photo, an
 
 import binascii
 import codecs
+import encodings.aliases
+import pkgutil
 import re
 from collections.abc import Iterator
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.parser import HeaderParser
+from functools import cache
 from itertools import islice, pairwise
 
 from livingforest_service.inbox.reading import limits
@@ -18,6 +21,7 @@ _END_OF_HEADERS = re.compile(rb"(?:\A|\n)\r?\n")
 _PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))')
 _EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
 _LONGEST_BOUNDARY = 200
+_LONGEST_LABEL = 60
 _LONGEST_DECODED_HEADER = 600  # `decode_header` takes quadratic time
 _LABEL_NOISE = re.compile(r"^x-|(?<=8859-[68])-[ie]$")  # the suffix only tells the direction of writing
 _PYTHONS_LABELS = {"windows-31j": "cp932", "ks_c_5601-1989": "cp949", "gb_2312-80": "gbk", "macintosh": "mac-roman"}
@@ -45,7 +49,7 @@ class Part:
         self.header_bytes = end.end() if end else len(data)
         limits.check(self.header_bytes, limits.MOST_HEADER_BYTES, "bytes of headers")
         self._headers = HeaderParser().parsestr(decode(bytes(data[: self.header_bytes]), "utf-8"))
-        self._body = data[self.header_bytes :]
+        self._data, self._body = data, data[self.header_bytes :]
         self.type = self.keyword("Content-Type") or "text/plain"
         self.children: list[Part] = []
 
@@ -79,7 +83,7 @@ class Part:
             return binascii.a2b_qp(self._body)
         if encoding == "base64":
             try:
-                return binascii.a2b_base64(bytes(self._body) + b"==")
+                return binascii.a2b_base64(b"".join((self._body, b"==")))
             except binascii.Error:
                 return b""
         return bytes(self._body)
@@ -93,7 +97,7 @@ class Part:
         boundary = self.parameters().get("boundary", "")
         if not self.type.startswith("multipart/") or not 0 < len(boundary) <= _LONGEST_BOUNDARY:
             return
-        body = memoryview(b"\n" + self._body)
+        body = self._data[self.header_bytes - 1 :]  # from the end of the headers, which may begin a delimiter
         delimiter = re.compile(b"\n--" + re.escape(boundary.encode()) + rb"(--)?[ \t\r]{0,80}(?=\n|\Z)")
         marks = islice(delimiter.finditer(body), limits.MOST_PARTS + 1)
         for mark, following in pairwise([*marks, None]):
@@ -129,12 +133,24 @@ def decode(data: bytes, charset: str) -> str:
 
 
 def _codec_for(label: str) -> str:
-    label = _PYTHONS_LABELS.get(label.lower()) or _LABEL_NOISE.sub("", label.lower()).replace("windows-", "cp")
+    label = label[:_LONGEST_LABEL].lower()
+    label = _PYTHONS_LABELS.get(label) or _LABEL_NOISE.sub("", label).replace("windows-", "cp")
     try:
-        name = codecs.lookup(label).name
-    except (LookupError, ValueError):
+        name = codecs.lookup(_codec_modules()[_module_spelling(label)]).name
+    except LookupError:
         return "utf-8"
     return _MEANT.get(name, name)
+
+
+@cache
+def _codec_modules() -> dict[str, str]:
+    """By each of their names. Python is asked for no other, since it keeps for good each name that it is asked for."""
+    modules = {module.name: module.name for module in pkgutil.iter_modules(encodings.__path__)}
+    return modules | {_module_spelling(alias): module for alias, module in encodings.aliases.aliases.items()}
+
+
+def _module_spelling(label: str) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", label.lower()))
 
 
 def decode_words(header: str) -> str:

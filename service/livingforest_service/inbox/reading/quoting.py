@@ -10,7 +10,7 @@ from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading import limits
 from livingforest_service.inbox.reading.doubt import opens_with_a_move
 from livingforest_service.inbox.reading.headings import ADDRESS, COLONS, ends_heading, is_heading
-from livingforest_service.inbox.reading.shapes import Shape, is_label, openings_in, shape_of
+from livingforest_service.inbox.reading.shapes import LONGEST_SHAPED, Shape, is_label, openings_in, shape_of
 from livingforest_service.model.incoming_mail import token_in
 
 QUOTE_MARKS = (">", "|")
@@ -33,12 +33,13 @@ class Line(NamedTuple):
 def typed_lines(body: list[str], own_name: str, own_address: str) -> list[Line]:
     lines = [Line(text, above) for above, text in zip(["", *body], body, strict=False) if text]
     typed: list[Line] = []
-    size = 0
+    size = semicolons = 0
     for line in _Reply(lines, own_name, own_address).unquoted():
         typed.append(line)
-        size += len(line.text)
+        size, semicolons = size + len(line.text), semicolons + line.text.count(";")
         limits.check(len(typed), limits.MOST_TYPED_LINES, "lines of your own")
         limits.check(size, limits.MOST_TYPED_CHARACTERS, "characters of your own")
+        limits.check(semicolons, limits.MOST_TYPED_SEMICOLONS, "semicolons of your own")
     return typed
 
 
@@ -49,16 +50,18 @@ class _Reply:
         self._own_address = own_address
 
     def unquoted(self) -> Iterator[Line]:
-        place = 0
+        place = heading_size = 0
         while place < len(self._lines) and self._text(place) not in _SIGNATURE_MARKS:
             if self._is_quoted(place):
                 if self._is_lone_attribution(place):
                     return
                 place += 1
             elif self._opens_quotation(place):
-                place = self._after_heading(place)
+                start, place = place, self._after_heading(place)
                 if not self._is_quoted(place):
                     return  # nothing marks where this quotation ends
+                heading_size += sum(min(len(line.text), LONGEST_SHAPED) for line in self._lines[start:place])
+                limits.check(heading_size, limits.MOST_HEADING_CHARACTERS, "characters of headings above quotations")
             else:
                 # A quoted line can spill over without its mark, but then the quotation goes on below.
                 ends_quotation = self._is_quoted(place - 1) and not self._is_quoted(place + 1)

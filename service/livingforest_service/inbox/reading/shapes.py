@@ -33,7 +33,7 @@ _TECHNICAL = {
     "cancel": _GAME,
 }
 _LONGEST_NAME = 5  # words
-_LONGEST_LINE = 1000  # characters
+LONGEST_SHAPED = 1000  # characters of a line that are looked at
 
 
 class Shape(IntEnum):
@@ -47,7 +47,7 @@ class Shape(IntEnum):
 
 
 def shape_of(text: str) -> Shape:
-    found = [_shape(each, each.phrased) for each in statements(text[:_LONGEST_LINE]) if each.phrased]
+    found = [_shape(each, each.phrased) for each in statements(text[:LONGEST_SHAPED]) if each.phrased]
     # Beside one that is plainly meant, another is no prose.
     return max(min(found), Shape.DOUBTFUL) if Shape.ORDER in found else min(found, default=Shape.PROSE)
 

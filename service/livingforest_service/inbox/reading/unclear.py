@@ -16,6 +16,8 @@ from livingforest_service.model.incoming_mail import Unclear
 
 NO_COMMENT = "\uff03"  # looks like `#`, and starts none
 _LONGEST_LINE = 160  # characters that are quoted back
+_LONGEST_WORD = 80  # the same, of the word or phrase to blame
+_LONGEST_OFFER = 2000  # characters of a reading
 _MOST_GUESSED = 4  # lines; guessing is slow, and past this it would be no use
 _OFFERED_AS_TYPED = ("under_prose", "first_line_only", "in_signature", "order_or_prose")
 
@@ -50,7 +52,7 @@ def what_to_ask(pieces: Sequence[str | Doubted]) -> Unclear | None:
         for reading in readings
     ]
     refusal.order = " ".join(first.text.split())[:_LONGEST_LINE]
-    word = refusal.facts.get("unknown") or refusal.facts.get("word") or first.word
+    word = refusal.facts.get("unknown") or refusal.facts.get("word") or first.word[:_LONGEST_WORD]
     refusal.facts.pop("likely", None)  # of the one line, which sent alone would be half of the message
     rest = _spelt(understood) if len(doubted) == 1 else ""
     likely = [each for each in likely if each not in ("", rest)]
@@ -59,14 +61,15 @@ def what_to_ask(pieces: Sequence[str | Doubted]) -> Unclear | None:
 
 def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
     if piece.reason:
-        return UnreadableOrder(piece.reason, word=piece.word), [piece.text] if piece.reason in _OFFERED_AS_TYPED else []
+        refusal = UnreadableOrder(piece.reason, word=piece.word[:_LONGEST_WORD])
+        return refusal, [piece.text] if piece.reason in _OFFERED_AS_TYPED else []
     parts = list(statements(piece.text.replace("#", NO_COMMENT)))
     if not piece.has_opening:
         parts = list(map(as_prose, parts))
     spelt = [part.text if part.said is None else str(Say(part.said)) for part in parts]
     unread = [place for place, part in enumerate(parts) if steps_of(part) is None]
     if not unread:
-        return UnreadableOrder("say_needs_colon", word=parts[-1].text), ["\n".join(spelt)]
+        return UnreadableOrder("say_needs_colon", word=parts[-1].text[:_LONGEST_WORD]), ["\n".join(spelt)]
     refusal = why_unreadable(parts[place := unread[0]])
     readings = refusal.facts.get("readings") or refusal.facts.get("likely", [])
     kept = ["" if each in unread else text for each, text in enumerate(spelt)]
@@ -74,7 +77,7 @@ def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
 
 
 def _spelt(lines: Sequence[str]) -> str:
-    """In English and on one line, with orders such as `new` first and all chat last. Nothing if it could not play."""
+    """In English and on one line, with orders such as `new` first and all chat last. Nothing if it is no use."""
     try:
         orders = parse("\n".join(lines))
     except UnreadableOrder:
@@ -83,9 +86,10 @@ def _spelt(lines: Sequence[str]) -> str:
         return ""  # no turn takes both
     said = " ".join(order.text for order in orders if isinstance(order, Say))
     orders.sort(key=lambda order: not (isinstance(order, PhrasedCommand) and order.verb in FIRST_LINE_ONLY))
-    return "; ".join(
+    offer = "; ".join(
         [*(_plainly(order) for order in orders if not isinstance(order, Say)), *([str(Say(said))] if said else [])]
     )
+    return offer if len(offer) <= _LONGEST_OFFER else ""
 
 
 def _plainly(order: Order) -> str:

@@ -16,11 +16,14 @@ from livingforest_engine.orders.commands import (
     Say,
     TableOrder,
 )
-from livingforest_engine.orders.kinds import Ahead, DrawOrder, GameOrder, Order, Standing
+from livingforest_engine.orders.kinds import Ahead, Auto, DrawOrder, GameOrder, Order, Plan, Standing, spell
 from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.rules.refusals import GameOver, NotYourTurn, Refusal, UnreadableOrder
 from livingforest_engine.text.refusals import explain
 from livingforest_service.errors import Problem
+from livingforest_service.translation import _
+
+MOST_KEPT_CHARACTERS = 4000  # of one message, in the English in which they are stored
 
 _CODES = {UnreadableOrder: "unreadable", NotYourTurn: "not_your_turn", GameOver: "game_over"}
 # Most messages are one of a few short ones, such as "draw".
@@ -47,11 +50,13 @@ class SortedOrders:
             if isinstance(order, GameOrder):
                 self._add_move(order)
             elif isinstance(order, Standing):
-                self.standing.append(order)
+                self._add_standing(order)
             elif isinstance(order, Ahead):
                 self.ahead = Ahead(self.ahead.orders + order.orders) if self.ahead else order
             else:
                 self._add_command(order)
+        if self.standing or self.ahead:
+            _check_can_be_kept([*self.standing, self.ahead] if self.ahead else self.standing)
 
     def with_draws_ahead(self) -> "SortedOrders":
         return SortedOrders([Ahead((order,)) if isinstance(order, DrawOrder) else order for order in self.all])
@@ -84,6 +89,11 @@ class SortedOrders:
         else:
             self.steps.append([order])
 
+    def _add_standing(self, order: Standing) -> None:
+        """An earlier one that this replaces is neither stored nor echoed."""
+        effect = _effect_of(order)
+        self.standing = [*(earlier for earlier in self.standing if _effect_of(earlier) != effect), order]
+
     def _add_command(self, order: Command) -> None:
         self.commands.append(order)
         if isinstance(order, Say):
@@ -101,6 +111,24 @@ class SortedOrders:
             self.questions.append(order)
         else:
             assert_never(order)
+
+
+def _effect_of(order: Standing) -> tuple[object, ...]:
+    """The same for two orders that set, or clear, the same things."""
+    if isinstance(order, Plan):
+        return Plan, bool(order.draws), bool(order.actions)
+    return type(order), isinstance(order, Auto) and bool(order.orders)
+
+
+def _check_can_be_kept(orders: Sequence[Order]) -> None:
+    """They are stored with the table, which each request reads, and echoed in a receipt."""
+    if len(spell(orders)) > MOST_KEPT_CHARACTERS:
+        detail = _(
+            "`auto`, `plan` and `ahead` keep at most {most} characters of orders from one message, so nothing was "
+            "played or stored. Send fewer orders or alternatives.",
+            most=MOST_KEPT_CHARACTERS,
+        )
+        raise Problem("too_large", detail, played=[])
 
 
 def read_orders(text: str) -> SortedOrders:

@@ -9,6 +9,7 @@ from livingforest_service.store.backup.archive import Entry
 from livingforest_service.store.client import Client, Pipeline
 
 STEP = 500
+STEP_BYTES = 4 * 2**20
 _ADDING = {"list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}
 
 # Not MULTI, which a full Redis refuses even for reads, just when its host wants a backup.
@@ -32,6 +33,20 @@ def together(redis: Client, *commands: Sequence[str | bytes | int]) -> list[Any]
 def steps(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while step := list(islice(remaining, STEP)):
+        yield step
+
+
+def steps_by_size(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """A step also ends once it holds `STEP_BYTES`."""
+    step: list[Entry] = []
+    size = 0
+    for entry in entries:
+        step.append(entry)
+        size += len(entry.key) + sum(map(len, entry.values))
+        if len(step) == STEP or size >= STEP_BYTES:
+            yield step
+            step, size = [], 0
+    if step:
         yield step
 
 
@@ -78,6 +93,6 @@ def put(pipe: Pipeline, entry: Entry) -> None:
         values = entry.values[::-1] if entry.type == "zset" else entry.values  # ZADD takes the score first
         pipe.execute_command(_ADDING[entry.type], entry.key, *values)
     else:
-        raise SetupError(f"The backup holds a {entry.type!r}, which this release cannot restore. Upgrade it.")
+        raise SetupError(f"The backup holds a {entry.type[:40]!r}, which this release cannot restore. Upgrade it.")
     if entry.life_ms:
         pipe.pexpire(entry.key, entry.life_ms)

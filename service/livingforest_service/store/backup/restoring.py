@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from redis.exceptions import OutOfMemoryError
+from redis.exceptions import OutOfMemoryError, ResponseError
 
 from livingforest_service import tokens
 from livingforest_service.errors import SetupError
 from livingforest_service.store import keys
 from livingforest_service.store.backup.archive import Entry
-from livingforest_service.store.backup.copying import STEP, keys_under, put, steps
+from livingforest_service.store.backup.copying import STEP, keys_under, put, steps, steps_by_size
 from livingforest_service.store.client import Client, Unavailable
 from livingforest_service.store.redis_internals import run_slow_command
 
@@ -52,11 +52,8 @@ def restore(redis: Client, entries: Iterable[Entry]) -> None:
         redis.delete(_OWNER)
         _clear(redis, keys.RESTORE.prefix)
         redis.set(_OWNER, staging)
-        for step in steps(entries):
-            with redis.pipeline(transaction=False) as pipe:
-                for entry in step:
-                    put(pipe, entry._replace(key=staging.encode() + entry.key))
-                pipe.execute()
+        for step in steps_by_size(entries):
+            _stage(redis, staging, step)
         verdict = run_slow_command(redis, SWITCH_SECONDS, "EVAL", _SWITCH, 1, _OWNER, staging, *in_use)
         if verdict != b"done":
             raise SetupError(_REFUSALS[verdict])
@@ -68,6 +65,21 @@ def restore(redis: Client, entries: Iterable[Entry]) -> None:
                 "The backup does not fit in Redis, so nothing was restored. Raise its maxmemory."
             ) from None
         raise
+
+
+def _stage(redis: Client, staging: str, entries: Iterable[Entry]) -> None:
+    with redis.pipeline(transaction=False) as pipe:
+        for entry in entries:
+            put(pipe, entry._replace(key=staging.encode() + entry.key))
+        try:
+            pipe.execute()
+        except ResponseError as error:
+            if type(error) is not ResponseError:  # its subclasses are about Redis, and not about what it was sent
+                raise
+            why = str(error).rpartition("caused error: ")[2][:200]  # before that come the values, which may be secret
+            raise SetupError(
+                f"Redis refused an entry of the backup, so nothing was restored. Use another copy. It said: {why}"
+            ) from None
 
 
 def _clear(redis: Client, prefix: str) -> None:
