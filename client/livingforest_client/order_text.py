@@ -7,11 +7,12 @@ from livingforest_client.errors import ForestError
 from livingforest_client.translation import _
 from livingforest_engine.orders.commands import AccountOrder, Cards, Decline, Games, Invite, Name, New, Replace, Title
 from livingforest_engine.orders.kinds import Order
-from livingforest_engine.orders.parse import parse
+from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.orders.phrased import OFF, WITH
 from livingforest_engine.orders.statements import statements
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.rules.refusals import UnreadableOrder
+from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import View
 
 
@@ -42,6 +43,7 @@ def gave_up_seat(text: str, answer: View) -> bool:
 def one_order(verb: str, typed_verb: str, arguments: Sequence[str]) -> str:
     """An order that takes a player's own text, which is either sent whole or refused."""
     words = [word for argument in arguments if (word := " ".join(argument.split()))]
+    _check_size(" ".join([typed_verb, *words]))
     meant = _meant(verb, words)
     text = str(meant) if meant else " ".join([typed_verb, *words])
     if [statement.lines for statement in statements(text)] != [[text]] or (meant and orders_in(text) != [meant]):
@@ -51,6 +53,14 @@ def one_order(verb: str, typed_verb: str, arguments: Sequence[str]) -> str:
         )
         raise ForestError("unreadable", detail)
     return text
+
+
+def _check_size(text: str) -> None:
+    try:
+        parse(text)
+    except UnreadableOrder as refusal:
+        if refusal.reason in LIMIT_REASONS:
+            raise ForestError("too_large", explain(refusal)) from None
 
 
 def _meant(verb: str, words: Sequence[str]) -> Order | None:

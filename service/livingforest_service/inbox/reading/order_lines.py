@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ _POSTSCRIPT = re.compile(r"^p\.? ?[sd]\.?:? ", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
 _MOST_LINES_AN_ORDER = 20
+_MOST_TRIES_AN_ORDER = 5  # each reads all of its lines again
+_LONGEST_ENDING = 40  # characters of an order that a sentence may only round off
 _LONGEST_NAME = 4  # words
 _LONGEST_SIGNATURE = 8  # lines
 
@@ -69,6 +71,7 @@ class _Reply:
         self._is_small_print = False  # until the next blank line
         self._tail = ""
         self._sentences = 0
+        self._heads_signature = cache(self._has_signature_below)  # each sentence of a line asks
         # Since the last orders.
         self._courtesies: list[str] = []
         self._unexplained = ""  # a sentence that shows nothing of what it is, and is prose unless its place says so
@@ -127,16 +130,19 @@ class _Reply:
         return True
 
     def _place(self, number: int) -> Place:
-        below = takewhile(self._goes_on_signing, self.passages[number + 1 : number + _LONGEST_SIGNATURE])
         return Place(
             is_first=number == 0,
             starts_paragraph=not self.passages[number].touches_above,
             is_under_prose=self._is_under_prose,
             is_under_name=self._is_under_name,
-            heads_signature=any(cues.has_contact_details(each.text) for each in below),
+            heads_signature=self._heads_signature(number),
             is_beside_orders=bool(self._other_steps),
             is_beside_move=any(isinstance(step, GameOrder | Opening) for step in self._other_steps),
         )
+
+    def _has_signature_below(self, number: int) -> bool:
+        below = takewhile(self._goes_on_signing, self.passages[number + 1 : number + _LONGEST_SIGNATURE])
+        return any(cues.has_contact_details(each.text) for each in below)
 
     def _goes_on_signing(self, passage: _Passage) -> bool:
         """A name or a closing word would begin a signature, and an order shows that this is none."""
@@ -230,7 +236,9 @@ class _Reply:
         """As "that's all" does under `stop`."""
         above = self.pieces[-1] if self.pieces else None
         last = (_steps(above) or [])[-1:] if isinstance(above, str) else []
-        return bool(last) and _steps(sentence) is None and _steps(f"{last[0]}. {sentence}") == last
+        if not last or len(ending := str(last[0])) > _LONGEST_ENDING:
+            return False
+        return _steps(sentence) is None and _steps(f"{ending}. {sentence}") == last
 
     def _completes(self, above: _Passage, line: _Passage) -> bool:
         if self._is_senders_name(line.text) and (line.text[0].isupper() or _steps(above.text)):
@@ -246,7 +254,7 @@ class _Reply:
 
 def _as_far_as_understood(run: list[_Passage]) -> list[_Passage]:
     """A line that could go on with the one above may still be prose: "No worries", or "Sol"."""
-    for length in range(len(run), 1, -1):
+    for length in range(len(run), 1, -1)[:_MOST_TRIES_AN_ORDER]:
         if _steps(text := "\n".join(passage.text for passage in run[:length])):
             return [run[0]._replace(text=text), *run[length:]]
     return run
