@@ -9,7 +9,7 @@ import pytest
 from livingforest_service.inbox.reading import UnreadableMail, limits, order_lines, quoting, read_mail
 from livingforest_service.inbox.reading.mime import decode
 from tests.service.test_reading_envelope import multipart
-from tests.support.costs import MB, calls_in, memory, short_normalising, texts_given
+from tests.support.costs import MB, memory, short_normalising, texts_given
 from tests.support.hostile import ACCENTS, HEADERS, HTML, mail
 
 HEADING = "On 1 Jan 2020, play@example.org wrote:\n"
@@ -57,15 +57,14 @@ def test_a_reply_between_thirty_headed_quotations_plays():
 
 
 @pytest.mark.parametrize(
-    ("many", "long"),
-    [("Games. " * 100 + "\n{}", "é" * 3000), ("{}\n" + varied("xy{}z. ", 100), "attract " + "wolf " * 190)],
+    "body",
+    ["Games. " * 100 + "\n" + "é" * 3000, f"attract {'wolf ' * 190}\n{varied('xy{}z. ', 100)}"],
     ids=["above a long line", "under a long order"],
 )
-def test_a_long_line_is_not_read_again_for_each_sentence_beside_it(many, long):
-    apart = sum(calls_in(read_mail, mail(body)) for body in (many.format(long[:12]), long))
-    with texts_given(order_lines, "fold") as folded:
-        assert calls_in(read_mail, mail(many.format(long + " "))) < 2 * apart
-    assert sum(folded) < 20 * len(many + long)
+def test_a_long_line_is_not_read_again_for_each_sentence_beside_it(body):
+    with texts_given(order_lines, "fold") as folded, texts_given(order_lines, "statements") as parsed:
+        read_mail(mail(body))
+    assert sum(folded + parsed) < 20 * len(body)
 
 
 def test_a_line_is_not_read_again_for_each_one_that_may_go_on_with_it():

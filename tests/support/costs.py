@@ -1,6 +1,5 @@
 """What a piece of work costs, in ways that do not depend on how busy the machine is."""
 
-import sys
 import tracemalloc
 import unicodedata
 from contextlib import contextmanager
@@ -46,19 +45,3 @@ def short_normalising(most=100):
 
     with mock.patch.object(unicodedata, "normalize", normalize):
         yield
-
-
-def calls_in(work, *arguments):
-    """How many functions it calls, those of C included."""
-    count = 0
-
-    def counted(frame, event, argument):
-        nonlocal count
-        count += event in ("call", "c_call")
-
-    sys.setprofile(counted)
-    try:
-        work(*arguments)
-    finally:
-        sys.setprofile(None)
-    return count

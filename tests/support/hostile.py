@@ -8,26 +8,31 @@ HEADERS = f"To: play+{TOKEN}@example.org\nFrom: Ana Fox <ana@example.org>\n"
 HTML = "Content-Type: text/html\n"
 ACCENTS = "\u0301\u0316"  # out of their canonical order, so `normalize` has to sort them
 
-ORDER_PIECES = [
-    *"""draw stop safe until sun 3 or and plan auto ahead attract wolf plant sun2 b2 move steal fire pass dismiss varans
+
+def _pieces(words, *others):
+    return [*words.split(), *others]
+
+
+ORDER_PIECES = _pieces(
+    """draw stop safe until sun 3 or and plan auto ahead attract wolf plant sun2 b2 move steal fire pass dismiss varans
     say: name new bot invite title quiet replace with games away please the take not wait sorry hm yes sí pasó robar Ana
-    Name: Hi, wrote: 2020 a@b.co rules= <mailto: www. decır: :) 🐺 ﷺ é""".split(),
+    Name: Hi, wrote: 2020 a@b.co rules= <mailto: www. decır: :) 🐺 ﷺ é""",
     *" \t\n;,.:!?#\"'«<>-_=@(9x\0\u200d\u0f73",
     *(ACCENTS, ". ", "; ", "\n\n", "\n> ", "-----\n", "1.", "- ", "On 1 Jan 2020 a@b.co wrote:\n", "a: b\n"),
-]  # fmt: skip
-HTML_PIECES = [
-    *"""< > </ <a <p> </p> <br> <hr> <div> </div> <li> <td> <pre> <blockquote> </blockquote> <style> </style <!-- -->
-    <! <? =" =' " ' = id= href= style= class=signature & &# &#x &amp; &nbsp 9 f ;base64, draw name: wrote:""".split(),
+)
+HTML_PIECES = _pieces(
+    """< > </ <a <p> </p> <br> <hr> <div> </div> <li> <td> <pre> <blockquote> </blockquote> <style> </style <!-- -->
+    <! <? =" =' " ' = id= href= style= class=signature & &# &#x &amp; &nbsp 9 f ;base64, draw name: wrote:""",
     *(" ", "\n", ACCENTS),
-]  # fmt: skip
-MIME_PIECES = [
-    *"""Content-Type: text/html multipart/mixed multipart/alternative message/delivery-status ;boundary=b ;charset=
+)
+MIME_PIECES = _pieces(
+    """Content-Type: text/html multipart/mixed multipart/alternative message/delivery-status ;boundary=b ;charset=
     ;format=flowed ;report-type=delivery-status utf-7 utf-16 idna Content-Transfer-Encoding:base64 From: Subject: Cc:
     Content-Transfer-Encoding:quoted-printable Message-ID: Status:5.1.1 Diagnostic-Code: mailer-daemon@a.co =?utf-8?q?
-    =?x?b? ?= = ( ) < > " ; : , @ a 9 draw""".split(),
+    =?x?b? ?= = ( ) < > " ; : , @ a 9 draw""",
     *(" ", "\n", "\n ", "\r", "\n\n", "\n--b\n", "\n--b--\n", "\0", ACCENTS),
     "Content-Type: multipart/mixed; boundary=b\n\n--b\n",
-]  # fmt: skip
+)
 
 
 def seeds(usual):
