@@ -36,6 +36,12 @@ def test_chat_comments_and_extra_spaces_do_not_count_and_200_long_orders_fit():
     assert len(parse("robar hasta sol 8 o agua 4 o cubierto riesgo 40 descartar varanos y solitarios;" * 200)) == 200
 
 
+def test_a_new_game_with_three_of_the_longest_addresses_and_every_option_fits():
+    options = "rules=printed draws=sealed turn_limit=1000h on_timeout=autopilot on_decline=cancel open_seats=0"
+    (order,) = parse(f"new game with {' and '.join(['a' * 242 + '@example.org'] * 3)} {options}")
+    assert (len(order.players), len(order.options)) == (3, 6)
+
+
 @pytest.mark.parametrize(("start", "read"), [("draw", "draw"), ("yes", "join")])
 def test_accents_within_the_limit_are_never_sorted(start, read):
     with short_normalising():

@@ -8,6 +8,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.model.orders.sorting import read_orders
 from livingforest_service.store import keys
 from tests.service.world import refusal
+from tests.support.costs import short_normalising
 from tests.support.hostile import ACCENTS
 
 LONG_DRAW = "draw until " + " or ".join(["sun 9"] * 60) + ";"
@@ -29,6 +30,17 @@ def test_orders_too_long_to_keep_are_refused_whole(world, orders):
     assert (refusal(answer), answer.json["played"], winter.seat()["line"]) == ((413, "too_large"), [], [])
     assert "Send fewer" in answer.json["detail"]
     assert max(largest(world, keys.RECEIPT), largest(world, keys.TABLE)) < 5000
+
+
+@pytest.mark.parametrize("verb", ["invite", "replace", "new", "name"])
+def test_an_endless_name_in_an_order_is_neither_looked_up_nor_quoted_whole(world, verb):
+    host = world.player("winter")
+    host.game = host.post("/v1/games", players=["spring@example.org"]).json["id"]
+    with short_normalising():
+        answer = host.send(f"{verb} a{ACCENTS * 2000}", key="k")
+    assert refusal(answer) == (413, "too_large")
+    assert answer.json["detail"].endswith("this order takes at most 1000 characters. Write it more briefly.")
+    assert largest(world, keys.RECEIPT) < 1000
 
 
 def test_draws_that_answer_a_line_drawn_ahead_have_the_same_limit():

@@ -12,7 +12,9 @@ from livingforest_engine.rules.refusals import UnreadableOrder
 
 MOST_ORDERS = 200
 MOST_CHARACTERS = 20_000
-LIMIT_REASONS = frozenset(("message_too_long", "too_many_orders", "too_many_words", "too_many_marks", "say_too_long"))
+LIMIT_REASONS = frozenset(
+    ("message_too_long", "too_many_orders", "too_many_words", "too_many_marks", "text_too_long", "say_too_long")
+)
 
 
 def parse(message: str) -> list[Order]:

@@ -10,6 +10,8 @@ from livingforest_engine.orders.statements import Statement
 from livingforest_engine.orders.verbs import GAME_VERBS, ORDERS, VERBS, Scope
 from livingforest_engine.view import Habit
 
+LONGEST_TEXT = 1000  # after an opening such as `new`: three of the longest addresses fit, with every option
+
 _OFF: dict[str, Standing] = {"auto": Auto(), "plan": Plan(), "ahead": AheadChoice(None)}
 _EMPTY: dict[str, Auto | Plan | Ahead] = {"auto": Auto(), "plan": Plan(), "ahead": Ahead()}
 
@@ -29,6 +31,8 @@ Step = Order | Opening
 def exact_steps(statement: Statement) -> list[Step]:
     reader = Reader(statement)
     if statement.phrased:
+        if len(statement.phrased.text) > LONGEST_TEXT:
+            raise statement.refusal("text_too_long", limit=LONGEST_TEXT)
         return [commands.BY_VERB[statement.phrased.verb].read(reader)]
     if reader.peek() not in VERBS:
         raise reader.unexpected(VERBS, "no_such_order")

@@ -107,6 +107,7 @@ REASONS = {
     "action_under_auto": N_("`auto` takes only draw orders. Put actions before it, or after `plan`."),
     "too_many_words": N_("an order holds at most {limit} words."),
     "too_many_marks": N_("an order holds at most {limit} words and marks. Write it more briefly."),
+    "text_too_long": N_("this order takes at most {limit} characters. Write it more briefly."),
     "message_too_long": N_("a message holds at most {limit} characters of orders. Send fewer, or shorter ones."),
     "not_a_move": N_('"{text}" is not a move.'),
     "no_orders": N_("there are no orders in that."),
