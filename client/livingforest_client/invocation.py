@@ -165,7 +165,8 @@ class Invocation:
             kind: [] for kind in ("running", "lobby", "left", "over", "invited", "cancelled")
         }
         for game in self.client.games():
-            kind = game["phase"] if game["phase"] in found else "left" if game.get("left") == "resigned" else "running"
+            has_left = game.get("left") in ("resigned", "removed")
+            kind = game["phase"] if game["phase"] in found else "left" if has_left else "running"
             found["invited" if kind == "lobby" and game["invited"] else kind].append(game["id"])
             if kind == "over" or (kind == "cancelled" and (found["running"] or found["lobby"])):
                 break

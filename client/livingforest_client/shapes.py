@@ -27,6 +27,7 @@ class Account(TypedDict):
     away_autopilot: bool
     away_days_left: int
     moving_to: str | None
+    blocked: list[str]
 
 
 class AccountChange(TypedDict, total=False):

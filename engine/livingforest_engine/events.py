@@ -127,6 +127,7 @@ PersonEventType = Literal[
     "overdue",
     "replaced",
     "resigned",
+    "removed",
     "back",
     "nudged",
 ]

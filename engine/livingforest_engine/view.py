@@ -7,7 +7,7 @@ in the lobby and the second without a server, and an onlooker's has no `you`.
 from typing import Literal, TypedDict
 
 Phase = Literal["lobby", "draw", "action", "resolving", "over", "cancelled"]
-Left = Literal["replaced", "resigned"]  # why a bot has a person's seat
+Left = Literal["replaced", "resigned", "removed"]  # why a bot has a person's seat
 Habit = Literal["always", "never"]  # of drawing ahead
 Unknown = Literal["varans", "fires"]  # what a line drawn ahead can depend on
 ENDED: tuple[Phase, ...] = ("over", "cancelled")

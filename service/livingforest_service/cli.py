@@ -6,22 +6,27 @@ Each command imports what it needs, so that every process starts quickly.
 import logging
 import sys
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from livingforest_service import wiring
 from livingforest_service.errors import Problem, SetupError
 from livingforest_service.ops import logs
+from livingforest_service.ops.commands import game, user
 from livingforest_service.ops.launch.supervisor import until_signalled
 from livingforest_service.settings import Settings
 
+if TYPE_CHECKING:
+    from livingforest_service.usecases.service import Service
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-user = typer.Typer(help="Manage accounts.", no_args_is_help=True)
-app.add_typer(user, name="user")
+app.add_typer(user.app, name="user")
+app.add_typer(game.app, name="game")
 
 
 def main() -> None:
@@ -39,6 +44,15 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+@contextmanager
+def _service_for_a_command() -> Iterator["Service"]:
+    from livingforest_service.usecases.service import Service
+
+    settings = Settings.from_env()
+    with wiring.redis_for_a_command(settings) as redis:
+        yield Service(settings, redis)
+
+
 @app.callback()
 def _before_any_command(
     context: typer.Context,
@@ -53,6 +67,7 @@ def _before_any_command(
     except SetupError:  # A command that needs the settings will say so.
         settings = Settings.from_env({})
     logs.set_up(str(context.invoked_subcommand), settings)
+    context.obj = _service_for_a_command
 
 
 @app.command()
@@ -203,54 +218,6 @@ def postmaster() -> None:
     for came, text in mails:
         print(f"Received {rfc3339(came)}", *(f"  {line}" for line in text.splitlines()), "", sep="\n")
     print(f"Mails for the postmaster: {len(mails)}.", file=sys.stderr)
-
-
-@user.command("add")
-def add_user(name: str, email: str) -> None:
-    """Make a verified account, and print only its token."""
-    from livingforest_service.usecases import accounts
-    from livingforest_service.usecases.service import Service
-
-    settings = Settings.from_env()
-    with wiring.redis_for_a_command(settings) as redis:
-        print(accounts.add_user(Service(settings, redis), name, email))
-
-
-@user.command("link")
-def link_for_user(
-    who: Annotated[
-        str | None, typer.Argument(metavar="[NAME_OR_ADDRESS]", help="Without it: the host's own account.")
-    ] = None,
-    game: Annotated[str | None, typer.Option(metavar="ID", help="Open this game of theirs, and not home.")] = None,
-) -> None:
-    """Print only a link that signs a browser in to an account, once, within a day."""
-    from livingforest_service.usecases import accounts, games, sign_in
-    from livingforest_service.usecases.service import Service
-
-    settings = Settings.from_env()
-    if game is not None and who is None:
-        raise SetupError("With --game, name the account too.")
-    with wiring.redis_for_a_command(settings) as redis:
-        service = Service(settings, redis)
-        account = None if who is None else accounts.named(service, who)
-        then = f"/games/{game}/{games.seat_number(service, account, game)}" if account and game else ""
-        print(sign_in.unmailed_link(service, account, then))
-
-
-@user.command("set-address")
-def set_address(
-    who: Annotated[str, typer.Argument(metavar="NAME_OR_ADDRESS")],
-    address: Annotated[str, typer.Argument(metavar="NEW_ADDRESS")],
-) -> None:
-    """Move an account to an address that you know to be its owner's. No code is asked for."""
-    from livingforest_service.usecases import accounts, addresses
-    from livingforest_service.usecases.service import Service
-
-    settings = Settings.from_env()
-    with wiring.redis_for_a_command(settings) as redis:
-        service = Service(settings, redis)
-        moved = addresses.change(service, accounts.named(service, who), address)
-    print(f"Moved to {moved.email}. The running service mails open turns and invitations there.", file=sys.stderr)
 
 
 @app.command()

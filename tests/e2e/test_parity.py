@@ -156,6 +156,10 @@ def away(stage):
     stage.me.post("/v1/me/orders", orders="away 7d")
 
 
+def blocking(stage):
+    stage.me.post("/v1/me/orders", orders="block spring")
+
+
 def muted(stage):
     stage.me.patch(notices={"mail": "none"})
 
@@ -323,6 +327,9 @@ ABILITIES = {
         tap("Go away", until="2027-01-20"),
     ),
     "back": order("back", away, account_has("away_until", None), tap("I am back")),
+    "block": order("block spring", nothing, account_has("blocked", ["spring"]), tap("Block", block="spring")),
+    "block at a table": order("block spring", drawing, account_has("blocked", ["spring"]), tap("Block spring")),
+    "unblock": order("unblock spring", blocking, account_has("blocked", []), tap("Unblock")),
     "set a webhook": Ability(
         nothing,
         lambda stage, _: HOOK in str(stage.account),

@@ -63,6 +63,7 @@ def me_command(
         (_("Webhook"), me["notices"]["webhook"]["format"] if me["notices"]["webhook"] else "-"),
         (_("Away until"), me["away_until"] or "-"),
         (_("Days away left"), str(me["away_days_left"])),
+        (_("Blocked"), ", ".join(me.get("blocked", ())) or "-"),
     ]
     streams.show(layout.columns(rows))
 

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Self, get_args
 
 from livingforest_engine.orders.command import GAME_ID, BaseCommand
+from livingforest_engine.orders.phrased import Block as Block
 from livingforest_engine.orders.phrased import Cancel as Cancel
 from livingforest_engine.orders.phrased import Cards as Cards
 from livingforest_engine.orders.phrased import Games as Games
@@ -17,6 +18,7 @@ from livingforest_engine.orders.phrased import Replace as Replace
 from livingforest_engine.orders.phrased import Start as Start
 from livingforest_engine.orders.phrased import TimeZone as TimeZone
 from livingforest_engine.orders.phrased import Title as Title
+from livingforest_engine.orders.phrased import Unblock as Unblock
 from livingforest_engine.orders.reader import Reader
 from livingforest_engine.orders.verbs import AFTER_NOTIFY
 from livingforest_engine.orders.vocabulary import LANGUAGE_NAMES, TIME_UNITS
@@ -154,7 +156,7 @@ class Away(BaseCommand):
 # One for each scope of the table of orders. Whoever carries one out matches all its kinds.
 HostOrder = Invite | Replace | Start | Cancel | Title
 TableOrder = Undo | Join | Decline | Nudge | Rematch | Say | Resign | HostOrder
-AccountOrder = Language | Notify | Away | Back | Name | TimeZone | Quiet
+AccountOrder = Language | Notify | Away | Back | Name | TimeZone | Quiet | Block | Unblock
 Question = Status | Hint | Help | Rules | Games | Cards
 Command = TableOrder | AccountOrder | Question | New
 

@@ -19,6 +19,11 @@ OFF = ("off", "no")
 WITH = ("with", "by", "por", "con")
 BETWEEN_PLAYERS = ("with", "against", "vs", "and", "&", "+", "con", "contra", "y", "e")
 _BEFORE_A_BOT = ("a", "the", "un", "el")
+# "Block her!" is table talk, even if a player has taken that word as a name.
+_NO_NAMES = (
+    *("me", "you", "him", "her", "it", "us", "them", "this", "that", "all", "everyone", "everybody"),
+    *("mi", "ti", "el", "ella", "ellos", "ellas", "eso", "esto", "todos", "todas"),
+)
 _OPTION = re.compile(r"([\w-]+)=([^@]*)")
 _VALUE = re.compile(r"[\w.:-]*\w")
 _TIME = r"(\d{1,2})(?:[:.h](\d\d))? ?(?:([ap])\.? ?m\.?|h)?"
@@ -142,6 +147,29 @@ class Quiet(PhrasedCommand):
 
     def spelt(self, write: Callable[[str], str]) -> str:
         return f"quiet {self.span or 'off'}"
+
+
+@dataclass(frozen=True)
+class _AboutPlayer(PhrasedCommand):
+    player: str
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        player = player_in(text)
+        if not player or (fold(player) in _NO_NAMES and not is_quoted(text)):
+            raise UnreadableOrder(f"needs_{cls.verb}ed")
+        return cls(player)
+
+    def spelt(self, write: Callable[[str], str]) -> str:
+        return f"{self.verb} {write(self.player)}"
+
+
+class Block(_AboutPlayer):
+    verb = "block"
+
+
+class Unblock(_AboutPlayer):
+    verb = "unblock"
 
 
 @dataclass(frozen=True)

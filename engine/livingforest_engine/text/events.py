@@ -86,6 +86,8 @@ def sentence(event: Event, audience: Audience) -> str:
             )
         case "resigned":
             return _("{name} resigned, and a bot plays the seat.", name=name)
+        case "removed":
+            return _("Whoever runs this service has given the seat of {name} to a bot.", name=name)
         case "away":
             until = names.moment(event["until"], audience.zone)
             if event["autopilot"]:
@@ -163,6 +165,10 @@ def result(winners: Sequence[int], audience: Audience) -> str:
     return ngettext("{who} won the game.", "{who} shared the win.", len(winners), who=who)
 
 
+def your_seat_was_removed() -> str:
+    return _("Whoever runs this service has given your seat to a bot. They can tell you why.")
+
+
 def _about_you(event: Event, audience: Audience) -> str | None:
     third_miss = _("A third miss in a row gives your seat to a bot.")
     if event.get("misses") == 2:
@@ -182,6 +188,8 @@ def _about_you(event: Event, audience: Audience) -> str | None:
             return _("Your time ran out three times running, so a bot took your seat.")
         case "resigned":
             return _("You resigned, and a bot took your seat.")
+        case "removed":
+            return your_seat_was_removed()
         case "away":
             return _("You went away until {until}.", until=names.moment(event["until"], audience.zone))
         case "back":

@@ -17,7 +17,9 @@ from livingforest_engine.view import View, your_seat
 
 _UNTOLD = frozenset(("shuffled", "stopped", "finished", "revealed"))
 _DRAWING = frozenset(("drew", "dismissed", "stopped", "finished"))
-_TOUCHING = frozenset(("took_varans", "timed_out", "overdue", "replaced", "resigned", "back", "mail_bounced"))
+_TOUCHING = frozenset(
+    ("took_varans", "timed_out", "overdue", "replaced", "resigned", "removed", "back", "mail_bounced")
+)
 
 
 class Weight(IntEnum):

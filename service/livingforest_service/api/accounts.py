@@ -127,7 +127,7 @@ def revoke_links(call: Call) -> None:
     answer=answers.AccountNotesSchema,
 )
 def send_account_orders(call: Call) -> dict[str, Any]:
-    """Send the orders that need no game, such as `away`, `name`, `quiet`, `new` and `games`.
+    """Send the orders that need no game, such as `away`, `name`, `quiet`, `block`, `new` and `games`.
 
     With an `Idempotency-Key`, a repeat sets no second game.
     """

@@ -8,7 +8,7 @@ from livingforest_engine.view import Habit, Phase, Unknown
 from livingforest_service.api.requests import about
 from livingforest_service.errors import STATUS_BY_CODE
 
-_LEFT = "Why a bot has a person's seat: `replaced` or `resigned`."
+_LEFT = "Why a bot has a person's seat: `replaced`, `resigned` or `removed`."
 PHASES = get_args(Phase)
 
 
@@ -66,6 +66,7 @@ class AccountSchema(Answer):
     away_autopilot = fields.Boolean(required=True)
     away_days_left = fields.Integer(required=True, metadata=about("For how long you may still stop your clocks."))
     moving_to = fields.String(required=True, allow_none=True, metadata=about("A new address whose code still works."))
+    blocked = _list(fields.String, required=True, metadata=about("The present names of those whom you have blocked."))
 
 
 class AccountNotesSchema(Answer):

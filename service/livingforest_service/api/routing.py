@@ -76,6 +76,7 @@ class Route:
         with speaking((caller and caller.user.language) or locale_of(current)):
             if caller:
                 service.requests.count(caller.user.id)
+                caller.user.refuse_if_suspended()
             elif not self.public:
                 raise _no_token()
             if self.body:
@@ -83,8 +84,10 @@ class Route:
             if self.query and current.query_string:
                 call.query = _checked(self.query, current.args.to_dict())
             answer = self.handler(call, **path)
-            if call.query.get("wait") and not identify(service, call.caller.token):  # revoked while it was held
-                raise _no_token()
+            if call.query.get("wait"):  # it may have been revoked or suspended while it was held
+                if not (caller := identify(service, call.caller.token)):
+                    raise _no_token()
+                caller.user.refuse_if_suspended()
         return answer if isinstance(answer, Response) else json_response(answer, self.status)
 
 

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import LANGUAGES, current_language, speaking
+from livingforest_engine.orders.commands import Block
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
 from livingforest_engine.text import ahead, forecast, names, table, why_not
@@ -170,6 +171,13 @@ def stopping(reader: Reader) -> list[str]:
     if reader.base_url or reader.reply_to is None:
         return []
     return [_('To stop these mails, reply "{order}".', order=names.order("notify off"))]
+
+
+def blocking_host(reader: Reader) -> list[str]:
+    if reader.reply_to is None:
+        return []
+    order = names.order(Block(names.plain(reader.host)))
+    return [_("To get no more invitations from this player, reply: {order}", order=order)]
 
 
 def _how(reader: Reader) -> list[str]:

@@ -70,6 +70,10 @@ def unseated(reader: AccountReader, host: str) -> Letter:
     return _letter(_("You no longer have that seat"), opening, _next_steps(reader))
 
 
+def suspended(why: str) -> Letter:
+    return _letter(_("Your account is suspended"), _("Nothing in your mail was carried out."), [Part("", [why])])
+
+
 def _letter(gist: str, opening: str, parts: list[Part]) -> Letter:
     return Letter(f"{SUBJECT}: {gist}", gist, opening, parts)
 

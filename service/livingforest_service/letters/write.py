@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from livingforest_engine.events import Event
 from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.ending import how_it_was_won
-from livingforest_engine.text.events import Audience, sentence
+from livingforest_engine.text.events import Audience, sentence, your_seat_was_removed
 from livingforest_engine.view import View, has_begun, has_ended, line_ahead, your_seat
 from livingforest_service.letters import board, offers, outcomes
 from livingforest_service.letters.parts import (
@@ -48,8 +48,9 @@ def reveal(reader: Reader) -> Letter:
 
 
 def invitation(reader: Reader) -> Letter:
+    ways_out = [*offers.stopping(reader), *offers.blocking_host(reader)]
     parts = [Part("", [*_button(reader), offers.what_it_is()]), offers.joining(reader)]
-    parts += [offers.in_the_other_language(reader), *board.whole_table(reader.view), Part("", offers.stopping(reader))]
+    parts += [offers.in_the_other_language(reader), *board.whole_table(reader.view), Part("", ways_out)]
     return Letter(
         offers.subject(reader, _("{host} invites you to play", host=names.plain(reader.host))),
         _("An invitation to play"),
@@ -148,6 +149,8 @@ def news(reader: Reader, event: Event) -> Letter:
             *_button(reader),
         ]
         return _letter(reader, _("A bot has taken your seat"), opening, [Part("", lead), Part("", [back])])
+    if event["type"] == "removed" and event["seat"] is not None and event["seat"] == your_seat(view):
+        return _letter(reader, _("A bot has taken your seat"), your_seat_was_removed(), [Part("", _button(reader))])
     return _letter(reader, _("News from your table"), opening, parts)
 
 

@@ -21,6 +21,8 @@ ABSENCES: Rates = ((20, DAY),)
 EXPORTS: Rates = ((10, DAY),)
 NEW_TOKENS: Rates = ((20, DAY),)
 MOVES: Rates = ((10, DAY),)  # to another address
+BLOCKED_PLAYERS = 100  # a table holds a copy of the list, so this is never lifted
+BLOCKINGS: Rates = ((200, DAY),)  # messages with `block` or `unblock`
 FRESH_LINKS: Rates = ((10, HOUR), (30, DAY))
 
 # Counted in Redis, for a mailbox. Mail past these is not sent.

@@ -32,8 +32,15 @@ class NoticeSettings(TypedDict, total=False):
 DEFAULT_NOTICES = NoticeSettings(mail="turn", reveal=False, confirm=False, quiet=None, webhook=None)
 
 
+class Suspension(TypedDict):
+    since: float
+    # In the host's words, for the player.
+    reason: str | None
+    contact: str | None
+
+
 class AccountChange(TypedDict, total=False):
-    """New values for fields of a User. `notices` are merged with those that it has."""
+    """New values for fields of a User. `notices` and `blocked` are merged with those that it has."""
 
     email: str
     name: str
@@ -52,6 +59,8 @@ class AccountChange(TypedDict, total=False):
     next_try: float
     confirmed: bool
     moving_to: str | None
+    suspension: Suspension | None
+    blocked: dict[str, bool]  # by account, whether it is to be
 
 
 ADDRESS_WORKS = AccountChange(bouncing=False, bounces=0)
@@ -78,6 +87,8 @@ class User(Stored):
     confirmed: bool = False  # a reply has been confirmed once, so the player knows that replies work
     moving_to: str | None = None  # the address to which the latest code for a move was mailed
     looks_like: str | None = None  # from `look_of`, and so no other account's name
+    suspension: Suspension | None = None
+    blocked: list[str] = field(default_factory=list)  # accounts, so that a new name escapes no block
 
     @property
     def shown_name(self) -> str:
@@ -89,16 +100,32 @@ class User(Stored):
 
     @property
     def wants_mail(self) -> bool:
-        return self.notices.get("mail") != "none"
+        return self.notices.get("mail") != "none" and not self.suspension
 
     def is_paused(self, now: float) -> bool:
         return self.bouncing and now < self.next_try
 
     def apply(self, change: AccountChange) -> None:
         notices = self.notices | change.get("notices", {})
+        blocked = dict.fromkeys(self.blocked, True) | change.get("blocked", {})
         for name, value in change.items():
             setattr(self, name, value)
-        self.notices = notices
+        self.notices, self.blocked = notices, [other for other, is_blocked in blocked.items() if is_blocked]
+
+    def refuse_if_suspended(self) -> None:
+        """Only once the caller has shown that the account is theirs."""
+        if self.suspension:
+            raise Problem("forbidden", explained(self.suspension))
+
+
+def explained(suspension: Suspension) -> str:
+    reason, contact = suspension["reason"], suspension["contact"]
+    sentences = (
+        _("Your account is suspended, and bots play your seats."),
+        reason and _('The reason given is "{reason}".', reason=reason),
+        _("To have it restored, ask {contact}.", contact=contact or _("whoever runs this service")),
+    )
+    return " ".join(filter(None, sentences))
 
 
 def is_sent_by(sender: str, email: str) -> bool:

@@ -55,6 +55,11 @@ class Users:
         data = self._redis.get(keys.USER(user_id)) if user_id else None
         return codec.unpack_object(User, data) if data else None
 
+    def several(self, user_ids: Sequence[str]) -> list[User]:
+        """Those that still exist."""
+        stored = self._redis.mget(map(keys.USER, user_ids)) if user_ids else []
+        return [codec.unpack_object(User, data) for data in stored if data]
+
     def every(self) -> Iterator[User]:
         """For a host's command: it reads the whole store."""
         found = iter({Key(key.decode()) for key in self._redis.scan_iter(keys.USER("*"), READ_AT_ONCE)})
@@ -164,11 +169,11 @@ class Users:
         return owed
 
     def delete_unused(self, user_id: str) -> Work | None:
-        """Unless it has a name or has been signed in to. A wish for no mail is kept, without the address."""
+        """Unless it has a name, a suspension or a sign-in. A wish for no mail is kept, without the address."""
 
         def attempt(pipe: Transaction, read: Values) -> Work | None:
             user = codec.unpack_object(User, read[0]) if read[0] else None
-            if user is None or user.name or pipe.exists(keys.TOKENS_OF(user_id)):
+            if user is None or user.name or user.suspension or pipe.exists(keys.TOKENS_OF(user_id)):
                 return None
             self._erase(pipe, user, owed := following_work(user_id))
             if not user.wants_mail:

@@ -47,6 +47,7 @@ def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, h
     user = replies.heard_from(service, user, incoming) if is_theirs else user
     with speaking(user.speaks):
         try:
+            user.refuse_if_suspended()
             if not is_theirs:
                 detail = _("It came from {other}. Reply from {email} instead.", other=incoming.sender, email=user.email)
                 raise Problem("forbidden", detail)

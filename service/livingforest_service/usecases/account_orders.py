@@ -1,6 +1,7 @@
 """The orders that reach beyond any one table: settings, a new game, and what can be asked without a game."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import assert_never
 
 from livingforest_engine.language import current_language, speaking
@@ -19,7 +20,7 @@ from livingforest_service.model.tables import views
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import AccountChange, User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, games, lobby
+from livingforest_service.usecases import accounts, blocks, games, lobby
 from livingforest_service.usecases.following import Step
 from livingforest_service.usecases.service import Service
 
@@ -58,9 +59,13 @@ def _needs_a_game(orders: SortedOrders) -> Problem:
     return Problem("invalid", detail)
 
 
-def foresee(service: Service, user: User, orders: SortedOrders, suggested_name: str) -> tuple[AccountChange, list[str]]:
+def foresee(
+    service: Service, user: User, orders: SortedOrders, suggested_name: str, table: Table | None = None
+) -> tuple[AccountChange, list[str]]:
     """The change to the account, and sentences that say it. Refuses all that can be, before anything is done."""
-    settings, notes = on_account.changes(user, orders.settings, service.now())
+    settings, notes = on_account.changes(
+        user, orders.settings, service.now(), partial(blocks.find_player, service, user, table)
+    )
     if "name" in settings:
         accounts.check_name_is_free(service, user, settings["name"])
     elif user.name is None and orders.take_a_seat:
@@ -76,6 +81,8 @@ def foresee(service: Service, user: User, orders: SortedOrders, suggested_name: 
         raise Problem("invalid", _("A message sets one new game. Send one for each."))
     for order in orders.new_games:
         lobby.guests_of(service, user, *lobby.as_ordered(service, order))
+    if "blocked" in settings:
+        settings["blocked"] = blocks.within_limits(service, user, settings["blocked"])
     if settings.get("away_until"):  # each one writes to all the player's games, and mails all their tables
         refusal = _("You have sent `away` as often as a day allows.")
         service.enforce(Limit(f"away:{user.id}", limits.ABSENCES), refusal)

@@ -10,7 +10,7 @@ from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.names import LONGEST_NAME, checked_name, look_of, name_key, taken
 from livingforest_service.model.orders.on_account import away_days_left
-from livingforest_service.model.tables.following import FOLLOWED
+from livingforest_service.model.tables.following import FOLLOWED, FOLLOWED_EVERYWHERE
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import OPEN
 from livingforest_service.model.times import rfc3339
@@ -19,7 +19,7 @@ from livingforest_service.model.work.account_notices import mover_holder
 from livingforest_service.store.tables import Receipt
 from livingforest_service.store.users import following_work
 from livingforest_service.translation import _
-from livingforest_service.usecases import following, links
+from livingforest_service.usecases import blocks, following, links
 from livingforest_service.usecases.service import Service
 
 
@@ -33,6 +33,7 @@ class Account(TypedDict):
     away_autopilot: bool
     away_days_left: int
     moving_to: str | None
+    blocked: list[str]
 
 
 def show(service: Service, user: User) -> Account:
@@ -51,6 +52,7 @@ def show(service: Service, user: User) -> Account:
         "away_autopilot": is_away and user.away_autopilot,
         "away_days_left": int(away_days_left(user, now)),
         "moving_to": moving_to(service, user),
+        "blocked": blocks.names_blocked(service, user),
     }
 
 
@@ -113,6 +115,8 @@ def update(service: Service, user: User, change: AccountChange, steps: Sequence[
     if "name" in change and change["name"] != user.name:
         name = checked_name(change["name"])
         change = change | {"name": name, "looks_like": None if name.isascii() else look_of(name)}
+    if change.keys() & FOLLOWED_EVERYWHERE:
+        steps = [*steps, following.Step.EVERYWHERE]
     owed = following_work(user.id) if steps or change.keys() & FOLLOWED else None
     changed = service.store.users.update(user.id, lambda stored: stored.apply(change), owed, steps)
     if owed:

@@ -11,10 +11,11 @@ from livingforest_service.usecases.service import Service
 
 
 class Step(StrEnum):
-    """What is done at each table besides. The values are stored."""
+    """What is done besides. The values are stored."""
 
     TAKE_SEAT_BACK = "take_seat_back"
     MAIL_AFRESH = "mail_afresh"
+    EVERYWHERE = "everywhere"  # and not only at the open tables
 
 
 def follow(service: Service, work: Work, steps: Collection[str] = ()) -> None:
@@ -28,7 +29,8 @@ def follow(service: Service, work: Work, steps: Collection[str] = ()) -> None:
             if Step.MAIL_AFRESH in steps:
                 resending.send_afresh(table, table.member_for(user_id))
 
-    for game_id in store.tables.ids_of(user_id, up_to=OPEN if store.users.get(user_id) else LEFT):
+    is_for_all = Step.EVERYWHERE in steps or not store.users.get(user_id)
+    for game_id in store.tables.ids_of(user_id, up_to=LEFT if is_for_all else OPEN):
         store.tables.follow(game_id, user_id, take_steps)
     store.queues.finish(work)
 

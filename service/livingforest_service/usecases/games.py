@@ -113,7 +113,7 @@ def moves(user: User, table: Table) -> list[str]:
 
 def events(service: Service, user: User, game_id: str, after: int = 0) -> list[Event]:
     table, log = service.store.tables.load_with_log(game_id)
-    return views.events_for(table, table.member_for(user.id), log)[after:]
+    return [event for event in views.events_for(table, table.member_for(user.id), log) if event["n"] > after]
 
 
 def record(service: Service, user: User, game_id: str) -> Record:

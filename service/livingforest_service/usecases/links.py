@@ -80,9 +80,9 @@ def issue(service: Service, purpose: str, user: User, seconds: int, subject: Any
 
 
 def read(service: Service, purpose: str, link: str) -> tuple[User, Any] | None:
-    """The link's owner and subject, unless it is forged, expired or revoked."""
+    """The link's owner and subject, unless it is forged, expired or revoked, or its owner is suspended."""
     found = trace(service, purpose, link)
-    return (found.owner, found.subject) if found and found.is_live else None
+    return (found.owner, found.subject) if found and found.is_live and not found.owner.suspension else None
 
 
 def trace(service: Service, purpose: str, link: str) -> Traced | None:

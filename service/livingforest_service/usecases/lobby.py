@@ -132,16 +132,14 @@ def rematch(service: Service, user: User, ended: Table) -> Table:
 def _set_again(service: Service, user: User, ended: Table) -> None:
     asker = ended.member_for(user.id)
     others = [member for member in ended.members if member is not asker]
-    guests = [
-        Member(
-            number,
-            name_as_seen(asker, other.name),
-            other.user,
-            None if other.user else other.bot,
-            by_link=other.by_link,
-        )
-        for number, other in enumerate(others, 1)
-    ]
+
+    def again(number: int, other: Member) -> Member:
+        if (account := service.store.users.get(other.user)) and account.suspension:
+            return Member(number, "bot", bot=DEFAULT_BOT)
+        bot = None if other.user else other.bot
+        return Member(number, name_as_seen(asker, other.name), other.user, bot, by_link=other.by_link)
+
+    guests = [again(number, other) for number, other in enumerate(others, 1)]
     plan = Plan(ended.options, ended.open_seats, ended.title)
     _check_room_to_host(service, user, guests, plan)
     table = lobby.open_table(user, guests, plan, None, service.now())
@@ -189,9 +187,12 @@ def give_accounts(service: Service, guests: Sequence[Member], seated: Set[str | 
     taken = set(seated)
     for guest in sorted(guests, key=lambda guest: guest.user is None):
         if not guest.bot:
-            account = guest.user or service.store.users.at_address(guest.name, current_language()).id
-            guest.user = None if account in taken else account
-            taken.add(account)
+            if guest.user is None:
+                account = service.store.users.at_address(guest.name, current_language())
+                guest.user, guest.blocked = account.id, account.blocked
+            if guest.user in taken:
+                guest.user = None
+            taken.add(guest.user)
 
 
 def _named_twice() -> Problem:
@@ -212,4 +213,8 @@ def _guest(service: Service, number: int, player: str) -> Member:
         return Member(number, "bot", bot=kind or DEFAULT_BOT)
     if not (user := service.store.users.by_name(player)):
         raise Problem("invalid", _('Nobody is named "{name}". Invite them by mail address.', name=names.plain(player)))
-    return Member(number, user.shown_name, user.id)
+    if user.suspension:
+        detail = _("{name} cannot be invited just now. Invite someone else, or a bot.", name=names.plain(player))
+        raise Problem("invalid", detail)
+    # With their blocks at once, since the same message may go on to unseat them, which would mail them.
+    return Member(number, user.shown_name, user.id, blocked=user.blocked)

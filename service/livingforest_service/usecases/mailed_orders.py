@@ -48,6 +48,8 @@ def handle(service: Service, work: Work, incoming: Incoming) -> None:
         return
     if incoming.kind == "bounce":
         addresses.pause(service, owner.user, incoming.words)
+    elif owner.user.suspension:
+        account_mail.carry_out(service, work, owner.user, incoming)  # which refuses it
     elif owner.member is None and not service.store.tables.has_receipt(
         _message(work, owner, incoming).receipt(owner.user)
     ):

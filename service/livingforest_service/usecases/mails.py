@@ -15,7 +15,7 @@ from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import between_turns, round_of, turn_of
 from livingforest_service.model.tables.views import recent_events, summary_for
-from livingforest_service.model.user import User
+from livingforest_service.model.user import User, explained
 from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import AccountNotice, Code, Welcome
 from livingforest_service.model.work.names import Work
@@ -42,6 +42,8 @@ def with_welcome(service: Service, work: Work, welcome: Welcome, user: User | No
     token = AccountToken.issue(secret, user) if user else AccountToken.for_newcomer(secret, welcome.email)
     headers = _headers(service, work, welcome.email, token)._replace(is_answer=True, in_reply_to=welcome.in_reply_to)
     with speaking((user and user.language) or welcome.language or (user.speaks if user else "en")):
+        if user and user.suspension:
+            return compose(to_account.suspended(explained(user.suspension)), headers)
         return compose(to_account.welcome(_account_reader(service, user, headers), is_again=welcome.is_again), headers)
 
 
@@ -52,6 +54,8 @@ def about_account(service: Service, work: Work, notice: AccountNotice, user: Use
         in_reply_to=notice.parent_id(),
     )
     with speaking(user.speaks):
+        if user.suspension:  # only answers get this far, and all that they offer would be refused
+            return compose(to_account.suspended(explained(user.suspension)), headers)
         return compose(notice.letter(_account_reader(service, user, headers)), headers)
 
 

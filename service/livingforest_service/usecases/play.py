@@ -122,7 +122,7 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
     next_number = table.next_number
     turn_before, is_late = member.turn, message.turn is not None and guards.is_late(table, member, message.turn)
     with speaking(on_account.chosen_language(orders.settings) or current_language()):
-        settings, notes = account_orders.foresee(service, user, orders, message.sender_name)
+        settings, notes = account_orders.foresee(service, user, orders, message.sender_name, table)
         if is_joining and user.speaks != current_language():
             settings["locale"] = current_language()
         if "name" in settings:

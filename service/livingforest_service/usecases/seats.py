@@ -34,6 +34,7 @@ def play_seat(service: Service, user: User, message: play.Message, *, is_signed_
 
 def mail_link(service: Service, user: User, game_id: str) -> None:
     """Raises a Problem unless the mail will be sent."""
+    user.refuse_if_suspended()
     member, notice = service.store.tables.load(game_id).member_for(user.id), FreshLink()
     if not service.settings.mails_can_link:
         raise Problem("forbidden", _("This service's mails hold no links. Sign in to open your seat."))

@@ -73,6 +73,7 @@ def browser_by_link(service: Service, link: SignInLink) -> str:
         user = users.get(link.holder.removeprefix(_ACCOUNT))
     if user is None:
         raise codes.wrong()
+    user.refuse_if_suspended()
     return users.add_token(_use_up(service, link.holder, user), is_browser=True)
 
 
@@ -94,6 +95,7 @@ def read_link(service: Service, text: str) -> SignInLink | None:
 def _admitted(service: Service, email: str, invite: str) -> User:
     users = service.store.users
     if user := users.by_email(email):
+        user.refuse_if_suspended()
         return user
     if not (service.settings.open_signup or open_seats.table_of(service, invite)):
         raise codes.wrong()

@@ -15,7 +15,7 @@ from livingforest_service.model.orders.sorting import SortedOrders
 from livingforest_service.model.user import AccountChange, NoticeSettings
 from livingforest_service.usecases import account_orders, accounts, addresses, callers, leaving
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import pages
+from livingforest_service.web import forms, pages
 from livingforest_service.web.browser import Browser, page_for
 from livingforest_service.web.translation import _
 
@@ -110,6 +110,11 @@ def _order(browser: Browser, order: AccountOrder) -> Response:
     return _done(browser, _("Saved."))
 
 
+def _block(browser: Browser) -> Response:
+    orders = SortedOrders([forms.blocking_in(request.form)])
+    return _done(browser, *account_orders.carry_out(browser.service, browser.user, orders, None).notes)
+
+
 def _begin_move(browser: Browser) -> Response:
     addresses.begin_change(browser.service, browser.user, request.form.get("email", ""), PATH)
     return _done(browser)
@@ -164,6 +169,8 @@ _FORMS: dict[str, Callable[[Browser], Response]] = {
     "webhook": _webhook,
     "away": _away,
     "back": lambda browser: _order(browser, Back()),
+    "block": _block,
+    "unblock": _block,
     "move": _begin_move,
     "moved": _finish_move,
     "token": _new_token,

@@ -13,7 +13,7 @@ from livingforest_engine.language import speaking
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.limits import DAY
-from livingforest_service.model.user import User
+from livingforest_service.model.user import User, explained
 from livingforest_service.usecases import callers, games, links
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import cookies, pages
@@ -32,7 +32,10 @@ class Browser:
         self.service = service
         # Cookies ignore ports, and a demo must not sign its player out of another service on that machine.
         self._cookie = f"session-{urlsplit(service.settings.base_url).port or ''}".rstrip("-")
-        self.caller = callers.identify_browser(service, request.cookies.get(self._cookie, ""))
+        caller = callers.identify_browser(service, request.cookies.get(self._cookie, ""))
+        # A suspended account is no caller, so a page that forgets to ask gives it nothing.
+        self.suspended = caller.user if caller and caller.user.suspension else None
+        self.caller = None if self.suspended else caller
         self.is_sending = request.method == "POST"
         # Before signing in, forms are tied to a cookie that means nothing else.
         self._visitor = request.cookies.get(VISITOR) or tokens.new_id(24)
@@ -97,6 +100,8 @@ def page_for(service: Service, needs: Literal["anyone", "account", "name"]) -> C
         @wraps(view)
         def serve(**path: Any) -> Response:
             browser = Browser(service)
+            if browser.suspended and not request.path.startswith("/sign-in"):
+                return suspended_page(browser.suspended)
             user = browser.caller and browser.caller.user
             with speaking(pages.language(user)):
                 if user:
@@ -113,6 +118,12 @@ def page_for(service: Service, needs: Literal["anyone", "account", "name"]) -> C
         return serve
 
     return decorate
+
+
+def suspended_page(user: User) -> Response:
+    assert user.suspension
+    with speaking(pages.language(user)):
+        return pages.page("suspended.html", 403, why=explained(user.suspension))
 
 
 def is_our_form(csrf_token: str) -> bool:

@@ -3,7 +3,7 @@
 from werkzeug.datastructures import MultiDict
 
 from livingforest_engine.components import CARDS
-from livingforest_engine.orders.commands import Invite, Join, Name, Replace, TimeZone, Title
+from livingforest_engine.orders.commands import Block, Invite, Join, Name, Replace, TimeZone, Title, Unblock
 from livingforest_engine.orders.kinds import Order
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
@@ -16,11 +16,17 @@ from livingforest_service.web.translation import _
 def message_in(form: MultiDict[str, str], game: str, user: User) -> Message:
     if "lobby" in form:
         message = Message.of(game, _for_lobby(form, user))
+    elif "block" in form or "unblock" in form:
+        message = Message.of(game, [blocking_in(form)])
     else:
         message = Message(game, _orders_in(form), form.get("position"))
     # One page has many buttons, and each is a request of its own.
     message.key = f"page {form['key']} {message.position} {message.text}" if form.get("key") else None
     return message
+
+
+def blocking_in(form: MultiDict[str, str]) -> Block | Unblock:
+    return Unblock(form["unblock"]) if "unblock" in form else Block(form.get("block", "").strip())
 
 
 def introduction(form: MultiDict[str, str]) -> AccountChange:

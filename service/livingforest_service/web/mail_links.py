@@ -8,7 +8,7 @@ from livingforest_service.model.user import User
 from livingforest_service.usecases import accounts, addresses, links
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import pages, signing_in
-from livingforest_service.web.browser import Browser
+from livingforest_service.web.browser import Browser, suspended_page
 from livingforest_service.web.translation import _
 
 
@@ -20,6 +20,8 @@ def blueprint(service: Service) -> Blueprint:
         """A mail program's one-click POST has none of our fields, and stops the mail."""
         if not (user := links.unsubscriber(service, link)):
             return _dead(service)
+        if user.suspension:
+            return suspended_page(user)
         with speaking(pages.language(user)):
             if request.method == "POST":
                 wanted = "turn" if request.form.get("mail") == "turn" else "none"
@@ -32,9 +34,11 @@ def blueprint(service: Service) -> Blueprint:
 
     @routes.route("/address/<link>", methods=["GET", "POST"])
     def change_address(link: str) -> Response:
-        if not (found := links.read(service, "address", link)):
+        if not ((found := links.trace(service, "address", link)) and found.is_live):
             return _dead(service)
-        user, other = found
+        user, other = found.owner, found.subject
+        if user.suspension:
+            return suspended_page(user)
         with speaking(pages.language(user)):
             try:
                 return _move(service, user, other)

@@ -12,7 +12,7 @@ from livingforest_service.usecases import games, links, play, seats
 from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import address, cookies, forms, pages, signing_in, table_page
-from livingforest_service.web.browser import SEAT, Browser, is_our_form, page_for
+from livingforest_service.web.browser import SEAT, Browser, is_our_form, page_for, suspended_page
 from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
 
@@ -70,7 +70,9 @@ def _admit(service: Service, game: str, number: int) -> Visit | Response:
     found = links.trace(service, "seat", link) if link else None
     found = found if found and found.subject == [game, number] else None
     signed_in = browser.caller and browser.user
-    if user := found.owner if found and found.is_live else signed_in:
+    if user := found.owner if found and found.is_live else signed_in or browser.suspended:
+        if user.suspension:
+            return suspended_page(user)
         return Visit(service, game, path, user, is_signed_in=signed_in is not None and signed_in.id == user.id)
     if found:
         return _fresh_link(browser, link, found, is_wanted=False, status=403)

@@ -13,6 +13,7 @@ from livingforest_engine.text.story import story
 from livingforest_engine.view import View, line_ahead
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
+from livingforest_service.model.tables import blocking
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.usecases import games, links, play
 from livingforest_service.usecases.games import Sight
@@ -84,9 +85,11 @@ def _previewed(visit: Visit, now: View) -> tuple[View, list[str]]:
 
 def _for_seat(visit: Visit, sight: Sight, view: View, draft: list[str]) -> dict[str, Any]:
     assert visit.user
+    met = blocking.people_met(sight.table, sight.table.member_for(visit.user.id))
     return {
         "form": {"csrf": visit.csrf_token, "key": tokens.new_id(16), "position": sight.view["you"]["position"]},
         "people": [index for index, seat in enumerate(sight.view["seats"]) if not seat["bot"]],
+        "people_met": {name: other in visit.user.blocked for name, other in met.items()},
         "changes": choices.changes(sight.view, view) if draft else [],
         "draws": None if draft else choices.draws(view),
         "offer": choices.offer(view),

@@ -72,4 +72,5 @@ def _recent(events: list[Event], view: View) -> list[Event]:
 
 def _before_last_move(events: list[Event], view: View) -> int:
     since = since_last_move(events, view, with_own_turn=True) if "you" in view else _recent(events, view)
-    return len(events) - len(since)
+    earlier = events[: len(events) - len(since)]
+    return earlier[-1]["n"] if earlier else 0

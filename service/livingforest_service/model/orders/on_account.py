@@ -1,13 +1,24 @@
 """What a message of orders does to an account."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import assert_never
 from zoneinfo import ZoneInfo
 
-from livingforest_engine.orders.commands import AccountOrder, Away, Back, Language, Name, Notify, Quiet, TimeZone
+from livingforest_engine.orders.commands import (
+    AccountOrder,
+    Away,
+    Back,
+    Block,
+    Language,
+    Name,
+    Notify,
+    Quiet,
+    TimeZone,
+    Unblock,
+)
 from livingforest_engine.text import names
 from livingforest_service.errors import Problem
 from livingforest_service.model import times
@@ -20,13 +31,18 @@ from livingforest_service.translation import _
 YEAR = 365 * DAY
 AWAY_DAYS_A_YEAR = 45
 
+# The account that an order names, and the name by which to call it.
+FindPlayer = Callable[[Block | Unblock], tuple[str, str]]
+
 
 def chosen_language(orders: Sequence[AccountOrder]) -> str | None:
     chosen = [order.code for order in orders if isinstance(order, Language)]
     return chosen[-1] if chosen else None
 
 
-def changes(user: User, orders: Sequence[AccountOrder], now: float) -> tuple[AccountChange, list[str]]:
+def changes(
+    user: User, orders: Sequence[AccountOrder], now: float, find_player: FindPlayer
+) -> tuple[AccountChange, list[str]]:
     """The account's fields as the orders would set them, and sentences that say so."""
     change = AccountChange()
     notes = []
@@ -50,6 +66,10 @@ def changes(user: User, orders: Sequence[AccountOrder], now: float) -> tuple[Acc
                 note = _("You have no quiet hours.")
                 if span:
                     note = _("Your quiet hours are {span}, in the time zone {zone}.", span=span, zone=user.time_zone)
+            case Block() | Unblock():
+                other, name = find_player(order)
+                change["blocked"] = change.get("blocked", {}) | {other: isinstance(order, Block)}
+                note = _about_blocking(order, names.plain(name))
             case Away():
                 absence, note = _away(user, order, now)
                 change |= absence
@@ -81,6 +101,16 @@ def _notices(order: Notify) -> tuple[NoticeSettings, str]:
         return {"confirm": wanted}, note
     note = _("You will get a mail for each turn.") if wanted else _("You will get no mail but answers to your own.")
     return {"mail": "turn" if wanted else "none"}, note
+
+
+def _about_blocking(order: Block | Unblock, name: str) -> str:
+    if isinstance(order, Unblock):
+        return _("You get chat and invitations from {name} again.", name=name)
+    return _(
+        "You have blocked {name}, who is not told. You get no chat or invitation from them until you send `{order}`.",
+        name=name,
+        order=names.order(Unblock(name)),
+    )
 
 
 def _away(user: User, order: Away, now: float) -> tuple[AccountChange, str]:

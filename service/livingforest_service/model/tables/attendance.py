@@ -18,19 +18,23 @@ def resign(table: Table, member: Member, named: str) -> None:
         raise Problem("invalid", _("To resign, name this game: `resign {id}`.", id=table.id))
     if table.state is None:
         raise Problem("illegal", _("This game has not begun. To leave it, send `decline`."))
-    if member.left != "resigned":
+    if member.left not in ("resigned", "removed"):
         hand_to_bot(table, member, "resigned")
 
 
 def take_seat_back(table: Table, member: Member) -> bool:
     """Whether there was a seat to take back."""
-    if member.left != "replaced" or table.ended is not None:
+    if member.left != "replaced" or table.ended is not None or member.suspended:
         return False
+    return_from_bot(table, member)
+    return True
+
+
+def return_from_bot(table: Table, member: Member) -> None:
     # With no turn open, settling the table opens one afresh if the game is waiting for this seat.
     member.bot, member.left, member.timeouts, member.turn = None, None, 0, None
     event = table.log_about(member, "back")
     notices.owe_news(table, event)
-    return True
 
 
 def awaited_at(table: Table) -> list[Member]:
@@ -58,7 +62,8 @@ def nudge(table: Table, member: Member, now: float) -> list[str]:
     for other in fresh:
         other.nudged = now
         table.log_about(other, "nudged")
-        notices.owe(table, other, notices.Reminder())
+        if member.user not in other.blocked:
+            notices.owe(table, other, notices.Reminder())
     return [name_as_seen(member, other.name) for other in fresh]
 
 

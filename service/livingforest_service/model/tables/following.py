@@ -1,24 +1,32 @@
 """A table's copies of its players' accounts, and what leaves it with an account or an unanswered invitation."""
 
 from livingforest_engine.bots import DEFAULT_BOT
+from livingforest_engine.view import ENDED
 from livingforest_service.model.limits import INVITATION_KEPT
 from livingforest_service.model.names import FORMER_PLAYER
-from livingforest_service.model.tables import deadlines, lobby, seating
+from livingforest_service.model.tables import blocking, deadlines, lobby, moderation, seating
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import FormerGuest, Table
 from livingforest_service.model.user import User
 
 # The fields of an account that `follow` reads.
-FOLLOWED = frozenset(("name", "notices", "away_until"))
+FOLLOWED = frozenset(("name", "notices", "away_until", "suspension", "blocked"))
+# Those that also matter at the tables that have ended, or that a block has taken off the player's list.
+FOLLOWED_EVERYWHERE = frozenset(("suspension", "blocked"))
 
 
 def follow(table: Table, user_id: str, user: User | None, now: float) -> None:
     """Agree with the account as it stands, which is None once it is deleted. Safe to repeat."""
     if user is None:
         _forget(table, user_id, now)
-    elif table.seats(user_id) and (member := table.member_for(user_id)).joined:
-        member.follow(user)
-        deadlines.follow_absence(table, member, user, now)
+    elif table.seats(user_id):
+        blocking.follow(table, member := table.member_for(user_id), user)
+        if table.phase in ENDED:
+            return
+        if member.joined:
+            member.follow(user)
+            deadlines.follow_absence(table, member, user, now)
+        moderation.follow_suspension(table, member, user, now)
 
 
 def invitations_kept_until(table: Table) -> float | None:
@@ -62,6 +70,9 @@ def _give_up_seat(table: Table, member: Member, now: float) -> None:
         return
     if table.ended is None and (table.state is None or sum(other.user is not None for other in table.members) == 1):
         lobby.call_off(table)
+    if member.is_host:  # once no block names the host, nothing else would keep the table from those guests
+        for guest in [guest for guest in table.members if blocking.hides_table(table, guest)]:
+            _erase_member(table, guest)
     _erase_member(table, member)
     table.undo_point = None
 

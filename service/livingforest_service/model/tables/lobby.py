@@ -109,8 +109,9 @@ def ask_rematch(table: Table, member: Member) -> None:
     if table.ended is None:
         raise Problem("illegal", _("A rematch can be asked for once the game is over."))
     if table.rematch is None:
-        table.rematch = tokens.new_id()
+        table.rematch, table.rematch_askers = tokens.new_id(), ()
         table.log({"type": "rematch", **table.person(member), "game": table.rematch})
+    table.rematch_askers = sorted({*table.rematch_askers, member.number})
 
 
 def _follow(member: Member, user: User) -> None:
@@ -124,7 +125,7 @@ def _sit_down(member: Member, entropy: str | None) -> None:
 
 
 def begin_if_full(table: Table) -> None:
-    for count, bot in enumerate((member for member in table.members if member.bot), 1):
+    for count, bot in enumerate((member for member in table.members if member.bot and not member.left), 1):
         bot.name = "bot" if count == 1 else f"bot:{count}"
         if not bot.joined:
             _sit_down(bot, None)

@@ -75,6 +75,10 @@ class Member(Stored):
     plan_notes: Sequence[dict[str, Any]] = ()  # what a plan did while its player was not there, from `Refusal.as_data`
     waiting_from: str = "ahead"  # or `auto` or `plan`, whose removal takes the orders that wait in `ahead` with it
     by_link: bool = False  # they took an open seat, and may be a stranger to the others
+    suspended: bool = False  # their account is
+    lent: bool = False  # a bot has the seat only until that ends
+    blocked: Sequence[str] = ()  # accounts that theirs has blocked
+    last_said: int = 0  # the table's count of chat after their latest line
 
     @property
     def is_host(self) -> bool:

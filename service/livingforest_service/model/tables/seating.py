@@ -4,15 +4,17 @@ import hmac
 from collections.abc import Callable
 
 from livingforest_engine.components import PLAYER_COUNTS
+from livingforest_engine.events import PersonEvent
 from livingforest_engine.text import names
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
 from livingforest_service.model.limits import HOUR
 from livingforest_service.model.names import name_key
-from livingforest_service.model.tables import lobby
+from livingforest_service.model.tables import blocking, lobby
 from livingforest_service.model.tables.member import Member, name_as_seen, without_address
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
+from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import Unseated
 from livingforest_service.model.work.names import Work
 from livingforest_service.translation import _
@@ -78,6 +80,12 @@ def unseat(table: Table, host: Member, named: str, now: float) -> Member:
     return guest
 
 
+def vacate(table: Table, guest: Member, now: float) -> None:
+    """For whoever runs the service. The table's host is told, who must now fill the seat or start without."""
+    if event := _send_away(table, guest, now):
+        notices.owe(table, table.numbered(0), notices.News(event))
+
+
 def start(table: Table, host: Member, now: float) -> None:
     """With those who have joined."""
     _check_may_reseat(table, host)
@@ -110,13 +118,13 @@ def _add(table: Table, guest: Member, now: float) -> None:
     table.open_seats, table.renewed = max(table.open_seats - 1, 0), now
 
 
-def _send_away(table: Table, guest: Member, now: float) -> None:
-    if not guest.bot:
-        table.log_about(guest, "unseated")
-    if guest.user:
+def _send_away(table: Table, guest: Member, now: float) -> PersonEvent | None:
+    event = table.log_about(guest, "unseated") if guest.user or not guest.bot else None
+    if guest.user and not blocking.hides_table(table, guest):
         notice = Unseated(guest.user, name_as_seen(guest, table.numbered(0).name))
         table.new_notices.append((Work(notice.kind, table.id, guest.number), notice.stored()))
     _remove(table, guest, now, was_unseated=True)
+    return event
 
 
 def _remove(table: Table, guest: Member, now: float, *, was_unseated: bool) -> None:

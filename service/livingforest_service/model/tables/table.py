@@ -60,6 +60,7 @@ class Table(Stored):
     open_seats: int = 0  # for whoever has the table's link
     former: list[FormerGuest] = field(default_factory=list)
     renewed: float = 0  # when a seat last changed hands, which starts the lobby's time again
+    rematch_askers: Sequence[int] = ()  # by number
     # What has happened since loading. The commit carries these out, and does not store them with the table.
     new_events: list[Event] = field(default_factory=list, metadata=NOT_STORED)
     new_notices: list[tuple[Work, object]] = field(default_factory=list, metadata=NOT_STORED)  # with their facts

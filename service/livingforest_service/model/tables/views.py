@@ -13,13 +13,13 @@ from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import DroppedPlan, GameSummary, LastMoved, ServedYou, View, You
 from livingforest_engine.viewing import view_of
-from livingforest_service.model.tables import chat, next_line
+from livingforest_service.model.tables import blocking, chat, next_line
 from livingforest_service.model.tables.member import Dropped, Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import is_action_turn, round_of
 from livingforest_service.model.times import rfc3339
 
-# The groups of a list of games, in their order. The last is shown to nobody, and lets a deletion find those games.
+# The groups of a list of games, in their order. The last is shown to nobody, and lets an account find those games.
 YOUR_TURN, INVITED, OPEN, ENDED, LEFT = range(5)
 
 
@@ -32,9 +32,10 @@ def view_for(table: Table, member: Member | None) -> View:
         view = _before_the_deal(table, member)
     if table.cancelled or not table.state:
         view["phase"], view["waiting_for"], view["action"] = table.phase, [], None
-    view["id"], view["title"], view["open_seats"], view["invite_url"] = table.id, table.title, table.open_seats, None
+    view["id"], view["open_seats"], view["invite_url"] = table.id, table.open_seats, None
+    view["title"] = blocking.title_for(table, member)
     view["options"] = table.options.as_json()
-    view["rematch"] = table.rematch
+    view["rematch"] = table.rematch and blocking.rematch_for(table, member)
     view["seed_hash"] = digest(table.seed)
     view["your_turn"] = member is not None and table.is_asked(member)
     for seen, seated in zip(view["seats"], table.members, strict=True):
@@ -100,7 +101,7 @@ def moves_for(table: Table, member: Member) -> list[str]:
 def summary_for(table: Table, member: Member) -> GameSummary:
     return {
         "id": table.id,
-        "title": table.title,
+        "title": blocking.title_for(table, member),
         "phase": table.phase,
         "round": table.round,
         "your_turn": table.is_asked(member),
@@ -119,6 +120,8 @@ def _names(table: Table, viewer: Member) -> list[str]:
 
 def list_rank(table: Table, member: Member) -> tuple[int, float]:
     """A game's group in its player's list, and the time by which the group is sorted, newest first."""
+    if blocking.hides_table(table, member):
+        return LEFT, table.created
     if table.ended is not None:
         return ENDED, table.ended
     return (YOUR_TURN if table.is_asked(member) else OPEN if member.joined else INVITED), table.created
@@ -137,6 +140,8 @@ def events_for(table: Table, member: Member | None, log: list[Event]) -> list[Ev
         event["at"] = None if logged is None else rfc3339(logged)
         if is_about_person(event):
             event["name"] = name_as_seen(member, event["name"])
+    if member and member.blocked:  # after the numbering, so that a block changes no event's number
+        return [event for event in events if not blocking.hides_event(table, member, event)]
     return events
 
 

@@ -16,6 +16,7 @@ from livingforest_service.letters.reader import Reader, ReplyOutcome
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import Effect
 from livingforest_service.model.limits import Limit
+from livingforest_service.model.tables import blocking, chat
 from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
@@ -43,10 +44,22 @@ def read(work: Work, stored: object) -> Notice:
     return BY_KIND[work.kind].from_stored(stored)
 
 
-class _Derived(GameNotice):
-    """It follows from the table's state and lapses with it, so it comes no faster than its reader plays."""
+class _ToPlayer(GameNotice):
+    """None reaches a suspended account, and none but an answer comes from a table that a block hides."""
 
     def still_matters(self, occasion: Occasion) -> bool:
+        is_unwanted = not self.is_answer and blocking.hides_table(occasion.table, occasion.member)
+        return not (occasion.user.suspension or is_unwanted) and self.has_reason(occasion)
+
+    def has_reason(self, occasion: Occasion) -> bool:
+        """Whether what it tells of is still so."""
+        return True
+
+
+class _Derived(_ToPlayer):
+    """It follows from the table's state and lapses with it, so it comes no faster than its reader plays."""
+
+    def has_reason(self, occasion: Occasion) -> bool:
         return occasion.is_still_derived
 
     def limit(self, user: User, member: Member) -> Limit | None:
@@ -76,7 +89,7 @@ class YourTurn(_Derived):
 class Reveal(_Derived):
     kind = "reveal"
 
-    def still_matters(self, occasion: Occasion) -> bool:
+    def has_reason(self, occasion: Occasion) -> bool:
         return occasion.is_still_derived and not occasion.member.action_plan
 
     def letter(self, reader: Reader) -> Letter:
@@ -99,8 +112,9 @@ class Chat(_Derived):
 
     kind = "chat"
 
-    def still_matters(self, occasion: Occasion) -> bool:
-        return occasion.is_still_derived and occasion.user.wants_mail
+    def has_reason(self, occasion: Occasion) -> bool:
+        is_wanted = occasion.user.wants_mail and not chat.is_all_blocked(occasion.table, occasion.member)
+        return occasion.is_still_derived and is_wanted
 
     def limit(self, user: User, member: Member) -> Limit:
         return Limit(f"chat:{user.id}", limits.NEWS)
@@ -110,12 +124,12 @@ class Chat(_Derived):
 
 
 @dataclass(frozen=True)
-class TakenBack(GameNotice):
+class TakenBack(_ToPlayer):
     """Another's `undo` has closed a turn whose mail had gone."""
 
     kind = "taken_back"
 
-    def still_matters(self, occasion: Occasion) -> bool:
+    def has_reason(self, occasion: Occasion) -> bool:
         return occasion.member.turn is None and occasion.table.ended is None
 
     def limit(self, user: User, member: Member) -> None:
@@ -126,14 +140,14 @@ class TakenBack(GameNotice):
 
 
 @dataclass(frozen=True)
-class Reminder(GameNotice):
+class Reminder(_ToPlayer):
     """Of an open turn, or of an invitation."""
 
     kind = "reminder"
     shows_turn = True
     after_loss: bool = False
 
-    def still_matters(self, occasion: Occasion) -> bool:
+    def has_reason(self, occasion: Occasion) -> bool:
         table, member = occasion.table, occasion.member
         is_awaited = table.is_asked(member) or (table.phase == "lobby" and not member.joined)
         return is_awaited and occasion.work.step.startswith(f"{member.turn}.")
@@ -155,12 +169,9 @@ class Reminder(GameNotice):
 
 
 @dataclass(frozen=True)
-class News(GameNotice):
+class News(_ToPlayer):
     kind = "news"
     event: AboutPerson
-
-    def still_matters(self, occasion: Occasion) -> bool:
-        return True
 
     def limit(self, user: User, member: Member) -> Limit:
         return Limit(f"news:{user.id}", limits.NEWS)
@@ -180,7 +191,7 @@ class News(GameNotice):
 
 
 @dataclass(frozen=True)
-class Answer(GameNotice):
+class Answer(_ToPlayer):
     """What came of a reply."""
 
     kind = "answer"
@@ -190,9 +201,6 @@ class Answer(GameNotice):
     outcome: ReplyOutcome
     reply: Parent
     effect: Effect = Effect.MOVED  # not stored, since only the limit needs it
-
-    def still_matters(self, occasion: Occasion) -> bool:
-        return True
 
     def limit(self, user: User, member: Member) -> Limit | None:
         return for_answers(user, self.effect)
@@ -216,15 +224,12 @@ class Answer(GameNotice):
 
 
 @dataclass(frozen=True)
-class FreshLink(GameNotice):
+class FreshLink(_ToPlayer):
     """The table as it stands, with a new link and reply address, for a player who has asked."""
 
     kind = "fresh_link"
     is_answer = True
     shows_turn = True
-
-    def still_matters(self, occasion: Occasion) -> bool:
-        return True
 
     def limit(self, user: User, member: Member) -> Limit:
         return Limit(f"links:{user.id}", limits.FRESH_LINKS)
@@ -234,15 +239,12 @@ class FreshLink(GameNotice):
 
 
 @dataclass(frozen=True)
-class WrongSender(GameNotice):
+class WrongSender(_ToPlayer):
     """A reply came from another address than the player's."""
 
     kind = "wrong_sender"
     is_answer = True
     address: str
-
-    def still_matters(self, occasion: Occasion) -> bool:
-        return True
 
     def limit(self, user: User, member: Member) -> Limit | None:
         return for_answers(user, Effect.NONE)
