@@ -179,7 +179,7 @@ def test_prose_in_a_reply_blocks_nobody_and_the_order_does(world):
     ):
         mail.reply(prose, turn_mail)
         assert blocked_by(me) == [], prose
-    mail.reply("draw\n\nBlock him if you can", turn_mail)
+    mail.reply("draw\n\nBlock him if you can\n\nMarta\n\nBlock 12 Main Road", turn_mail)
     assert (len(me.seat()["line"]), blocked_by(me)) == (1, [])
     mail.reply("Bloquear a Ana\n\nGracias", turn_mail)
     assert blocked_by(me) == ["Ana"]

@@ -24,6 +24,7 @@ _NO_NAMES = (
     *("me", "you", "him", "her", "it", "us", "them", "this", "that", "all", "everyone", "everybody"),
     *("mi", "ti", "el", "ella", "ellos", "ellas", "eso", "esto", "todos", "todas"),
 )
+_STREET = re.compile(r"\d\w*,? \S")  # "Block 12 Main Road", in a signature
 _OPTION = re.compile(r"([\w-]+)=([^@]*)")
 _VALUE = re.compile(r"[\w.:-]*\w")
 _TIME = r"(\d{1,2})(?:[:.h](\d\d))? ?(?:([ap])\.? ?m\.?|h)?"
@@ -156,7 +157,8 @@ class _AboutPlayer(PhrasedCommand):
     @classmethod
     def from_text(cls, text: str) -> Self:
         player = player_in(text)
-        if not player or (fold(player) in _NO_NAMES and not is_quoted(text)):
+        is_prose = fold(player) in _NO_NAMES or _STREET.match(player)
+        if not player or (is_prose and not is_quoted(text)):
             raise UnreadableOrder(f"needs_{cls.verb}ed")
         return cls(player)
 
