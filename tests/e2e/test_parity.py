@@ -131,9 +131,9 @@ def with_a_fragment(stage):
 def acting(*first):
     def set_up(stage):
         drawing(stage)
+        if stage.me.view()["you"]["seat"]:  # whoever acts last would end the round by passing
+            stage.world.edit(stage.game, lambda table: table.members.reverse())
         stage.world.to_actions([stage.me, stage.friend])
-        if not stage.me.view()["your_turn"]:
-            stage.friend.play("pass")
         seat = stage.me.view()["you"]["seat"]
         stage.world.edit(stage.game, lambda table: arrange(table.state, seat, sun=12, water=9, sprout=9, wind=7))
         for orders in first:
