@@ -131,9 +131,9 @@ def with_a_fragment(stage):
 def acting(*first):
     def set_up(stage):
         drawing(stage)
+        if stage.me.view()["you"]["seat"]:  # whoever acts last would end the round by passing
+            stage.world.edit(stage.game, lambda table: table.members.reverse())
         stage.world.to_actions([stage.me, stage.friend])
-        if not stage.me.view()["your_turn"]:
-            stage.friend.play("pass")
         seat = stage.me.view()["you"]["seat"]
         stage.world.edit(stage.game, lambda table: arrange(table.state, seat, sun=12, water=9, sprout=9, wind=7))
         for orders in first:
@@ -154,6 +154,10 @@ def over(stage):
 
 def away(stage):
     stage.me.post("/v1/me/orders", orders="away 7d")
+
+
+def blocking(stage):
+    stage.me.post("/v1/me/orders", orders="block spring")
 
 
 def muted(stage):
@@ -323,6 +327,9 @@ ABILITIES = {
         tap("Go away", until="2027-01-20"),
     ),
     "back": order("back", away, account_has("away_until", None), tap("I am back")),
+    "block": order("block spring", nothing, account_has("blocked", ["spring"]), tap("Block", block="spring")),
+    "block at a table": order("block spring", drawing, account_has("blocked", ["spring"]), tap("Block spring")),
+    "unblock": order("unblock spring", blocking, account_has("blocked", []), tap("Unblock")),
     "set a webhook": Ability(
         nothing,
         lambda stage, _: HOOK in str(stage.account),
