@@ -169,7 +169,7 @@ def test_prose_in_a_reply_blocks_nobody_and_the_order_does(world):
     world.configure(FOREST_INBOUND_PORT=2525, FOREST_RATE_LIMITS="off")
     for name in ("him", "her", "them", "él", "your move", "Ana"):
         run(world, "user", "add", name, f"{name.encode().hex()}@example.org")
-    me, _other = world.table("winter", "spring")
+    me, other = world.table("winter", "spring")
     world.later(61)
     mail, turn_mail = Correspondent(world, me.name), me.mails[-1]
     for prose in (
@@ -183,6 +183,8 @@ def test_prose_in_a_reply_blocks_nobody_and_the_order_does(world):
     assert (len(me.seat()["line"]), blocked_by(me)) == (1, [])
     mail.reply("Bloquear a Ana\n\nGracias", turn_mail)
     assert blocked_by(me) == ["Ana"]
+    mail.reply(f"draw\nblock {other.name}", turn_mail)
+    assert blocked_by(me) == ["Ana", other.name]
 
 
 def test_a_seat_link_leads_to_signing_in_and_then_any_name_can_be_blocked(world):

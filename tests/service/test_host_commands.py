@@ -112,6 +112,7 @@ def test_a_replaced_seat_stays_with_its_bot_and_everyone_is_told(world):
     run(world, "user", "restore", first.name)
     assert first.seat()["left"] == "removed"
     assert refusal(first.send("draw")) == (403, "forbidden")
+    assert "given your seat to a bot" in first.send("draw").json["detail"]
 
 
 @pytest.mark.parametrize("who", ["spring", "SPRING@example.org", "1"])

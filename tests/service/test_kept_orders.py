@@ -73,3 +73,9 @@ def test_orders_that_the_same_message_replaces_are_not_echoed_in_its_receipt(wor
 )
 def test_an_order_is_replaced_only_by_one_that_sets_the_same_things(message, stored):
     assert spell(read_orders(message).standing) == spell(parse(stored))
+
+
+def test_a_receipt_keeps_only_the_last_notes(world):
+    winter, _ = world.table("winter", "spring")
+    winter.play("quiet 22:00-08:00;" * 200, key="k")
+    assert largest(world, keys.RECEIPT) < 2000

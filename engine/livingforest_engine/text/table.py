@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from livingforest_engine import components as box
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.text import names
-from livingforest_engine.text.events import Audience, result
+from livingforest_engine.text.events import Audience, result, your_seat_was_removed
 from livingforest_engine.view import ActionView, Left, View, has_ended, is_sealed, is_your_move, why_you_left, your_seat
 
 
@@ -47,6 +47,8 @@ def seat_left(view: View) -> list[str]:
 def why_bot_plays(left: Left) -> str:
     if left == "resigned":
         return _("You have resigned from this game, and a bot plays your seat.")
+    if left == "removed":
+        return your_seat_was_removed()
     return _("A bot has played your seat since your time ran out. Send `back` to take it over.")
 
 

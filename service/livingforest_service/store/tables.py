@@ -30,6 +30,7 @@ _END_OF_TIME_MS = 10**14 - 1
 _READ_WITH_LOG = "return {redis.call('GET', KEYS[1]), redis.call('LRANGE', KEYS[2], 0, -1)}"
 
 T = TypeVar("T")
+_Seated = tuple[str | None, int, bool]  # a user, their number, and whether they have joined
 
 
 class Receipt(NamedTuple):
@@ -59,7 +60,7 @@ class _Traces:
 
     work: dict[Work, float]
     listings: dict[str, str]  # by user
-    seated: set[tuple[str | None, bool]]  # each user, and whether they have joined
+    seated: set[_Seated]
 
 
 class Tables:
@@ -206,7 +207,7 @@ class Tables:
 
     def _write(self, pipe: Transaction, table: Table, before: _Traces, by: str = "") -> None:
         # A change to a newcomer's account may have gone round its tables before this one was among them.
-        for user_id, _has_joined in _seated(table) - before.seated:
+        for user_id, _number, _has_joined in _seated(table) - before.seated:
             if user_id:
                 self._follow(pipe, table, user_id)
         now = self._now()
@@ -249,8 +250,8 @@ class Tables:
             pipe.publish(keys.WAKE_CHANNEL, " ".join(topics))
 
 
-def _seated(table: Table) -> set[tuple[str | None, bool]]:
-    return {(member.user, member.joined) for member in table.members}
+def _seated(table: Table) -> set[_Seated]:
+    return {(member.user, member.number, member.joined) for member in table.members}
 
 
 def listings_of(table: Table) -> dict[str, str]:

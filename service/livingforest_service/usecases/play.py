@@ -26,6 +26,8 @@ from livingforest_service.usecases import account_orders, lobby
 from livingforest_service.usecases.account_orders import Done
 from livingforest_service.usecases.service import Service
 
+MOST_NOTES = 20  # a receipt keeps them for a day
+
 
 @dataclass
 class Message:
@@ -137,7 +139,7 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
         member.told = member.turn
     outcome: _Outcome = {
         "played": result.played,
-        "notes": result.notes + notes,
+        "notes": (result.notes + notes)[-MOST_NOTES:],
         "refused": result.refused,
         "verbs": list(dict.fromkeys(order.verb for order in orders.commands)),
         "account": settings,

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from livingforest_engine.language import speaking
 from livingforest_service.errors import Problem
-from livingforest_service.usecases.service import Unavailable
+from livingforest_service.usecases.service import Unavailable, cause_of
 from livingforest_service.web import pages
 from livingforest_service.web.translation import _
 
@@ -36,7 +36,7 @@ def _explained(error: Exception) -> tuple[str, int]:
     if isinstance(error, Problem):
         return error.detail, error.status
     if isinstance(error, Unavailable):
-        log.warning("Redis failed a page: %s", type(error).__name__)
+        log.warning("Redis failed a page: %s", cause_of(error))
         return _("The service cannot reach its games just now. Try again in a moment: nothing is played twice."), 503
     if isinstance(error, HTTPException) and error.code and error.code < 500:
         if error.code == 413:

@@ -107,6 +107,8 @@ def _is_like_prose(words: Sequence[str], phrased: Phrased) -> bool:
     """A name would have a capital."""
     if phrased.verb in FREE_TEXT and is_deliberate(phrased):
         return False
+    if phrased.verb in ("block", "unblock") and is_deliberate(phrased) and len(words) == 1:
+        return False
     if not ORDERS[phrased.verb].takes_text:
         return bool(words)
     return any(word.islower() for word in (words[:1] if phrased.verb == "title" else words))
