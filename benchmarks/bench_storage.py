@@ -15,6 +15,7 @@ from livingforest_service.model.limits import DAY
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.work.owed import owed
 from livingforest_service.model.work.queues import queue_of
+from livingforest_service.model.user import User
 from livingforest_service.store import codec, keys
 from livingforest_service.store.tables import Receipt, listings_of
 from livingforest_service.usecases import heartbeat
@@ -82,9 +83,12 @@ def scale() -> list[Comparison]:
 def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
     """The most that one game takes while it runs, committed move by move, and what it takes when finished.
 
-    That is every key of ours in an otherwise empty Redis, but for receipts.
+    That is every key of ours in an otherwise empty Redis, but for receipts and accounts.
     """
     rig.redis.flushall()
+    for user in (User(str(number), "", f"player{number}") for number in range(4)):
+        rig.redis.set(keys.USER(user.id), codec.pack_object(user))
+    accounts = set(rig.redis.keys())
     now, mover, rng, taken = rig.service.now(), None, Random(deal), []
     tables = Service(rig.service.settings, rig.redis, lambda: now).store.tables
     for table, move in play_through(deal, bot, now):
@@ -101,8 +105,9 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
         tables.commit(table.id, receipt, become) if taken else tables.create(copy, receipt)
         rig.redis.delete(keys.RECEIPT(receipt.key))
         if table.ended:
-            rig.redis.delete(keys.OWED("notify"))  # as once the results are mailed
-        taken.append(sum(rig.redis.memory_usage(key, samples=0) for key in rig.redis.keys(f"{keys.PREFIX}*")))
+            rig.redis.delete(keys.OWED("notify"), keys.WORK_ORIGINS())  # as once the results are mailed
+        ours = set(rig.redis.keys(f"{keys.PREFIX}*")) - accounts
+        taken.append(sum(rig.redis.memory_usage(key, samples=0) for key in ours))
     return max(taken[:-1]), taken[-1]
 
 

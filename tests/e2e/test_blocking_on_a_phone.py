@@ -9,6 +9,7 @@ from tests.support.browser import is_too_wide, press
 LONG_NAME = "W" * 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("locale", ["en", "es"])
 def test_a_player_is_blocked_from_the_chat_and_unblocked_on_the_account_page(world, phone, locale):
     me, pest = world.table("winter", "spring")

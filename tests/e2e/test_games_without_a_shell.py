@@ -54,6 +54,7 @@ def test_three_players_set_up_finish_and_repeat_a_game_in_their_browsers(world):
     assert "Results Friday" in ana.open("/").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("opening", "join", "auto", "rematch"),
     [

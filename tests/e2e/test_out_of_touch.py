@@ -8,6 +8,7 @@ from tests.support import wait_until
 from tests.support.browser import in_both, press, settle
 
 
+@pytest.mark.slow
 @in_both
 def test_a_service_that_is_down_is_said_to_be_and_a_move_tapped_meanwhile_plays_once(world, network, phone):
     player, _ = arranged(world)
@@ -27,6 +28,7 @@ def test_a_service_that_is_down_is_said_to_be_and_a_move_tapped_meanwhile_plays_
     assert len(player.seat()["line"]) == 1
 
 
+@pytest.mark.slow
 def test_a_request_that_hangs_is_given_up_and_sent_again(world, network, phone):
     player, _ = arranged(world)
     page = phone("about:blank")
@@ -77,6 +79,7 @@ def test_without_javascript_a_round_that_is_resolving_has_a_way_on(world, phone)
     expect(page.locator("h1")).to_contain_text("your turn to act")
 
 
+@pytest.mark.slow
 def test_a_service_that_holds_no_request_is_asked_once_a_second(world, phone):
     player, _ = arranged(world)
     world.service.store.wakeups.release_all()

@@ -60,6 +60,7 @@ def test_a_first_move_is_six_taps_and_three_fields_from_the_front_page(world, ph
     assert (user.speaks, user.time_zone) == (locale[:2], "America/Mexico_City" if has_script else "UTC")
 
 
+@pytest.mark.slow
 def test_the_browser_offers_its_time_zone_and_a_script_follows_an_order_off_the_table(world, phone):
     world.player("ana")
     page = phone(world.service.settings.base_url, timezone_id="Asia/Tokyo")

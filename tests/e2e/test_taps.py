@@ -31,6 +31,7 @@ def finger(phone, engine):
     return open_seat
 
 
+@pytest.mark.slow
 @in_both
 def test_the_draw_buttons_keep_their_places_so_a_second_tap_on_draw_safe_does_not_stop(world, finger):
     player, _ = arranged(world, deck=SAFE_THEN_RISKY, fragments=1)
@@ -49,6 +50,7 @@ def test_the_draw_buttons_keep_their_places_so_a_second_tap_on_draw_safe_does_no
     assert (player.seat()["line"], player.view()["your_turn"]) == (["bee", "owl", "fox"], True)
 
 
+@pytest.mark.slow
 @in_both
 def test_a_second_tap_on_play_this_steals_nothing_even_a_long_time_later(world, finger):
     player, _ = arranged(world, acts=True, wind=6)
@@ -67,6 +69,7 @@ def test_a_second_tap_on_play_this_steals_nothing_even_a_long_time_later(world, 
     assert player.view()["action"]["steals"] == [1]
 
 
+@pytest.mark.slow
 @in_both
 def test_a_button_that_has_just_come_under_the_finger_plays_nothing_and_says_so(world, finger):
     player, other = arranged(world, deck=SAFE_THEN_RISKY)
@@ -84,6 +87,7 @@ def test_a_button_that_has_just_come_under_the_finger_plays_nothing_and_says_so(
     expect(page.locator("#own-line li")).to_have_count(4)
 
 
+@pytest.mark.slow
 @in_both
 def test_on_a_slow_network_a_second_tap_plays_nothing_and_says_so(world, network, finger):
     player, _ = arranged(world, deck=SAFE_THEN_RISKY)
@@ -109,6 +113,7 @@ def test_a_double_tap_plays_once_and_says_so(world, finger):
     assert player.seat()["line"] == ["bee"]
 
 
+@pytest.mark.slow
 @in_both
 def test_a_preview_outlasts_chat_and_a_change_of_language_and_back_leads_to_its_picks(world, phone):
     player, _ = arranged(world, acts=True, wind=2)
@@ -149,6 +154,7 @@ def test_typed_orders_are_still_there_after_their_preview(world, phone, has_scri
     expect(page.locator("#typed")).to_have_value("move 1 or fragment")
 
 
+@pytest.mark.slow
 @in_both
 def test_what_is_typed_while_a_line_of_chat_is_on_its_way_stays_and_a_lost_answer_posts_once(world, network, phone):
     player, _ = arranged(world)
@@ -171,6 +177,7 @@ def test_what_is_typed_while_a_line_of_chat_is_on_its_way_stays_and_a_lost_answe
     assert (said(player), len(network.posts)) == (["good luck"], 2)
 
 
+@pytest.mark.slow
 def test_a_line_of_chat_whose_answer_was_lost_posts_once_across_a_reload(world, network, phone):
     player, _ = arranged(world)
     page = phone(links_of(player)["seat"] + "#talk")
@@ -194,6 +201,7 @@ def test_a_line_of_chat_that_is_refused_comes_back_to_its_box(world, phone):
     expect(page.locator("#said")).to_have_value("hello")
 
 
+@pytest.mark.slow
 def test_buttons_that_an_answer_brings_under_the_finger_from_another_part_wait_too(world, finger):
     player, _ = arranged(world)
     page, tap = finger(player)
@@ -230,6 +238,7 @@ def test_each_part_is_one_tap_away_and_has_the_screen_to_itself(world, phone):
         expect(page.locator(".part:visible")).to_have_id(part)
 
 
+@pytest.mark.slow
 def test_a_button_that_comes_where_another_was_tapped_waits_longer_than_the_rest(world, finger):
     player, _ = arranged(world, acts=True)
     page, tap = finger(player)
@@ -252,6 +261,7 @@ def test_the_rules_are_one_tap_away_and_a_tap_explains_a_symbol(world, finger):
     expect(page.get_by_text("The aim")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 @in_both
 def test_in_the_replay_the_buttons_and_the_board_are_in_sight_and_every_tap_takes_a_step(world, network, finger):
     player, *_ = late_table(world)

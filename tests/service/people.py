@@ -27,7 +27,7 @@ class _Controls(HTMLParser):
         attrs = dict(attrs)
         if tag == "form":
             self._form = SimpleNamespace(id=attrs.get("id"), action=attrs.get("action", ""), fields={}, typed=set())
-        elif tag == "a" or (tag == "button" and attrs.get("type") != "button"):
+        elif tag == "a" or (tag == "button" and attrs.get("type") != "button" and "disabled" not in attrs):
             self._control = SimpleNamespace(label="", attrs=attrs, form=tag == "button" and self._form)
             self.found.append(self._control)
         elif tag in ("input", "select", "textarea") and "name" in attrs:
@@ -84,7 +84,9 @@ class Phone:
         return self.sign_in().tap("Go on", name=self.name)
 
     def code(self, address=None):
-        return re.search(r"\d{8}", self.last_mail(address)["Subject"])[0]
+        self.world.work()
+        subjects = " ".join(mail["Subject"] for mail in self.world.mailbox.to(address or self.email))
+        return re.findall(r"\b\d{8}\b", subjects)[-1]
 
     def last_mail(self, address=None):
         self.world.work()

@@ -53,6 +53,7 @@ def test_a_quiet_store_comes_back_as_it_was_with_the_keys_of_a_later_release(wor
     world.redis.sadd("forest:new:set", "a", "é")
     world.redis.hset("forest:new:hash", "a", "")
     world.redis.zadd("forest:new:zset", {"a": 0.1, "b": float("inf")})
+    world.redis.delete("forest:work:origins")  # which a backup leaves out
     before = stored(world)
     restore_afresh(world, taken(world))
     after = stored(world)

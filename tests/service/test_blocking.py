@@ -10,7 +10,7 @@ from tests.service.pages import Visitor, words
 from tests.service.people import Correspondent, Phone, said_in
 from tests.service.test_following import meanwhile
 from tests.service.test_webhooks import mock  # noqa: F401 (a fixture)
-from tests.service.world import refusal
+from tests.service.world import refusal, text_of
 
 
 def order(player, orders):
@@ -158,7 +158,7 @@ def test_someone_with_no_account_blocks_a_stranger_as_the_invitation_says(world)
     spring, ana = world.player("spring"), Correspondent(world, "ana")
     spring.post("/v1/games", players=[ana.email])
     world.work()
-    assert "reply: block spring" in said_in(ana.mails[-1])
+    assert 'block "spring"' in said_in(ana.mails[-1])
     assert "You have blocked spring" in said_in(ana.reply("block spring"))
     spring.post("/v1/games", players=[ana.email])
     world.work()
@@ -176,6 +176,7 @@ def test_prose_in_a_reply_blocks_nobody_and_the_order_does(world):
         *("Block him if you can", "I'll block your move", "Block him", "block her!", "Block them", "Block your move"),
         *("Block Ana if you can", "Block Ana?", "I will block Ana", "Don't block Ana", "Block Ana next turn"),
         *("Voy a bloquear a Ana", "Bloquear a él", "Bloquea a Ana", "Bloquear a Ana si puedes", "say: block Ana"),
+        *("Hi Carla. Ana is about to win. Block Ana. Good luck", "say: Carla, she is about to win.\nBlock Ana!"),
     ):
         mail.reply(prose, turn_mail)
         assert blocked_by(me) == [], prose
@@ -220,3 +221,22 @@ def test_two_blocks_at_once_both_count(world):
     with meanwhile(type(world.service.store.users), "update", lambda: order(winter, "block summer")):
         order(winter, "block spring")
     assert blocked_by(winter) == ["spring", "summer"]
+
+
+def test_news_of_a_blocked_player_is_not_mailed(world):
+    me, pest = world.table("winter", "spring")
+    me.play(f"block {pest.name}")
+    pest.play("away 2d")
+    world.work()
+    assert me.mails == []
+
+
+@pytest.mark.parametrize("name", ["Tea with milk", "dan and ana", "Ana Pérez García de la Fuente y Sotomayor"[:40]])
+def test_the_order_that_an_invitation_offers_blocks_any_host(world, name):
+    world.configure(FOREST_INBOUND_PORT=2525)
+    host, guest = world.player("spring"), Correspondent(world, "guest")
+    host.patch(name=name)
+    host.post("/v1/games", players=[guest.email])
+    world.work()
+    (offered,) = [line for line in text_of(guest.mails[-1]).splitlines() if line.strip().startswith("block ")]
+    assert "You have blocked" in said_in(guest.reply(offered.strip()))

@@ -14,6 +14,7 @@ from livingforest_service.usecases import side_by_side
 from livingforest_service.usecases.accounts import add_user
 from livingforest_service.usecases.side_by_side import Destination, SideBySide
 from tests.service.people import Correspondent
+from tests.service.test_stopped_clocks import time_left
 from tests.service.world import Player
 from tests.support import wait_until
 from tests.support.slow_servers import SilentWebhook, SlowRelay
@@ -162,3 +163,36 @@ def test_no_cause_and_no_channel_takes_all_the_threads_and_a_stop_waits_for_thos
     threading.Timer(0.05, released.set).start()
     senders.stop(10)
     assert sorted(sent) == ["1", "2", "4", "6"]
+
+
+def seconds_pass(world, count, step):
+    for _ in range(count):
+        world.time += step
+        world.service.store.queues.enqueue_due(world.time)
+        world.service.store.queues.worker(["resolve", "notify"]).work(burst=True, logging_level="WARNING")
+
+
+def test_a_mail_that_waits_behind_a_slow_one_stops_its_clock(world):
+    world.configure(FOREST_MAIL_DELAY=0)
+    bot_games(slow := Player(world, "slow", add_user(world.service, "slow", "slow@stalls.example.org")), 1)
+    slow.game = slow.post("/v1/games", players=["bot:random"], options={"turn_limit": "20s"}).json["id"]
+    send_in_parallel(world)
+    seconds_pass(world, 25, step=1)
+    world.mailbox.is_slow = False
+    wait_until(lambda: len(world.mailbox.to("slow@stalls.example.org")) > 1)
+    wait_until(lambda: not any(world.redis.scan_iter(keys.CLAIM("*"))))
+    assert "timed_out" not in [event["type"] for event in slow.events()]
+    assert time_left(slow) >= 19
+
+
+def test_a_delayed_mail_keeps_its_cause_so_that_slow_recipients_fill_no_common_share(world, monkeypatch):
+    monkeypatch.setattr(side_by_side, "MOST_A_CAUSE", 2)
+    for name in ("a", "b"):
+        bot_games(Player(world, name, add_user(world.service, name, f"{name}@stalls.example.org")), 1)
+    world.time += 1
+    bot_games(bystander := world.player("winter"), 1)
+    jobs.bind(world.service)
+    seconds_pass(world, 1, step=60)
+    wait_until(lambda: bystander.mails)
+    world.mailbox.is_slow = False
+    wait_until(lambda: not world.redis.exists(keys.WORK_ORIGINS()))

@@ -6,9 +6,12 @@ import pytest
 
 from livingforest_service.model.limits import DAY
 from livingforest_service.store import codec, keys
+from livingforest_service.store.backup.taking import Taking
 from livingforest_service.store.tables import Tables
+from livingforest_service.store.users import Users
 from livingforest_service.usecases import following, heartbeat
 from tests.service.people import Correspondent, Phone, link_in
+from tests.service.test_backup import restore_afresh, taken
 
 
 @contextmanager
@@ -156,3 +159,48 @@ def test_an_address_is_kept_while_it_is_invited_or_signed_in_and_its_wish_for_no
     host.post("/v1/games", players=[stranger.email])
     world.work()
     assert len(stranger.mails) == 1
+
+
+def test_a_lobby_that_an_earlier_release_cancelled_is_forgotten_too(world):
+    host, known = world.player("winter"), world.player("spring")
+    host.game = host.post("/v1/games", players=[known.email]).json["id"]
+    host.post(f"/v1/games/{host.game}/cancel")
+    assert world.redis.delete(keys.OWED("bots"))
+    days_pass(world, 32)
+    assert [seat["name"] for seat in host.view()["seats"]] == ["winter", "(deleted)"]
+
+
+def test_an_address_that_is_invited_as_it_is_being_erased_stays(world):
+    host = world.player("winter")
+    host.post("/v1/games", players=["stranger@example.org"])
+    days_pass(world, 14)
+    with meanwhile(Users, "_erase", lambda: host.post("/v1/games", players=["stranger@example.org"])):
+        days_pass(world, 32)
+    assert host.get("/v1/games").json["games"][0]["phase"] == "lobby"
+
+
+@pytest.mark.parametrize("before", ["_open_games", "_receipts"])
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_tables_agree_with_an_account_that_changed_during_their_backup(world, before, is_whole):
+    player, other = world.table("winter", "spring")
+    users, away = world.service.store.users, {"away_until": world.time + 7 * DAY}
+
+    def leave():
+        if is_whole:
+            order(player, "away 7d")
+        else:
+            users.update(users.by_name(player.name).id, lambda stored: stored.apply(away))
+
+    with meanwhile(Taking, before, leave):
+        restore_afresh(world, taken(world))
+    world.work()
+    assert timeouts(world, other) == [other.name]
+
+
+def test_tables_forget_an_account_that_was_deleted_during_their_backup(world):
+    player, _other = world.table("winter", "spring")
+    users = world.service.store.users
+    with meanwhile(Taking, "_open_games", lambda: users.delete(users.by_name(player.name).id)):
+        restore_afresh(world, taken(world))
+    world.work()
+    assert player.name not in all_stored(world)

@@ -57,6 +57,18 @@ def test_a_link_works_until_the_next_is_mailed_and_otherwise_for_15_minutes(worl
     assert [phone.open(link_in(mail, "sign-in")).status for mail in bob.mails] == [404, 200]
     world.time += 15 * MINUTE
     assert phone.open(link_in(bob.mails[1], "sign-in")).status == 404
+    world.anyone.post("/v1/login", email=bob.email)
+    assert phone.open(link_in(bob.mails[1], "sign-in")).status == 404
+
+
+@pytest.mark.parametrize(("domain", "is_invited"), [("example.org", False), ("gmail.com", True)])
+def test_other_dots_keep_no_newcomer_out(world, domain, is_invited):
+    if is_invited:
+        world.player("winter").post("/v1/games", players=[f"maria@{domain}"])
+    for place in (1, 2, 3) * 2:
+        ask(world, f"{'maria'[:place]}.{'maria'[place:]}@{domain}")
+    ask(world, f"maria@{domain}")
+    assert "code" in world.mailbox.to(f"maria@{domain}")[-1]["Subject"]
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -87,6 +99,9 @@ def test_a_name_with_its_own_address_is_answered_as_with_any_other(world, step):
         ("\uff08Deleted\uff09", "reserved"),
         ("\u0412\u041e\u0422", "reserved"),
         ("\u0440\u043e\u0440", "taken"),
+        ("p0p", "taken"),
+        ("\u1d18\u1d0f\u1d18", "taken"),
+        ("\ufffc", "U+FFFC"),
         ("\U0001d41b\U0001d428\U0001d41b", "taken"),
     ],
 )

@@ -161,3 +161,12 @@ def test_with_nothing_running_a_terminal_deletes_an_account_by_typing_its_name(t
         os.close(keyboard)
         os.close(terminal)
         assert [each["name"] for each in json.loads(forest_server("user", "list", "--json", env=env).stdout)] == left
+
+
+def test_a_number_that_is_also_a_name_replaces_nobody(world):
+    host = next(player for player in world.table("winter", "spring") if player.name == "winter")
+    host.patch(name="1")
+    with pytest.raises(Problem, match="one player's name and another's number"):
+        run(world, "game", "replace", host.game, "1")
+    with pytest.raises(Problem, match="No account has"):
+        run(world, "user", "suspend", "\udcff")

@@ -72,6 +72,7 @@ def test_the_mail_that_gives_your_seat_to_a_bot_has_your_link(world):
 def test_a_rematch_by_seat_link_is_mailed_since_the_link_opens_one_game(world):
     (winter,) = world.table("winter", "bot:random")
     winter.post(f"/v1/games/{winter.game}/cancel")
+    world.work()
     phone = Phone(world, "winter").open(links_of(winter)["seat"]).tap("Play again")
     assert "is being mailed to you" in phone.text
     assert phone.open(f"/games/{winter.view()['rematch']}/0").status == 403

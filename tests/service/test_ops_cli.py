@@ -60,6 +60,7 @@ def test_an_unknown_account_gets_one_line(env, command):
     assert "No account" in refusal("user", *command.split(), env=env)
 
 
+@pytest.mark.slow
 def test_the_host_signs_in_by_the_link_that_up_prints_and_helps_a_player_back_in():
     with Server() as server:
         (link,) = SIGN_IN_LINK.findall(server.output)
@@ -76,6 +77,7 @@ def test_the_host_signs_in_by_the_link_that_up_prints_and_helps_a_player_back_in
         assert "spring" in follow(printed.strip()).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["REDIS_URL", "FOREST_SMTP_URL"])
 def test_a_real_hosts_log_gets_no_link(setting, redis_url, mailbox):
     with Server({setting: redis_url if setting == "REDIS_URL" else mailbox.url}) as server:
@@ -83,6 +85,7 @@ def test_a_real_hosts_log_gets_no_link(setting, redis_url, mailbox):
         assert "forest-server user link" in server.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_full", [False, True])
 def test_a_terminal_gets_the_link_and_up_starts_even_if_none_can_be_made(env, is_full):
     ours, theirs = pty.openpty()

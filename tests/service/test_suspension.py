@@ -137,7 +137,7 @@ def test_its_lobby_is_cancelled_and_its_invitations_are_declined(world):
     assert winter.get(f"/v1/games/{hosted}").json["phase"] == "cancelled"
     assert winter.get(f"/v1/games/{invited}").json["open_seats"] == 1
     assert "cannot be invited" in winter.post("/v1/games", players=["spring"]).json["detail"]
-    assert winter.post("/v1/games", players=[spring.email]).json["phase"] == "cancelled"
+    assert winter.post("/v1/games", players=[spring.email]).json["phase"] == "lobby"
 
 
 def test_a_lobby_that_it_had_joined_begins_with_a_bot_and_keeps_the_seat(world):

@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import LANGUAGES, current_language, speaking
-from livingforest_engine.orders.commands import Block
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
 from livingforest_engine.text import ahead, forecast, names, table, why_not
@@ -173,11 +172,11 @@ def stopping(reader: Reader) -> list[str]:
     return [_('To stop these mails, reply "{order}".', order=names.order("notify off"))]
 
 
-def blocking_host(reader: Reader) -> list[str]:
-    if reader.reply_to is None:
+def blocking_host(reader: Reader) -> list[Command]:
+    if reader.reply_to is None or {";", '"'} & set(reader.host):  # only the pages can block such a name
         return []
-    order = names.order(Block(names.plain(reader.host)))
-    return [_("To get no more invitations from this player, reply: {order}", order=order)]
+    order = f'{names.word("block")} "{names.plain(reader.host)}"'  # in quotes, no name is taken for prose
+    return [Command(order, _("Reply with this to get no more invitations from this player."))]
 
 
 def _how(reader: Reader) -> list[str]:

@@ -48,7 +48,7 @@ def reveal(reader: Reader) -> Letter:
 
 
 def invitation(reader: Reader) -> Letter:
-    ways_out = [*offers.stopping(reader), *offers.blocking_host(reader)]
+    ways_out: list[Item] = [*offers.stopping(reader), *offers.blocking_host(reader)]
     parts = [Part("", [*_button(reader), offers.what_it_is()]), offers.joining(reader)]
     parts += [offers.in_the_other_language(reader), *board.whole_table(reader.view), Part("", ways_out)]
     return Letter(

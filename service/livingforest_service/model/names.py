@@ -13,8 +13,9 @@ _LONGEST_SPELLING = 4 * LONGEST_NAME  # before accents are joined to their lette
 _MOST_MARKS = 3  # on one letter; more spill over other lines
 # What draws nothing and is printable to Python: Unicode's default-ignorable marks and fillers, and two blank symbols.
 _UNSEEN = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U0001d159\U000e0100-\U000e01ef]"
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc\U0001d159\U000e0100-\U000e01ef]"
 )
+_AMONG_SMALL_LETTERS = re.compile("(?<=[a-z])[I10](?=[a-z])")
 _EMOJI_STYLES = "\ufe0e\ufe0f"
 
 
@@ -27,7 +28,8 @@ def name_key(name: str) -> str:
 def look_of(name: str) -> str:
     """The key of the name that this one can be taken for, with Latin letters in place of their look-alikes."""
     seen = unicodedata.normalize("NFKC", _UNSEEN.sub("", name))
-    return name_key("".join(map(_as_latin, seen)))
+    latin = "".join(map(_as_latin, seen))
+    return name_key(_AMONG_SMALL_LETTERS.sub(lambda found: "o" if found[0] == "0" else "l", latin))
 
 
 def checked_name(name: str) -> str:
@@ -86,6 +88,8 @@ def _is_latin(letter: str) -> bool:
 def _as_latin(character: str) -> str:
     if character.isascii():
         return character
+    if small_capital := re.fullmatch("LATIN LETTER SMALL CAPITAL (.)", unicodedata.name(character, "")):
+        return small_capital[1].lower()
     from confusable_homoglyphs.confusables import confusables_data  # slow to load, and most names do without
 
     twins = (twin["c"] for twin in confusables_data.get(character, ()))

@@ -116,6 +116,8 @@ def _remedy(redis: Client, error: Exception) -> str:
     pool = redis.connection_pool
     if isinstance(pool, sentinel.PrimaryPool) and isinstance(error, MasterNotFoundError):
         return str(pool.sentinel_manager.testimony(pool.service_name))
+    if "max number of clients" in str(error):
+        return "Raise its maxclients, or run fewer processes. docs/operations.md lists the connections of each."
     if isinstance(error.__context__, ConnectionRefusedError):
         return "Check that it is running, and that REDIS_URL is right."
     if not issubclass(pool.connection_class, SSLConnection):

@@ -106,6 +106,8 @@ COUNTER = _declare("forest:count:", "string", Backup.COPIED, Export.LEFT_OUT, Er
 OWED = _declare("forest:owed:", "zset", Backup.IN_STEP, Export.LEFT_OUT, Erasure.WHEN_DONE)
 # The facts of each owed notice and reply.
 WORK_DETAILS = _declare("forest:work:details", "hash", Backup.IN_STEP, Export.LEFT_OUT, Erasure.WHEN_DONE)
+# Of each owed notice: its cause, and once it is due, since when it has waited for a try.
+WORK_ORIGINS = _declare("forest:work:origins", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.WHEN_DONE)
 # How often each piece of work has failed.
 WORK_FAILURES = _declare("forest:work:failures", "hash", Backup.LEFT_OUT, Export.LEFT_OUT, Erasure.WHEN_DONE)
 # By work: held by the worker that is doing it.

@@ -21,11 +21,15 @@ if not nonce or tonumber(expires) <= tonumber(ARGV[1]) then return false end
 if ARGV[3] == 'guess' and redis.call('HINCRBY', KEYS[1], 'tries', 1) > tonumber(ARGV[2]) then return false end
 return nonce
 """
-_SET_IF_WAITING = """
+# The latest link that was mailed has an expiry of its own, or a request for another would revive it.
+_MAILED = """
+local nonce, expires = unpack(redis.call('HMGET', KEYS[1], 'nonce', 'expires'))
+if nonce then redis.call('HSET', KEYS[1], 'mailed', ARGV[1], 'mailed_expires', expires) end
+"""
+_PROLONG = """
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
-redis.call('EXPIRE', KEYS[1], ARGV[3])
-return 1
+redis.call('HSET', KEYS[1], 'prolonged', ARGV[1])
+return redis.call('EXPIRE', KEYS[1], ARGV[2])
 """
 
 
@@ -35,7 +39,8 @@ class Logins:
         self._queues = queues
         self._now = now
         self._try = redis.register_script(_TRY)
-        self._set_if_waiting = redis.register_script(_SET_IF_WAITING)
+        self._mailed = redis.register_script(_MAILED)
+        self._prolong = redis.register_script(_PROLONG)
 
     def begin(self, code: Code) -> None:
         """And owe its mail."""
@@ -60,15 +65,17 @@ class Logins:
 
     def opens(self, holder: str, nonce: str) -> bool:
         """Whether a link works. No guess voids it, and a request for another does only once that has been mailed."""
-        *nonces, expires, prolonged = self._redis.hmget(keys.LOGIN(holder), ("nonce", "mailed", "expires", "prolonged"))
-        return nonce.encode() in nonces and self._now() < max(float(expires or 0), float(prolonged or 0))
+        stored = self._redis.hgetall(keys.LOGIN(holder))
+        fields = ((b"nonce", b"expires"), (b"mailed", b"mailed_expires"))
+        ends = [float(stored[expires]) for name, expires in fields if stored.get(name) == nonce.encode()]
+        return bool(ends) and self._now() < max(*ends, float(stored.get(b"prolonged", 0)))
 
     def note_mailed(self, holder: str, nonce: str) -> None:
-        self._set_if_waiting([keys.LOGIN(holder)], ["mailed", nonce, KEPT_SECONDS])
+        self._mailed([keys.LOGIN(holder)], [nonce])
 
     def prolong_link(self, holder: str, seconds: int) -> bool:
         """While no other can be had. False if there is none."""
-        return bool(self._set_if_waiting([keys.LOGIN(holder)], ["prolonged", self._now() + seconds, KEPT_SECONDS]))
+        return bool(self._prolong([keys.LOGIN(holder)], [self._now() + seconds, KEPT_SECONDS]))
 
     def use_up(self, holder: str) -> bool:
         """True for the one caller that gets to use the code."""

@@ -15,7 +15,7 @@ from rq.serializers import JSONSerializer
 
 from livingforest_service import tokens
 from livingforest_service.model.work.names import Task, Work
-from livingforest_service.model.work.queues import QUEUES, cause_when_due, goes_first, queue_of
+from livingforest_service.model.work.queues import QUEUES, cause_when_due, goes_first, is_task, queue_of
 from livingforest_service.store import codec, fair_order, keys
 from livingforest_service.store.client import Client, Pipeline, Transaction, Unavailable
 from livingforest_service.store.rq_internals import Worker, key_of_queue, key_of_started
@@ -34,6 +34,12 @@ SCANNED_A_JOB = 200
 FIRST_RETRY_SECONDS = 2
 RETRY_GROWTH = 1.25  # so that once an outage ends, work waits at most about a quarter as long again
 LONGEST_RETRY_SECONDS = 900
+
+# Since ARGV[2] unless it is waiting already, or with "" no longer. A notice that has gone meanwhile stays gone.
+_NOTE_WAITING = """
+local cause, since = (redis.call('HGET', KEYS[1], ARGV[1]) or ''):match('(%S+) (%S*)')
+if cause and (since == '' or ARGV[2] == '') then redis.call('HSET', KEYS[1], ARGV[1], cause .. ' ' .. ARGV[2]) end
+"""
 
 
 class Queues:
@@ -57,14 +63,20 @@ class Queues:
             pipe.hset(keys.WORK_DETAILS(), mapping={str(work): codec.pack(details)})
         score = now + LEASE_SECONDS if due <= now else due
         pipe.zadd(keys.OWED(queue_of(work)), {str(work): score})
+        if due > now and is_task(work):
+            return
+        cause = ("" if by else fair_order.running_cause()) or fair_order.cause_named(by or work.subject)
+        if not is_task(work):
+            pipe.hset(keys.WORK_ORIGINS(), mapping={str(work): f"{cause} {now if due <= now else ''}"})
         if due <= now:
-            inherited = "" if by else fair_order.running_cause()
-            self._enqueue(pipe, queue_of(work), work, score, inherited or fair_order.cause_named(by or work.subject))
+            self._enqueue(pipe, queue_of(work), work, score, cause)
 
     def drop(self, pipe: Pipeline, *works: Work) -> None:
         for queue in {queue_of(work) for work in works}:
             pipe.zrem(keys.OWED(queue), *(str(work) for work in works if queue_of(work) == queue))
         pipe.hdel(keys.WORK_FAILURES(), *map(str, works))
+        if notices := [str(work) for work in works if not is_task(work)]:
+            pipe.hdel(keys.WORK_ORIGINS(), *notices)
 
     def add_once(self, work: Work, now: float, details: object = None, within: int = SEEN_SECONDS) -> None:
         """Owe work that no table derives, unless work of this name has been owed `within` so many seconds."""
@@ -80,6 +92,14 @@ class Queues:
                 pipe.execute()
 
         transact(self._redis, (seen,), attempt)
+
+    def make_sure_of(self, work: Work, due: float, now: float) -> None:
+        """For work that a table derives, and that the release which stored the table did not."""
+        if not self.is_owed(work):
+            with self._redis.pipeline() as pipe:
+                pipe.multi()
+                self.owe(pipe, work, due, now)
+                pipe.execute()
 
     def finish(self, work: Work) -> None:
         with self._redis.pipeline() as pipe:
@@ -97,7 +117,9 @@ class Queues:
         return {work: since for work, since in added.items() if self.is_owed(work)}
 
     def queued_at(self, work: Work, now: float) -> float:
-        """When the work's latest job was queued."""
+        """Since when a notice has waited for this try. It can outlive many leases behind a slow one."""
+        if since := (self._redis.hget(keys.WORK_ORIGINS(), str(work)) or b"").partition(b" ")[2]:
+            return min(float(since), now)
         return min((self._score(work) or now + LEASE_SECONDS) - LEASE_SECONDS, now)
 
     def is_held_up(self, work: Work, now: float) -> bool:
@@ -127,7 +149,9 @@ class Queues:
         return bool(self._redis.hexists(keys.WORK_FAILURES(), str(work)))
 
     def put_off(self, work: Work, until: float) -> None:
-        self._redis.zadd(keys.OWED(queue_of(work)), {str(work): until}, xx=True)
+        with self._redis.pipeline() as pipe:
+            pipe.zadd(keys.OWED(queue_of(work)), {str(work): until}, xx=True)
+            pipe.execute_command("EVAL", _NOTE_WAITING, 1, keys.WORK_ORIGINS(), str(work), "").execute()
 
     def scan(self, task: Task, cursor: int) -> tuple[int, list[Work]]:
         """A batch of the owed work of one kind, and the cursor of the next, which is 0 after the last."""
@@ -140,15 +164,7 @@ class Queues:
         for name in QUEUES:
             lost = self._without_a_job(name, now)[:QUEUED_A_TICK]
             for first in range(0, len(lost), QUEUED_AT_ONCE):
-                with self._redis.pipeline() as pipe:
-                    pipe.multi()
-                    for work in lost[first : first + QUEUED_AT_ONCE]:
-                        # XX: work that was finished meanwhile stays finished, and its job finds nothing to do.
-                        pipe.zadd(keys.OWED(name), {str(work): now + LEASE_SECONDS}, xx=True)
-                        self._enqueue(
-                            pipe, name, work, now + LEASE_SECONDS, fair_order.cause_named(cause_when_due(work))
-                        )
-                    pipe.execute()
+                self._enqueue_again(name, lost[first : first + QUEUED_AT_ONCE], now)
             enqueued += len(lost)
         return enqueued
 
@@ -177,6 +193,19 @@ class Queues:
 
     def _score(self, work: Work) -> float | None:
         return self._redis.zscore(keys.OWED(queue_of(work)), str(work))
+
+    def _enqueue_again(self, queue: str, works: list[Work], now: float) -> None:
+        origins = self._redis.hmget(keys.WORK_ORIGINS(), list(map(str, works)))
+        with self._redis.pipeline() as pipe:
+            pipe.multi()
+            for work, origin in zip(works, origins, strict=True):
+                # XX: work that was finished meanwhile stays finished, and its job finds nothing to do.
+                pipe.zadd(keys.OWED(queue), {str(work): now + LEASE_SECONDS}, xx=True)
+                if origin:
+                    pipe.execute_command("EVAL", _NOTE_WAITING, 1, keys.WORK_ORIGINS(), str(work), now)
+                cause = origin.decode().partition(" ")[0] if origin else fair_order.cause_named(cause_when_due(work))
+                self._enqueue(pipe, queue, work, now + LEASE_SECONDS, cause)
+            pipe.execute()
 
     def _without_a_job(self, queue: str, now: float) -> list[Work]:
         due = self._redis.zrangebyscore(keys.OWED(queue), "-inf", now, 0, LOOKED_AT_A_TICK, withscores=True)

@@ -23,6 +23,7 @@ from livingforest_service.translation import _
 KEYED_RECEIPT_SECONDS = 24 * 3600
 OWN_RECEIPT_SECONDS = 120
 PAGE = 100
+SCANNED_AT_ONCE = 500
 _PASSING_PROBLEMS = ("not_found", "rate_limited", "unavailable")
 _FOLDED_AT = ("round_began", "game_over", "cancelled")
 _END_OF_TIME_MS = 10**14 - 1
@@ -103,6 +104,12 @@ class Tables:
         for key in set(self._redis.scan_iter(keys.TABLE("*"), PAGE)):  # SCAN may give a key twice
             if data := self._redis.get(key):
                 yield codec.unpack_table(data)
+
+    def scan(self, cursor: int) -> tuple[int, list[Table]]:
+        """A batch of tables, and the cursor of the next, which is 0 after the last."""
+        cursor, found = self._redis.scan(cursor, keys.TABLE("*"), SCANNED_AT_ONCE)
+        stored = self._redis.mget(keys.Key(key.decode()) for key in found) if found else []
+        return cursor, [codec.unpack_table(data) for data in stored if data]
 
     def count_open(self, user_id: str) -> int:
         """The unfinished games that a user has joined. Invitations, which anyone can send, do not count."""

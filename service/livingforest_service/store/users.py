@@ -168,12 +168,18 @@ class Users:
         transact(self._redis, (keys.USER(user_id), keys.TOKENS_OF(user_id)), attempt)
         return owed
 
-    def delete_unused(self, user_id: str) -> Work | None:
+    def delete_unused(self, user_id: str, is_unused: Callable[[User], bool]) -> Work | None:
         """Unless it has a name, a suspension or a sign-in. A wish for no mail is kept, without the address."""
 
         def attempt(pipe: Transaction, read: Values) -> Work | None:
             user = codec.unpack_object(User, read[0]) if read[0] else None
-            if user is None or user.name or user.suspension or pipe.exists(keys.TOKENS_OF(user_id)):
+            if (
+                user is None
+                or user.name
+                or user.suspension
+                or pipe.exists(keys.TOKENS_OF(user_id))
+                or not is_unused(user)
+            ):
                 return None
             self._erase(pipe, user, owed := following_work(user_id))
             if not user.wants_mail:
@@ -181,7 +187,7 @@ class Users:
             pipe.execute()
             return owed
 
-        return transact(self._redis, (keys.USER(user_id), keys.TOKENS_OF(user_id)), attempt)
+        return transact(self._redis, (keys.USER(user_id), keys.TOKENS_OF(user_id), keys.GAMES_OF(user_id)), attempt)
 
     def add_token(self, user: User, *, is_browser: bool = False) -> str:
         token = tokens.new_api_token()

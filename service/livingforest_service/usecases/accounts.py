@@ -64,7 +64,7 @@ def moving_to(service: Service, user: User) -> str | None:
 def named(service: Service, who: str) -> User:
     """By name or address, for the host."""
     users = service.store.users
-    if not (user := users.by_email(checked_email(who)) if "@" in who else users.by_name(who)):
+    if not (user := users.by_email(checked_email(who)) if "@" in who else users.by_name(plain(who))):
         raise Problem("not_found", _('No account has the name or address "{who}".', who=plain(who[:80])))
     return user
 
@@ -114,7 +114,7 @@ def any_name(service: Service, user: User, suggested: str) -> str:
 def update(service: Service, user: User, change: AccountChange, steps: Sequence[following.Step] = ()) -> User:
     if "name" in change and change["name"] != user.name:
         name = checked_name(change["name"])
-        change = change | {"name": name, "looks_like": None if name.isascii() else look_of(name)}
+        change = change | {"name": name, "looks_like": None if look_of(name) == name_key(name) else look_of(name)}
     if change.keys() & FOLLOWED_EVERYWHERE:
         steps = [*steps, following.Step.EVERYWHERE]
     owed = following_work(user.id) if steps or change.keys() & FOLLOWED else None

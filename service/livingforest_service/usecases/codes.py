@@ -24,7 +24,7 @@ def send(service: Service, code: Code) -> None:
             raise _too_many(wait)
         detail = _(
             "Too many codes were asked for this address. Open the link in the latest of those mails, which still "
-            "works, or try again in {minutes} min.",
+            "works, or try again in {minutes} min. For a shell, then make a token on your account's page.",
             minutes=wait // 60 + 1,
         )
         raise limits.refusal(detail, wait)
@@ -37,10 +37,13 @@ def send_to_move(service: Service, code: Code) -> None:
     service.store.logins.begin(code)
 
 
-def may_mail_stranger(service: Service, email: str) -> bool:
-    """Spellings of one mailbox share a limit. Those with a `+tag` use up none of the plain address's."""
-    mailbox = "+" * ("+" in email) + limits.mailbox_of(email)
-    return not service.store.wait_for_room(Limit(f"codes-mailed:{mailbox}", limits.CODES))
+def may_mail_stranger(service: Service, email: str, *, is_invited: bool) -> bool:
+    """Spellings of one mailbox share a limit. But no `+tag` uses up the plain address's, nor a stranger a guest's."""
+    mailbox = limits.mailbox_of(email)
+    if not mailbox.endswith("@gmail.com"):  # elsewhere, other dots are other people
+        mailbox = re.sub(r"\+[^@]*", "", email)
+    limit = Limit(f"codes-mailed:{is_invited:d}{'+' in email:d}:{mailbox}", limits.CODES)
+    return not service.store.wait_for_room(limit)
 
 
 def _too_many(wait: int) -> Problem:

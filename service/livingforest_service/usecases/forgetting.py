@@ -1,5 +1,7 @@
 """Erasing the addresses that were invited and never joined."""
 
+from functools import partial
+
 from livingforest_service.model.limits import DAY, INVITATION_KEPT
 from livingforest_service.model.tables import following as tables_following
 from livingforest_service.model.tables.views import LEFT
@@ -8,6 +10,8 @@ from livingforest_service.model.work.names import Task, Work
 from livingforest_service.usecases import following
 from livingforest_service.usecases.service import Service
 
+_TABLES, _ACCOUNTS = "tables", "accounts"
+
 
 def forget_invitations(service: Service, work: Work) -> None:
     service.store.tables.perform(work, tables_following.forget_invitations)
@@ -15,28 +19,40 @@ def forget_invitations(service: Service, work: Work) -> None:
 
 def begin_daily_sweep(service: Service) -> None:
     if (day := int(service.now() // DAY)) != service.day_swept:
-        service.store.queues.add_once(Work(Task.SWEEP, f"day{day}", step="0"), service.now(), within=DAY)
+        service.store.queues.add_once(Work(Task.SWEEP, f"{_TABLES}{day}", step="0"), service.now(), within=DAY)
         service.day_swept = day
 
 
 def sweep(service: Service, work: Work) -> None:
-    """A batch of accounts. Going through them all also finds those that an earlier release made."""
-    store = service.store
-    cursor, users = store.users.scan(int(work.step))
+    """A batch of tables, or after those of accounts. Going through all finds what an earlier release has left too."""
+    is_of_tables = work.subject.startswith(_TABLES)
+    cursor = (_sweep_tables if is_of_tables else _sweep_accounts)(service, int(work.step))
+    if cursor or is_of_tables:
+        subject = work.subject if cursor else work.subject.replace(_TABLES, _ACCOUNTS)
+        service.store.queues.add_once(Work(Task.SWEEP, subject, step=str(cursor)), service.now(), within=DAY)
+    service.store.queues.finish(work)
+
+
+def _sweep_tables(service: Service, cursor: int) -> int:
+    cursor, tables = service.store.tables.scan(cursor)
+    for table in tables:
+        if due := tables_following.invitations_kept_until(table):
+            service.store.queues.make_sure_of(Work(Task.FORGET, table.id), due, service.now())
+    return cursor
+
+
+def _sweep_accounts(service: Service, cursor: int) -> int:
+    cursor, users = service.store.users.scan(cursor)
     for user in users:
-        if _is_unused(service, user) and (owed := store.users.delete_unused(user.id)):
+        if not user.name and (owed := service.store.users.delete_unused(user.id, partial(_is_unused, service))):
             following.follow(service, owed)
-    if cursor:
-        store.queues.add_once(work._replace(step=str(cursor)), service.now(), within=DAY)
-    store.queues.finish(work)
+    return cursor
 
 
 def _is_unused(service: Service, user: User) -> bool:
     # A day late, so that its tables have forgotten it by themselves, as they do an address that has a player.
     tables, long_ago = service.store.tables, service.now() - INVITATION_KEPT - DAY
-    if user.name or user.created > long_ago:
-        return False
-    return all(
+    return user.created < long_ago and all(
         (table.ended or (service.now() if table.seats(user.id) else table.renewed)) < long_ago
         for table in map(tables.find, tables.ids_of(user.id, up_to=LEFT))
         if table

@@ -132,12 +132,15 @@ def _check_exists(service: Service, game_id: str) -> None:
 
 
 def _seated(service: Service, table: Table, who: str) -> Member:
-    """By name, by address or, unless that is someone's name here, by number."""
+    """By name, by address or by number."""
     users = service.store.users
-    account = users.by_email(who.strip().lower()) if "@" in who else users.by_name(who)
+    account = users.by_email(who.strip().lower()) if "@" in who else users.by_name(plain(who))
     named = [each for each in table.members if name_key(each.name) == name_key(who)]
     owned = [each for each in table.members if account and each.user == account.id]
     numbered = [each for each in table.members if str(each.number) == who]
+    if named and numbered and named[0] is not numbered[0]:
+        detail = f"\"{who}\" is one player's name and another's number. Give an address from: forest-server user list"
+        raise Problem("invalid", detail)
     if found := named or owned or numbered:
         return found[0]
     detail = f'Nobody at this table is "{plain(who[:80])}". See: forest-server game show {table.id}'

@@ -165,7 +165,7 @@ def _mail_code(service: Service, work: Work, code: Code) -> None:
     if not (code.still_matters(sign_in) and _is_within(service, work, code.limit(sign_in))):
         return
     is_counted = (user and user.name) or code.mover or store.queues.has_failed(work)
-    if is_counted or codes.may_mail_stranger(service, code.email):
+    if is_counted or codes.may_mail_stranger(service, code.email, is_invited=user is not None):
         _send(service, work, mails.with_code(service, work, code))
         store.logins.note_mailed(code.holder, work.subject)
 

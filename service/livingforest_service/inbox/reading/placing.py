@@ -43,7 +43,8 @@ def verdict(shape: Shape, openings: Sequence[Phrased], place: Place) -> Verdict:
     may_be_a_job = not place.is_first and any(
         each.verb == "title" and (is_label(each) or stands_apart) for each in openings
     )
-    if shape is Shape.DOUBTFUL or (shape is Shape.LIKE_PROSE and is_risky) or may_be_a_job:
+    may_be_advice = not place.is_first and any(map(_may_be_advice, openings))
+    if shape is Shape.DOUBTFUL or (shape is Shape.LIKE_PROSE and is_risky) or may_be_a_job or may_be_advice:
         return Verdict.ORDER_OR_PROSE
     return Verdict.COUNTS
 
@@ -77,3 +78,8 @@ def _may_be_meant(shape: Shape, openings: Sequence[Phrased], place: Place) -> bo
 def _may_be_about_a_move(phrased: Phrased) -> bool:
     """As "replace 2 with 3" is under `draw 2`. A game that has moves has no seats to fill."""
     return phrased.verb in ("invite", "replace") and not any(map(is_address_or_bot, words_in(phrased.text)))
+
+
+def _may_be_advice(phrased: Phrased) -> bool:
+    """As in "Ana is about to win. Block Ana!"."""
+    return phrased.verb == "block" and not (is_deliberate(phrased) or is_quoted(phrased.text))

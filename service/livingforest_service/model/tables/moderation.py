@@ -19,8 +19,9 @@ def follow_suspension(table: Table, member: Member, user: User, now: float) -> N
     elif table.state is None and member.is_host:  # no bot could fill the seats or start the game
         lobby.call_off(table)
     elif not member.joined:
-        lobby.decline(table, member)
-        seating.free_declined(table, now)
+        if "@" not in member.name:  # an answer would tell that the address has an account
+            lobby.decline(table, member)
+            seating.free_declined(table, now)
     elif not member.bot:
         member.lent = True
         attendance.hand_to_bot(table, member, "removed")

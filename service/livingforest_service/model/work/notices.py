@@ -173,6 +173,9 @@ class News(_ToPlayer):
     kind = "news"
     event: AboutPerson
 
+    def has_reason(self, occasion: Occasion) -> bool:
+        return not blocking.has_blocked(occasion.table, occasion.member, self.event["member"])
+
     def limit(self, user: User, member: Member) -> Limit:
         return Limit(f"news:{user.id}", limits.NEWS)
 

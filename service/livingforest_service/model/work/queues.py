@@ -43,5 +43,5 @@ def goes_first(work: Work) -> bool:
 
 
 def cause_when_due(work: Work) -> str:
-    """Of work that the clock queues. However many deadlines pass at once, they and all that follows take one turn."""
+    """Of a task that the clock queues. However many deadlines pass at once, they and all that follows take one turn."""
     return "deadlines" if work.kind in (Task.REMIND, Task.TIMEOUT, Task.EXPIRE) else work.kind

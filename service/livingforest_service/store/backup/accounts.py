@@ -1,8 +1,10 @@
 """Accounts for a backup, each with its tokens, its lookups and its list of games."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from livingforest_service.model.user import User
+from livingforest_service.model.work.names import Task, Work
+from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.backup.archive import Entry
 from livingforest_service.store.backup.copying import copy, keys_under, scored, steps
@@ -10,7 +12,9 @@ from livingforest_service.store.client import Client
 from livingforest_service.store.users import lookups_of
 
 
-def entries(redis: Client, players: Mapping[str, bytes], listings: Mapping[str, list[bytes]]) -> Iterator[Entry]:
+def entries(
+    redis: Client, players: Mapping[str, bytes], listings: Mapping[str, list[bytes]], behind: Set[str]
+) -> Iterator[Entry]:
     """`players` stand in for accounts that were deleted after their games were read."""
     prefix = keys.USER.prefix.encode()
     accounts = dict(players)
@@ -22,6 +26,9 @@ def entries(redis: Client, players: Mapping[str, bytes], listings: Mapping[str, 
     for user, listed in listings.items():
         for part in steps(listed):
             yield Entry(keys.GAMES_OF(user).encode(), "zset", scored((listing, 0) for listing in part))
+        if user in behind or user not in accounts or players.get(user, accounts[user]) != accounts[user]:
+            work = Work(Task.FOLLOW, user, step="restored")
+            yield Entry(keys.OWED(queue_of(work)).encode(), "zset", scored([(str(work).encode(), 0)]))
     for step in steps(accounts):
         with redis.pipeline(transaction=False) as pipe:
             for user in step:

@@ -6,7 +6,7 @@ No scan is a snapshot, so the order matters:
    seen, or is behind a mailbox's cursor, is thus either owed or already played.
 2. Open games, in as few reads as may be. The time of the last is the cut.
 3. Receipts from before the cut. So no move in the backup can be played again.
-4. Accounts. So every player has one.
+4. Accounts. So every player has one. One that differs from its tables is owed a `follow`.
 
 Listings, lookups and the work that a table derives are rebuilt from the tables and accounts that were read.
 """
@@ -14,7 +14,9 @@ Listings, lookups and the work that a table derives are rebuilt from the tables 
 from collections import defaultdict
 from collections.abc import Iterator
 
+from livingforest_service.model.tables import following
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.queues import QUEUES, is_task, queue_of
 from livingforest_service.store import codec, keys
@@ -35,6 +37,7 @@ class Taking:
         self._work: dict[Work, tuple[float, bytes | None]] = {}  # its score and details
         self._listings: defaultdict[str, list[bytes]] = defaultdict(list)
         self._players: dict[str, bytes] = {}  # accounts as they were at the cut
+        self._behind: set[str] = set()  # accounts with a table that did not agree with them
         self._cut_ms = 0
 
     def entries(self, given_secret: str | None) -> Iterator[Entry]:
@@ -53,7 +56,7 @@ class Taking:
         yield from self._open_games()
         yield from self._receipts()
         yield from self._owed_work()
-        yield from accounts.entries(self._redis, self._players, self._listings)
+        yield from accounts.entries(self._redis, self._players, self._listings, self._behind)
         # Last, since it is made on first use.
         if secret := given_secret.encode() if given_secret else self._redis.get(keys.SECRET()):
             yield Entry(keys.SECRET().encode(), "string", [secret])
@@ -82,6 +85,16 @@ class Taking:
             self._reconcile_work(tables)
             for table, (data, log) in zip(tables, games, strict=True):
                 yield from self._game(table, data, log)
+                self._note_if_behind(table)
+
+    def _note_if_behind(self, table: Table) -> None:
+        """A change to an account may have been on its way round the tables. This spoils `table`."""
+        before, users = codec.pack_table(table), [member.user for member in table.members if member.user]
+        for user in users:
+            data = self._players.get(user)
+            following.follow(table, user, codec.unpack_object(User, data) if data else None, self._cut_ms / 1000)
+        if codec.pack_table(table) != before:
+            self._behind.update(users)
 
     def _read_games(self, ids: list[str]) -> list[tuple[bytes, list[bytes]]]:
         users = list({user for game in ids for user in self._open.get(game, ())})
