@@ -13,9 +13,9 @@ from livingforest_engine.events import Event
 from livingforest_service import tokens
 from livingforest_service.model.limits import DAY
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.user import User
 from livingforest_service.model.work.owed import owed
 from livingforest_service.model.work.queues import queue_of
-from livingforest_service.model.user import User
 from livingforest_service.store import codec, keys
 from livingforest_service.store.tables import Receipt, listings_of
 from livingforest_service.usecases import heartbeat

@@ -1,5 +1,6 @@
 """The page says when it may be out of date, and catches up by itself."""
 
+import pytest
 from playwright.sync_api import expect
 
 from livingforest_service.web import table_page

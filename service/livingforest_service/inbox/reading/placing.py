@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from livingforest_engine.orders.openings import Phrased
-from livingforest_engine.orders.verbatim import is_address_or_bot, words_in
+from livingforest_engine.orders.verbatim import is_address_or_bot, is_quoted, words_in
 from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, is_deliberate, is_label
 
 FIRST_LINE_ONLY = ("new", "name")
