@@ -132,6 +132,7 @@ class _Reply:
     def _place(self, number: int) -> Place:
         return Place(
             is_first=number == 0,
+            shares_line=not _is_one_sentence(self.passages[number].text),
             starts_paragraph=not self.passages[number].touches_above,
             is_under_prose=self._is_under_prose,
             is_under_name=self._is_under_name,

@@ -13,6 +13,7 @@ FIRST_LINE_ONLY = ("new", "name")
 
 class Place(NamedTuple):
     is_first: bool
+    shares_line: bool  # with other sentences
     starts_paragraph: bool
     is_under_prose: bool  # or under a closing word; a greeting is neither
     is_under_name: bool
@@ -43,7 +44,7 @@ def verdict(shape: Shape, openings: Sequence[Phrased], place: Place) -> Verdict:
     may_be_a_job = not place.is_first and any(
         each.verb == "title" and (is_label(each) or stands_apart) for each in openings
     )
-    may_be_advice = not place.is_first and any(map(_may_be_advice, openings))
+    may_be_advice = (place.shares_line or not place.is_first) and any(map(_may_be_advice, openings))
     if shape is Shape.DOUBTFUL or (shape is Shape.LIKE_PROSE and is_risky) or may_be_a_job or may_be_advice:
         return Verdict.ORDER_OR_PROSE
     return Verdict.COUNTS
