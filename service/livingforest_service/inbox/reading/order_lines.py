@@ -72,6 +72,7 @@ class _Reply:
         self._tail = ""
         self._sentences = 0
         self._heads_signature = cache(self._has_signature_below)  # each sentence of a line asks
+        self._is_one_sentence = cache(_is_one_sentence)
         # Since the last orders.
         self._courtesies: list[str] = []
         self._unexplained = ""  # a sentence that shows nothing of what it is, and is prose unless its place says so
@@ -132,7 +133,7 @@ class _Reply:
     def _place(self, number: int) -> Place:
         return Place(
             is_first=number == 0,
-            shares_line=not _is_one_sentence(self.passages[number].text),
+            shares_line=not self._is_one_sentence(self.passages[number].text),
             starts_paragraph=not self.passages[number].touches_above,
             is_under_prose=self._is_under_prose,
             is_under_name=self._is_under_name,
