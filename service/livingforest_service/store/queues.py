@@ -65,7 +65,7 @@ class Queues:
         pipe.zadd(keys.OWED(queue_of(work)), {str(work): score})
         if due > now and is_task(work):
             return
-        cause = ("" if by else fair_order.running_cause()) or fair_order.cause_named(by or work.subject)
+        cause = fair_order.cause_named(by) if by else fair_order.running_cause() or fair_order.cause_named(work.subject)
         if not is_task(work):
             pipe.hset(keys.WORK_ORIGINS(), mapping={str(work): f"{cause} {now if due <= now else ''}"})
         if due <= now:

@@ -57,20 +57,18 @@ class Users:
 
     def several(self, user_ids: Sequence[str]) -> list[User]:
         """Those that still exist."""
-        stored = self._redis.mget(map(keys.USER, user_ids)) if user_ids else []
-        return [codec.unpack_object(User, data) for data in stored if data]
+        return self._stored_at(list(map(keys.USER, user_ids)))
 
     def every(self) -> Iterator[User]:
         """For a host's command: it reads the whole store."""
         found = iter({Key(key.decode()) for key in self._redis.scan_iter(keys.USER("*"), READ_AT_ONCE)})
         while step := list(islice(found, READ_AT_ONCE)):
-            yield from (codec.unpack_object(User, data) for data in self._redis.mget(step) if data)
+            yield from self._stored_at(step)
 
     def scan(self, cursor: int) -> tuple[int, list[User]]:
         """A batch of accounts, and the cursor of the next, which is 0 after the last."""
         cursor, found = self._redis.scan(cursor, keys.USER("*"), READ_AT_ONCE)
-        stored = self._redis.mget(Key(key.decode()) for key in found) if found else []
-        return cursor, [codec.unpack_object(User, data) for data in stored if data]
+        return cursor, self._stored_at([Key(key.decode()) for key in found])
 
     def by_email(self, email: str) -> User | None:
         return self._found_at(keys.EMAIL(email))
@@ -213,6 +211,10 @@ class Users:
         pipe.multi()
         pipe.delete(*owned)
         self._owe(pipe, owed)
+
+    def _stored_at(self, wanted: Sequence[Key]) -> list[User]:
+        stored = self._redis.mget(wanted) if wanted else []
+        return [codec.unpack_object(User, data) for data in stored if data]
 
     def _found_at(self, key: Key) -> User | None:
         user_id = self._redis.get(key)
