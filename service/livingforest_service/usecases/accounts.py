@@ -89,7 +89,8 @@ def add_user(service: Service, name: str, address: str) -> str:
     """Make a verified account and return its token. For an account that exists just so, make another token."""
     users, email = service.store.users, checked_email(address)
     namesake, addressed = users.by_name(name), users.by_email(email)
-    if namesake.email != email if namesake else users.has_name_like(checked_name(name)):
+    is_anothers = (namesake.email != email) if namesake else users.has_name_like(checked_name(name))
+    if is_anothers:
         raise taken(name.strip())
     if addressed and addressed.name and not namesake:
         raise Problem("invalid", _('{email} already has an account, named "{name}".', email=email, name=addressed.name))
@@ -114,7 +115,8 @@ def any_name(service: Service, user: User, suggested: str) -> str:
 def update(service: Service, user: User, change: AccountChange, steps: Sequence[following.Step] = ()) -> User:
     if "name" in change and change["name"] != user.name:
         name = checked_name(change["name"])
-        change = change | {"name": name, "looks_like": None if look_of(name) == name_key(name) else look_of(name)}
+        look = look_of(name)
+        change = change | {"name": name, "looks_like": None if look == name_key(name) else look}
     if change.keys() & FOLLOWED_EVERYWHERE:
         steps = [*steps, following.Step.EVERYWHERE]
     owed = following_work(user.id) if steps or change.keys() & FOLLOWED else None
