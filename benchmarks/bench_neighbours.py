@@ -13,7 +13,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.ops.own_redis import local_redis
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases import accounts
 from livingforest_service.usecases.service import Service
 from tests.support import wait_until

@@ -17,7 +17,8 @@ from livingforest_service.model.user import User
 from livingforest_service.model.work.owed import owed
 from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
-from livingforest_service.store.tables import Receipt, listings_of
+from livingforest_service.store.receipts import Receipt
+from livingforest_service.store.tables import listings_of
 from livingforest_service.usecases import heartbeat
 from livingforest_service.usecases.service import Service
 
@@ -46,8 +47,8 @@ def stock(rig: Rig, games: int) -> None:
             for member in table.members:
                 member.user = f"stocked{number // 20}-{member.number}"
             pipe.set(keys.TABLE(table.id), codec.pack_table(table)).rpush(keys.LOG(table.id), logs[id(moment)])
-            for user_id, listing in listings_of(table).items():
-                pipe.zadd(keys.GAMES_OF(user_id), {listing: 0})
+            for key, listing in listings_of(table):
+                pipe.zadd(key, {listing: 0})
             for work, due in owed(table, rig.service.settings.mail_delay).items() if table.ended is None else ():
                 pipe.zadd(keys.OWED(queue_of(work)), {str(work): due})
             if number % 500 == 0:

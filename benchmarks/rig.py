@@ -26,7 +26,7 @@ from livingforest_service.ops.launch.child import Child
 from livingforest_service.settings import Settings
 from livingforest_service.store import codec
 from livingforest_service.store.connection import connect
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases.accounts import add_user
 from livingforest_service.usecases.service import Service
 from tests.support import free_port, wait_until

@@ -10,6 +10,7 @@ Phase = Literal["lobby", "draw", "action", "resolving", "over", "cancelled"]
 Left = Literal["replaced", "resigned", "removed"]  # why a bot has a person's seat
 Habit = Literal["always", "never"]  # of drawing ahead
 Unknown = Literal["varans", "fires"]  # what a line drawn ahead can depend on
+Forfeit = Literal["left", "autopilot"]  # why a seat is last whatever it scored
 ENDED: tuple[Phase, ...] = ("over", "cancelled")
 
 
@@ -30,6 +31,7 @@ class ServedSeat(TypedDict):
     name: str
     number: int  # the place in the invitation
     bot: str | None
+    script: bool
     joined: bool
     left: Left | None
     deadline: str | None
@@ -138,11 +140,30 @@ class DealtView(TypedDict):
     supply: Supply
 
 
+class GameOptions(TypedDict):
+    rules: str
+    draws: str
+    turn_limit: str
+    on_timeout: str
+    on_decline: str
+    rated: bool
+
+
+class SeatResult(TypedDict):
+    place: int
+    forfeit: Forfeit | None
+    rating_before: int | None
+    rating_after: int | None
+
+
 class ServedView(TypedDict):
     id: str
     title: str | None
-    options: dict[str, str]
+    options: GameOptions
     open_seats: int
+    listed: bool
+    season: str | None
+    results: list[SeatResult]  # by seat, once the game is over
     invite_url: str | None  # for the host, while a seat is open
     rematch: str | None
     seed_hash: str
@@ -169,6 +190,14 @@ class GameSummary(TypedDict):
     left: Left | None
     players: list[str]
     open_seats: int
+    rated: bool
+    season: str | None
+    began_at: str | None
+    ended_at: str | None
+    # Empty until the game is over.
+    winners: list[int]
+    scores: list[dict[str, int]]
+    places: list[int]
 
 
 def your_seat(view: View) -> int | None:

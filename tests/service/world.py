@@ -9,6 +9,7 @@ from marshmallow import Schema
 from livingforest_service import jobs, web
 from livingforest_service.api import accounts as account_routes
 from livingforest_service.api import answers, create_app
+from livingforest_service.api import club as club_routes
 from livingforest_service.api import games as game_routes
 from livingforest_service.api import links as link_routes
 from livingforest_service.model.work.queues import QUEUES
@@ -20,7 +21,8 @@ from livingforest_service.usecases.service import Service
 
 START = 1_800_000_000.0  # a Friday in January 2027, 08:00 UTC
 ANSWERS = {
-    route.handler.__name__: route.answer for route in [*account_routes.routes, *game_routes.routes, *link_routes.routes]
+    route.handler.__name__: route.answer
+    for route in [*account_routes.routes, *game_routes.routes, *link_routes.routes, *club_routes.routes]
 }
 
 
@@ -95,7 +97,7 @@ class World:
 
     def edit(self, game, change):
         """Arrange a table, through the one write path."""
-        from livingforest_service.store.tables import Receipt
+        from livingforest_service.store.receipts import Receipt
 
         self.service.store.tables.commit(game, Receipt.for_request("test", None), lambda table: change(table) and None)
 

@@ -1,7 +1,7 @@
 """What follows the last action turn: the end of the game, or Onibi's attacks and a new round."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from livingforest_engine import components as box
 from livingforest_engine.rules.state import Stage, State
@@ -41,6 +41,11 @@ def winners_now(state: State) -> list[int]:
         contenders = list(range(len(scores)))
     best = max((sum(scores[index]) for index in contenders), default=0)
     return [index for index in contenders if sum(scores[index]) == best]
+
+
+def merit(score: Mapping[str, int]) -> tuple[bool, int]:
+    """Of a final score, for the places after the first too: a 12 comes before any sum, and then the higher sum."""
+    return max(score.values()) >= box.WINNING_SCORE, sum(score.values())
 
 
 def is_exposed(water: int, fires: Sequence[int]) -> bool:

@@ -1,4 +1,4 @@
-"""How a game was won."""
+"""How a game was won, and what came of it for its players."""
 
 from livingforest_engine import components as box
 from livingforest_engine.language import _
@@ -24,4 +24,20 @@ def how_it_was_won(view: View) -> list[str]:
         told.append(_("Nobody reached {goal} in {rounds} rounds.", goal=box.WINNING_SCORE, rounds=view["round"]))
     if len(sums) > 1:
         told.append(_("So the sum of tree, fire and flower decided: {sums}.", sums="; ".join(sums)))
-    return told
+    return told + _results(view)
+
+
+def _results(view: View) -> list[str]:
+    players, told, ratings = players_of(view), [], []
+    by_place = sorted(enumerate(view.get("results", [])), key=lambda each: each[1]["place"])
+    for seat, result in by_place:
+        player, before, after = names.player(players, seat), result["rating_before"], result["rating_after"]
+        if result["forfeit"] == "left":
+            told.append(_("{player} counts as last, since a bot had the seat at the end.", player=player))
+        elif result["forfeit"]:
+            told.append(_("{player} counts as last, since the autopilot played over three turns.", player=player))
+        elif result["place"] == 1 and seat not in view["winners"]:
+            told.append(_("{player} counts as first.", player=player))
+        if before is not None and after is not None:
+            ratings.append(f"{player} {after} ({after - before:+})")
+    return told + ([_("New ratings: {ratings}.", ratings=names.listing(ratings))] if ratings else [])

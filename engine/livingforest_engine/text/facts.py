@@ -33,9 +33,13 @@ class SeatFacts(NamedTuple):
 
 def lobby(view: View) -> Section:
     states = {True: _("joined"), False: _("invited")}
-    people = [Fact(states[seat["joined"]], names.plain(seat["name"])) for seat in view["seats"]]
-    open_seats = [Fact(str(count), _("Open seats"))] if (count := view.get("open_seats")) else []
-    return Section(names.plain(view.get("title") or _("Players")), people + open_seats)
+    listed = [Fact(states[seat["joined"]], names.member(seat["name"], seat.get("script"))) for seat in view["seats"]]
+    if count := view.get("open_seats"):
+        seats = _("{count}, which any member can take", count=count) if view.get("listed") else str(count)
+        listed.append(Fact(seats, _("Open seats")))
+    if view["options"].get("rated"):
+        listed.append(Fact(_("The game is rated, so it has no bots and no hints.")))
+    return Section(names.plain(view.get("title") or _("Players")), listed)
 
 
 def of_seat(view: View, index: int) -> SeatFacts:

@@ -68,6 +68,10 @@ def player(players: Sequence[str], seat: int) -> str:
     return plain(players[seat]) if seat < len(players) else _("seat {seat}", seat=seat)
 
 
+def member(name: str, is_script: bool | None) -> str:
+    return f"{plain(name)} ({_('script')})" if is_script else plain(name)
+
+
 def amounts(totals: Mapping[str, int]) -> str:
     """Elements, tiles or scores, as in "sun 2, water 0"."""
     return listing(f"{word(name)} {amount}" for name, amount in totals.items())
@@ -154,6 +158,10 @@ def percent(chance: float) -> str:
 def moment(rfc3339: str, zone: tzinfo | None = UTC) -> str:
     """One of the service's times on a zone's clocks, or with None on this machine's."""
     return f"{datetime.fromisoformat(rfc3339).astimezone(zone):%Y-%m-%d %H:%M %Z}"
+
+
+def day(rfc3339: str, zone: tzinfo | None = UTC) -> str:
+    return moment(rfc3339, zone).split()[0]
 
 
 def fires(values: Sequence[int]) -> str:

@@ -79,6 +79,8 @@ def seat_title(view: View, index: int) -> str:
     if index == view["first"]:
         notes.append(_("Sacred Tree"))
     seat = view["seats"][index]
+    if seat.get("script"):
+        notes.append(_("script"))
     if seat.get("left"):
         notes.append(_("played by a bot"))
     name = names.player(players_of(view), index)

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from flask import Response
 
-from livingforest_service.api import answers, requests
+from livingforest_service.api import answers, club_answers, requests
 from livingforest_service.api.routing import Call, Routes
 from livingforest_service.model.orders.sorting import read_orders
 from livingforest_service.model.user import AccountChange
@@ -77,7 +77,7 @@ def show_account(call: Call) -> accounts.Account:
     answer=answers.AccountSchema,
 )
 def change_account(call: Call) -> accounts.Account:
-    """Change your name, language, time zone or notices."""
+    """Change your name, language, time zone or notices, or declare your account a script."""
     user = accounts.change_settings(call.service, call.user, cast(AccountChange, call.body))
     return accounts.show(call.service, user)
 
@@ -101,9 +101,9 @@ def finish_address_change(call: Call) -> accounts.Account:
     return accounts.show(call.service, addresses.finish_change(call.service, call.user, call.body["code"]))
 
 
-@routes.add("GET", "/v1/me/export", answer=answers.ExportSchema)
+@routes.add("GET", "/v1/me/export", answer=club_answers.ExportSchema)
 def export_account(call: Call) -> Response:
-    """All that the service holds about you: your account, and each game as you may see it."""
+    """All that the service holds about you: your account and record, and each season and game as you see it."""
     return Response(leaving.export(call.service, call.caller).as_json(), content_type="application/json")
 
 

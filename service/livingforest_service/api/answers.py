@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from marshmallow import INCLUDE, Schema, fields, validate
 
-from livingforest_engine.view import Habit, Phase, Unknown
+from livingforest_engine.view import Forfeit, Habit, Phase, Unknown
 from livingforest_service.api.requests import about
 from livingforest_service.errors import STATUS_BY_CODE
 
@@ -12,11 +12,11 @@ _LEFT = "Why a bot has a person's seat: `replaced`, `resigned` or `removed`."
 PHASES = get_args(Phase)
 
 
-def _list(item: Any, **more: Any) -> fields.List[Any]:
+def list_of(item: Any, **more: Any) -> fields.List[Any]:
     return fields.List(fields.Nested(item) if issubclass(item, Schema) else item(), **more)
 
 
-def _counts(**more: Any) -> fields.Dict:
+def counts(**more: Any) -> fields.Dict:
     return fields.Dict(keys=fields.String(), values=fields.Integer(), **more)
 
 
@@ -31,7 +31,8 @@ class ProblemSchema(Answer):
     status = fields.Integer(required=True)
     code = fields.String(required=True, validate=validate.OneOf(list(STATUS_BY_CODE)))
     detail = fields.String(required=True)
-    played = _list(fields.String, metadata=about("With refused orders: the draws that stand all the same."))
+    played = list_of(fields.String, metadata=about("With refused orders: the draws that stand all the same."))
+    nearest = counts(metadata=about("With a season's numbers that cannot work: the nearest that can."))
 
 
 class NoticeSchema(Answer):
@@ -53,7 +54,7 @@ class TokenSchema(Answer):
 
 
 class TokensSchema(Answer):
-    tokens = _list(TokenSchema, required=True)
+    tokens = list_of(TokenSchema, required=True)
 
 
 class AccountSchema(Answer):
@@ -66,11 +67,12 @@ class AccountSchema(Answer):
     away_autopilot = fields.Boolean(required=True)
     away_days_left = fields.Integer(required=True, metadata=about("For how long you may still stop your clocks."))
     moving_to = fields.String(required=True, allow_none=True, metadata=about("A new address whose code still works."))
-    blocked = _list(fields.String, required=True, metadata=about("The present names of those whom you have blocked."))
+    blocked = list_of(fields.String, required=True, metadata=about("The present names of those whom you have blocked."))
+    script = fields.Boolean(required=True)
 
 
 class AccountNotesSchema(Answer):
-    notes = _list(fields.String, required=True)
+    notes = list_of(fields.String, required=True)
     account = fields.Nested(AccountSchema, required=True)
     new_game = fields.String(required=True, allow_none=True, metadata=about("The id of the game that `new` has set."))
 
@@ -81,32 +83,33 @@ class SeatSchema(Answer):
         required=True, metadata=about("The place in the invitation, for `replace`. The host has 0.")
     )
     bot = fields.String(required=True, allow_none=True, metadata=about("The kind of bot that plays the seat."))
+    script = fields.Boolean(required=True, metadata=about("Whether its account has declared itself one."))
     joined = fields.Boolean(required=True)
     deadline = fields.AwareDateTime(required=True, allow_none=True)
     left = fields.String(required=True, allow_none=True, metadata=about(_LEFT))
-    line = _list(fields.String, metadata=about("In draw order."))
+    line = list_of(fields.String, metadata=about("In draw order."))
     deck = fields.Integer()
-    discard = _list(fields.String)
+    discard = list_of(fields.String)
     solitary = fields.Integer()
-    elements = _counts()
+    elements = counts()
     fragments = fields.Integer()
     rock = fields.Integer()
     forest = fields.Dict(keys=fields.String(), values=fields.String())
-    tiles = _counts()
-    score = _counts()
+    tiles = counts()
+    score = counts()
 
 
 class SupplySchema(Answer):
     fragments = fields.Integer(required=True)
     varans = fields.Integer(required=True)
-    trees = _counts(required=True)
+    trees = counts(required=True)
 
 
 class ActionSchema(Answer):
     left = fields.Integer(required=True)
-    used = _list(fields.String, required=True)
-    bonus = _counts(required=True)
-    steals = _list(fields.Integer, required=True)
+    used = list_of(fields.String, required=True)
+    bonus = counts(required=True)
+    steals = list_of(fields.Integer, required=True)
 
 
 class OddsSchema(Answer):
@@ -135,18 +138,18 @@ class AheadSchema(Answer):
     """Your Help Line of the next round, and your cards as it leaves them."""
 
     round = fields.Integer(required=True)
-    line = _list(fields.String, required=True)
-    elements = _counts(required=True)
+    line = list_of(fields.String, required=True)
+    elements = counts(required=True)
     solitary = fields.Integer(required=True)
     odds = fields.Nested(OddsSchema, required=True, allow_none=True, metadata=about("Null while it is paused."))
-    moves = _list(fields.String, required=True, metadata=about("They are played when the round opens."))
+    moves = list_of(fields.String, required=True, metadata=about("They are played when the round opens."))
     closed = fields.Boolean(required=True)
     paused = fields.Boolean(required=True)
     paused_for = fields.String(required=True, allow_none=True, validate=validate.OneOf(get_args(Unknown)))
     waiting = fields.String(required=True, allow_none=True, metadata=about("The orders left for the round."))
-    deck = _list(fields.String, required=True)
-    top = _list(fields.String, required=True)
-    discard = _list(fields.String, required=True)
+    deck = list_of(fields.String, required=True)
+    top = list_of(fields.String, required=True)
+    discard = list_of(fields.String, required=True)
     fragments = fields.Integer(required=True)
     can_dismiss = fields.Boolean(required=True)
 
@@ -156,8 +159,8 @@ class YouSchema(Answer):
     position = fields.String(required=True)
     joined = fields.Boolean(required=True)
     is_host = fields.Boolean(required=True)
-    deck = _list(fields.String, metadata=about("Its contents, sorted."))
-    top = _list(fields.String, metadata=about("The cards that you put on top, the next first."))
+    deck = list_of(fields.String, metadata=about("Its contents, sorted."))
+    top = list_of(fields.String, metadata=about("The cards that you put on top, the next first."))
     odds = fields.Nested(OddsSchema)
     can_dismiss = fields.Boolean()
     can_undo = fields.Boolean(required=True)
@@ -168,15 +171,34 @@ class YouSchema(Answer):
     auto = fields.String(required=True, allow_none=True)
     plan = fields.Nested(PlansSchema, required=True)
     dropped_plan = fields.Nested(DroppedPlanSchema, required=True, allow_none=True)
-    plan_notes = _list(fields.String, required=True, metadata=about("Such as a bonus that your plan skipped."))
+    plan_notes = list_of(fields.String, required=True, metadata=about("Such as a bonus that your plan skipped."))
     language = fields.String(required=True, allow_none=True)
+
+
+class OptionsSchema(Answer):
+    rules = fields.String(required=True)
+    draws = fields.String(required=True)
+    turn_limit = fields.String(required=True)
+    on_timeout = fields.String(required=True)
+    on_decline = fields.String(required=True)
+    rated = fields.Boolean(required=True)
+
+
+class ResultSchema(Answer):
+    place = fields.Integer(required=True)
+    forfeit = fields.String(required=True, allow_none=True, validate=validate.OneOf(get_args(Forfeit)))
+    rating_before = fields.Integer(required=True, allow_none=True)
+    rating_after = fields.Integer(required=True, allow_none=True)
 
 
 class ViewSchema(Answer):
     """The keys that are not required come with the first deal."""
 
     id = fields.String(required=True)
-    options = fields.Dict(required=True, keys=fields.String(), values=fields.String())
+    options = fields.Nested(OptionsSchema, required=True)
+    listed = fields.Boolean(required=True)
+    season = fields.String(required=True, allow_none=True)
+    results = list_of(ResultSchema, required=True, metadata=about("By seat, once the game is over."))
     title = fields.String(required=True, allow_none=True)
     open_seats = fields.Integer(required=True)
     invite_url = fields.String(required=True, allow_none=True, metadata=about("For the host, while a seat is open."))
@@ -184,19 +206,19 @@ class ViewSchema(Answer):
     phase = fields.String(required=True, validate=validate.OneOf(PHASES))
     round = fields.Integer(required=True)
     first = fields.Integer(required=True, allow_none=True)
-    waiting_for = _list(fields.Integer, required=True)
+    waiting_for = list_of(fields.Integer, required=True)
     your_turn = fields.Boolean(required=True)
-    winners = _list(fields.Integer, required=True)
-    seats = _list(SeatSchema, required=True)
+    winners = list_of(fields.Integer, required=True)
+    seats = list_of(SeatSchema, required=True)
     action = fields.Nested(ActionSchema, required=True, allow_none=True)
     you = fields.Nested(YouSchema, required=True)
     rematch = fields.String(required=True, allow_none=True, metadata=about("The id of the next game."))
     rules = fields.String()
     sealed = fields.Boolean(metadata=about("Whether other seats and the supply appear as the round began."))
-    fires = _list(fields.Integer)
-    reserve = fields.List(_list(fields.String))
-    piles = _list(fields.Integer, metadata=about("The cards left in each pile."))
-    attracted = _list(fields.Integer, metadata=about("The cards taken from each row this round."))
+    fires = list_of(fields.Integer)
+    reserve = fields.List(list_of(fields.String))
+    piles = list_of(fields.Integer, metadata=about("The cards left in each pile."))
+    attracted = list_of(fields.Integer, metadata=about("The cards taken from each row this round."))
     supply = fields.Nested(SupplySchema)
 
 
@@ -210,12 +232,19 @@ class GameSummarySchema(Answer):
     deadline = fields.AwareDateTime(required=True, allow_none=True)
     title = fields.String(required=True, allow_none=True)
     open_seats = fields.Integer(required=True)
-    players = _list(fields.String, required=True)
+    players = list_of(fields.String, required=True)
     left = fields.String(required=True, allow_none=True, metadata=about(_LEFT))
+    rated = fields.Boolean(required=True)
+    season = fields.String(required=True, allow_none=True)
+    began_at = fields.AwareDateTime(required=True, allow_none=True)
+    ended_at = fields.AwareDateTime(required=True, allow_none=True)
+    winners = list_of(fields.Integer, required=True, metadata=about("Seats, so indexes of `players`."))
+    scores = fields.List(counts(), required=True, metadata=about("By seat, once the game is over."))
+    places = list_of(fields.Integer, required=True, metadata=about("By seat, once the game is over."))
 
 
 class GamesSchema(Answer):
-    games = _list(GameSummarySchema, required=True)
+    games = list_of(GameSummarySchema, required=True)
     next = fields.String(required=True, allow_none=True)
 
 
@@ -227,15 +256,17 @@ class LinksSchema(Answer):
 
 
 class MovesSchema(Answer):
-    moves = _list(fields.String, required=True)
+    moves = list_of(fields.String, required=True)
 
 
 class PlayedSchema(Answer):
-    played = _list(fields.String, required=True)
-    notes = _list(fields.String, required=True, metadata=about("Sentences for the player: echoes, warnings, answers."))
+    played = list_of(fields.String, required=True)
+    notes = list_of(
+        fields.String, required=True, metadata=about("Sentences for the player: echoes, warnings, answers.")
+    )
     view = fields.Nested(ViewSchema, required=True)
     new_game = fields.String(metadata=about("The id of the game that `new` has set."))
-    moves = _list(fields.String, metadata=about("After a dry run: the moves that would then be legal."))
+    moves = list_of(fields.String, metadata=about("After a dry run: the moves that would then be legal."))
 
 
 class EventSchema(Answer):
@@ -247,27 +278,15 @@ class EventSchema(Answer):
 
 
 class EventsSchema(Answer):
-    events = _list(EventSchema, required=True)
+    events = list_of(EventSchema, required=True)
 
 
 class RecordSchema(Answer):
     format = fields.Integer(required=True)
     options = fields.Dict(required=True)
-    players = _list(fields.String, required=True)
-    moves = fields.List(_list(fields.Raw), required=True, metadata=about("Pairs of a seat and a move."))
+    players = list_of(fields.String, required=True)
+    moves = fields.List(list_of(fields.Raw), required=True, metadata=about("Pairs of a seat and a move."))
     seed_hash = fields.String(required=True)
     deal = fields.Dict(metadata=about("Once the game is over."))
     seed = fields.String(metadata=about("Once the game is over."))
-    entropy = _list(fields.Dict, metadata=about("Once the game is over."))
-
-
-class ExportedGameSchema(Answer):
-    view = fields.Nested(ViewSchema, required=True)
-    events = _list(EventSchema, required=True)
-    record = fields.Nested(RecordSchema, required=True)
-
-
-class ExportSchema(TokensSchema):
-    account = fields.Nested(AccountSchema, required=True)
-    said_in_lobbies_left = _list(fields.Dict, required=True, metadata=about("Each has `game` and `text`."))
-    games = _list(ExportedGameSchema, required=True)
+    entropy = list_of(fields.Dict, metadata=about("Once the game is over."))

@@ -23,6 +23,7 @@ Most routes need a token, sent as `Authorization: Bearer TOKEN`. Get one in eith
 Paste it under **Authorize** to try the routes here. `POST /v1/games` starts a game against a bot, and its answer has
 the `id` for the other routes. Apart from addresses and codes, each example works as it stands.
 """
+_PARAMETER = r"<(?:path:)?(\w+)>"
 _KEY_HEADER = {
     "in": "header",
     "name": "Idempotency-Key",
@@ -62,7 +63,7 @@ def _document(groups: Sequence[Routes]) -> dict[str, Any]:
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for routes in groups:
         for route in routes:
-            path = re.sub(r"<(\w+)>", r"{\1}", route.path)
+            path = re.sub(_PARAMETER, r"{\1}", route.path)
             spec.path(path, operations={route.method.lower(): _operation(route) | {"tags": [routes.tag]}})
     return spec.to_dict()
 
@@ -71,7 +72,7 @@ def _operation(route: Route) -> dict[str, Any]:
     summary, _, description = (inspect.getdoc(route.handler) or "").partition("\n\n")
     parameters: list[dict[str, Any]] = [
         {"in": "path", "name": name, "required": True, "schema": {"type": "string"}}
-        for name in re.findall(r"<(\w+)>", route.path)
+        for name in re.findall(_PARAMETER, route.path)
     ]
     if route.query:
         parameters.append({"in": "query", "schema": type(route.query)})
@@ -80,6 +81,8 @@ def _operation(route: Route) -> dict[str, Any]:
     responses: dict[str, Any] = {str(route.status): {"description": "Done."}}
     if route.answer:
         responses[str(route.status)]["content"] = {"application/json": {"schema": route.answer}}
+    if route.media_type:
+        responses[str(route.status)]["content"] = {route.media_type: {"schema": {"type": "string"}}}
     if route.method == "GET" and route.answer is answers.ViewSchema:
         responses["304"] = {"description": "The view is the one named in If-None-Match."}
     for family in "45":

@@ -33,7 +33,8 @@ def create_game(call: Call) -> Response:
     Until then its host can send the orders `invite`, `replace`, `start` and `cancel`, and at any time `title`.
     """
     body = call.body
-    plan = Plan(Options(**body.get("options", {})), body.get("open_seats", 0), checked_title(body.get("title")))
+    options, title = Options(**body.get("options", {})), checked_title(body.get("title"))
+    plan = Plan(options, body.get("open_seats", 0), title, body.get("listed", False))
     table = lobby.create(call.service, call.user, body.get("players", []), plan, body.get("entropy"), call.key)
     response = json_response(games.own_view(call.service, call.user, table), 201)
     response.headers["Location"] = f"/v1/games/{table.id}"
@@ -68,7 +69,7 @@ def show_game(call: Call, game_id: str) -> Response:
     "POST", "/v1/games/<game_id>/join", body=requests.Joining(), example={}, answer=answers.ViewSchema, idempotent=True
 )
 def join_game(call: Call, game_id: str) -> View:
-    """Accept an invitation, or with `invite` take an open seat."""
+    """Accept an invitation, or take an open seat: with `invite`, or at a listed table."""
     entropy, invite = call.body.get("entropy"), call.body.get("invite") or ""
     return games.own_view(
         call.service, call.user, lobby.join(call.service, call.user, game_id, entropy, call.key, invite)

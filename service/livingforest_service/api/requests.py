@@ -7,6 +7,7 @@ from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, val
 from livingforest_engine.components import RULE_SET_NAMES
 from livingforest_engine.language import LANGUAGES
 from livingforest_service.model import preferences, times
+from livingforest_service.model.club.schedule import MOST_PLAYERS
 from livingforest_service.model.tables import options
 from livingforest_service.model.tables.lobby import LONGEST_TITLE
 from livingforest_service.usecases.waiting import LONGEST_WAIT_SECONDS
@@ -96,6 +97,7 @@ class AccountChange(Schema):
     language = fields.String(validate=validate.OneOf(LANGUAGES), allow_none=True)
     time_zone = fields.String(validate=_check_time_zone)
     notices = fields.Nested(Notices)
+    script = StrictBoolean(metadata=about("A script is marked as one, and ranked apart from people."))
 
 
 class GameOptions(Schema):
@@ -104,6 +106,7 @@ class GameOptions(Schema):
     turn_limit = fields.String(validate=_check_turn_limit, metadata={"pattern": options.TURN_LIMIT_PATTERN})
     on_timeout = fields.String(validate=validate.OneOf(options.ON_TIMEOUT))
     on_decline = fields.String(validate=validate.OneOf(options.ON_DECLINE))
+    rated = StrictBoolean(metadata=about("It changes its players' ratings, and has no built-in bot and no `hint`."))
 
 
 class _WithEntropy(Schema):
@@ -125,7 +128,20 @@ class NewGame(_WithEntropy):
     open_seats = fields.Integer(
         strict=True, validate=validate.Range(0, 3), metadata=about("For whoever has the game's `invite_url`.")
     )
+    listed = StrictBoolean(metadata=about("Show it in the lobby, where any member can take an open seat."))
     title = fields.String(allow_none=True, metadata={"maxLength": LONGEST_TITLE})
+    options = fields.Nested(GameOptions)
+
+
+class NewSeason(Schema):
+    title = fields.String(allow_none=True, metadata={"maxLength": LONGEST_TITLE})
+    players = fields.List(
+        fields.String(validate=validate.Length(1, 254)),
+        required=True,
+        metadata=about(f"2 to {MOST_PLAYERS} names or mail addresses. You play only if you are among them."),
+    )
+    table_size = fields.Integer(strict=True, metadata=about("2 to 4, and by default 2."))
+    games_each = fields.Integer(strict=True, metadata=about("By default, about enough for all to meet once."))
     options = fields.Nested(GameOptions)
 
 
@@ -153,8 +169,20 @@ class WaitQuery(Query):
     )
 
 
-class GamesQuery(WaitQuery):
+class PageQuery(Query):
     cursor = fields.String(validate=validate.Length(max=64), metadata=about("The `next` of the page before."))
+
+
+class GamesQuery(WaitQuery, PageQuery):
+    pass
+
+
+class RatingsQuery(PageQuery):
+    scripts = fields.Boolean(metadata=about("The ranking of scripts, in place of that of people."))
+
+
+class PlayerQuery(Query):
+    name = fields.String()
 
 
 class EventsQuery(Query):

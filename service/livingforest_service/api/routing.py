@@ -62,6 +62,7 @@ class Route:
     example: object = None  # of the body. Left to itself, /docs makes one up from the patterns
     query: Schema | None = None
     answer: type[Schema] | None = None
+    media_type: str | None = None  # of an answer that is not JSON
     status: int = 200
     public: bool = False
     idempotent: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from livingforest_engine.club import SeasonView
 from livingforest_engine.events import Event
 from livingforest_engine.text.guide import Guide
 from livingforest_engine.view import GameSummary, View
@@ -45,6 +46,14 @@ class Reader(NamedTuple):
     has_name: bool = True
     games: Callable[[], Sequence[ListedGame]] = tuple
     now: float = 0
+
+
+class SeasonReader(NamedTuple):
+    """One of a season's people, and the season as they may see it."""
+
+    account: AccountReader
+    season: SeasonView
+    url: str | None  # opens the season for them
 
 
 class ReplyOutcome(NamedTuple):

@@ -15,7 +15,9 @@ WAITING_IN_ALL = 3500
 
 # Counted in Redis, for an account.
 OPEN_GAMES = 500
+LISTED_TABLES = 10  # at once, so that no host fills the lobby
 NEW_GAMES: Rates = ((500, DAY),)
+NEW_SEASONS: Rates = ((10, DAY),)
 INVITATIONS_SENT: Rates = ((200, DAY),)
 ABSENCES: Rates = ((20, DAY),)
 EXPORTS: Rates = ((10, DAY),)

@@ -60,6 +60,7 @@ class AccountChange(TypedDict, total=False):
     confirmed: bool
     moving_to: str | None
     suspension: Suspension | None
+    script: bool
     blocked: dict[str, bool]  # by account, whether it is to be
 
 
@@ -89,6 +90,7 @@ class User(Stored):
     looks_like: str | None = None  # from `look_of`, and so no other account's name
     suspension: Suspension | None = None
     blocked: list[str] = field(default_factory=list)  # accounts, so that a new name escapes no block
+    script: bool = False  # by its own word
 
     @property
     def shown_name(self) -> str:

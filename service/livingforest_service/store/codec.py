@@ -59,9 +59,9 @@ def _inflated(data: bytes) -> bytes:
     return inflated
 
 
-def pack_object(thing: Stored) -> bytes:
+def pack_object(thing: Stored, *, deflate: bool = False) -> bytes:
     """For an object whose fields are plain JSON data."""
-    return pack(_as_dict(thing))
+    return pack(_as_dict(thing), deflate=deflate)
 
 
 def unpack_object(kind: type[S], data: bytes) -> S:

@@ -31,7 +31,7 @@ class Erasure(Enum):
 
     WITH_ACCOUNT = auto()  # its id is the account's, and it is deleted
     FOUND_FROM_ACCOUNT = auto()  # `Users.delete` finds it through the account, and deletes it
-    FROM_WITHIN = auto()  # others share it, so model/tables/following.py takes the player out of it
+    FROM_WITHIN = auto()  # others share it, so the work of following the account takes the player out of it
     EXPIRES = auto()
     WHEN_DONE = auto()  # it goes with its work
     IMPERSONAL = auto()  # it holds nothing about anyone
@@ -79,6 +79,25 @@ LOG = _declare("forest:log:", "list", Backup.IN_STEP, Export.AS_SHOWN, Erasure.F
 RECEIPT = _declare("forest:receipt:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.EXPIRES)
 # By account: its games, in listing order.
 GAMES_OF = _declare("forest:games:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
+# The listed tables that have an open seat, the newest first.
+LOBBY = _declare("forest:lobby", "zset", Backup.IN_STEP, Export.LEFT_OUT, Erasure.FROM_WITHIN)
+
+# The club
+
+# By account: the counts that make its record.
+TALLY = _declare("forest:tally:", "hash", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
+# By account: how it has placed against each other one, by that one's alias.
+MEETINGS = _declare("forest:met:", "hash", Backup.IN_STEP, Export.LEFT_OUT, Erasure.WITH_ACCOUNT)
+# By account: its rating.
+RATING = _declare("forest:rated:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasure.WITH_ACCOUNT)
+# By "people" or "scripts": the accounts that have a rating and are not suspended, the best first.
+RANKING = _declare("forest:ranking:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FOUND_FROM_ACCOUNT)
+# Each rated game's id and places, in the order in which they were rated. It knows players only by their aliases.
+LEDGER = _declare("forest:ledger", "list", Backup.IN_STEP, Export.LEFT_OUT, Erasure.IMPERSONAL)
+# By season: its players, games and results.
+SEASON = _declare("forest:season:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
+# By account: its seasons, in listing order.
+SEASONS_OF = _declare("forest:seasons:", "zset", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
 
 # Accounts
 

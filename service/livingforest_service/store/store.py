@@ -10,11 +10,13 @@ from livingforest_service.model.limits import Limit
 from livingforest_service.settings import Settings
 from livingforest_service.store import keys
 from livingforest_service.store.client import Client
+from livingforest_service.store.club import Club
 from livingforest_service.store.inbox import Inbox
 from livingforest_service.store.logins import Logins
 from livingforest_service.store.mailbox_watch import MailboxWatch
 from livingforest_service.store.queues import Queues
 from livingforest_service.store.relay import Relay
+from livingforest_service.store.seasons import Seasons
 from livingforest_service.store.stats import Stats
 from livingforest_service.store.tables import Tables
 from livingforest_service.store.uptime import Uptime
@@ -30,6 +32,8 @@ class Store:
         self.queues = Queues(redis)
         self.tables = Tables(redis, self.queues, now, settings.mail_delay)
         self.users = Users(redis, self.queues, now)
+        self.club = Club(redis)
+        self.seasons = Seasons(redis, self.tables, self.queues, now)
         self.logins = Logins(redis, self.queues, now)
         self.inbox = Inbox(redis)
         self.mailbox_watch = MailboxWatch(redis)

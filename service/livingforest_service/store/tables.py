@@ -1,52 +1,37 @@
 """Tables in Redis, and the one path by which they change."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from livingforest_engine.events import Event
 from livingforest_engine.rules.history import SEALED_TYPES
-from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.model.tables import following
+from livingforest_service.model.tables import following, seating
 from livingforest_service.model.tables.table import Table, no_such_game
 from livingforest_service.model.tables.views import ENDED, INVITED, LEFT, OPEN, list_rank
 from livingforest_service.model.user import User
-from livingforest_service.model.work.names import AT_ONCE, Work
+from livingforest_service.model.work.names import AT_ONCE, Task, Work
 from livingforest_service.model.work.owed import owed
-from livingforest_service.store import codec, keys
-from livingforest_service.store.client import Client, Transaction
+from livingforest_service.store import codec, keys, listings
+from livingforest_service.store.client import Client, Transaction, read_watched
+from livingforest_service.store.counting import Counting
+from livingforest_service.store.listings import Listing
 from livingforest_service.store.queues import Queues
+from livingforest_service.store.receipts import KEYED_RECEIPT_SECONDS, Receipt, keep, outcome_in
 from livingforest_service.store.transactions import Values, transact
 from livingforest_service.translation import _
 
-KEYED_RECEIPT_SECONDS = 24 * 3600
-OWN_RECEIPT_SECONDS = 120
 PAGE = 100
+LOBBY_PAGE = 25
 SCANNED_AT_ONCE = 500
 _PASSING_PROBLEMS = ("not_found", "rate_limited", "unavailable")
 _FOLDED_AT = ("round_began", "game_over", "cancelled")
-_END_OF_TIME_MS = 10**14 - 1
 # A script, since a full Redis refuses MULTI even for reads.
 _READ_WITH_LOG = "return {redis.call('GET', KEYS[1]), redis.call('LRANGE', KEYS[2], 0, -1)}"
 
 T = TypeVar("T")
 _Seated = tuple[str | None, int, bool]  # a user, their number, and whether they have joined
-
-
-class Receipt(NamedTuple):
-    """Names one request, so that it takes effect once however often it is tried."""
-
-    key: str
-    request: str
-    seconds: int
-    by: str  # the account
-
-    @classmethod
-    def for_request(cls, user_id: str, key: str | None, *request: object) -> "Receipt":
-        digest = tokens.hashed(f"{user_id}\n{key or tokens.new_secret()}")[:32]
-        seconds = KEYED_RECEIPT_SECONDS if key else OWN_RECEIPT_SECONDS
-        return cls(digest, tokens.hashed(repr(request))[:16], seconds, user_id)
 
 
 class Committed(NamedTuple, Generic[T]):
@@ -60,7 +45,7 @@ class _Traces:
     """What a table leaves outside its own key."""
 
     work: dict[Work, float]
-    listings: dict[str, str]  # by user
+    listings: set[Listing]
     seated: set[_Seated]
 
 
@@ -85,19 +70,23 @@ class Tables:
 
     def page(self, user_id: str, cursor: str | None = None) -> tuple[list[Table], str | None]:
         """A page of a user's games, in the order of `list_rank`, and the cursor of the next."""
-        entries = self._redis.zrangebylex(
-            keys.GAMES_OF(user_id), f"({cursor}" if cursor else "-", f"({LEFT}", 0, PAGE + 1
-        )
-        ids = [entry.decode().partition("-")[2] for entry in entries[:PAGE]]
-        stored = self._redis.mget(map(keys.TABLE, ids)) if ids else []
-        next_cursor = entries[PAGE - 1].decode() if len(entries) > PAGE else None
-        tables = [codec.unpack_table(data) for data in stored if data]
-        return [table for table in tables if table.seats(user_id)], next_cursor  # a seat can go between the two reads
+        ids, next_cursor = listings.page(self._redis, keys.GAMES_OF(user_id), cursor, PAGE, below=LEFT)
+        # A seat can go between the two reads.
+        return [table for table in self.several(ids) if table.seats(user_id)], next_cursor
+
+    def lobby(self, cursor: str | None = None) -> tuple[list[Table], str | None]:
+        """A page of the listed tables that have an open seat, and the cursor of the next."""
+        ids, next_cursor = listings.page(self._redis, keys.LOBBY(), cursor, LOBBY_PAGE, below=1)
+        return list(filter(seating.is_in_lobby, self.several(ids))), next_cursor
+
+    def several(self, game_ids: Sequence[str]) -> list[Table]:
+        """Those that still exist."""
+        stored = self._redis.mget(map(keys.TABLE, game_ids)) if game_ids else []
+        return [codec.unpack_table(data) for data in stored if data]
 
     def ids_of(self, user_id: str, *, up_to: int = ENDED) -> Iterator[str]:
         """Those in the groups of `list_rank` up to that one."""
-        for entry in self._redis.zrangebylex(keys.GAMES_OF(user_id), "-", f"({up_to + 1}"):
-            yield entry.decode().partition("-")[2]
+        return listings.ids(self._redis, keys.GAMES_OF(user_id), up_to=up_to)
 
     def every(self) -> Iterator[Table]:
         """For a host's command: it reads the whole store."""
@@ -108,8 +97,7 @@ class Tables:
     def scan(self, cursor: int) -> tuple[int, list[Table]]:
         """A batch of tables, and the cursor of the next, which is 0 after the last."""
         cursor, found = self._redis.scan(cursor, keys.TABLE("*"), SCANNED_AT_ONCE)
-        stored = self._redis.mget(keys.Key(key.decode()) for key in found) if found else []
-        return cursor, [codec.unpack_table(data) for data in stored if data]
+        return cursor, self.several([key.decode().removeprefix(keys.TABLE.prefix) for key in found])
 
     def count_open(self, user_id: str) -> int:
         """The unfinished games that a user has joined. Invitations, which anyone can send, do not count."""
@@ -129,16 +117,20 @@ class Tables:
         def attempt(pipe: Transaction, read: Values) -> Table:
             taken, kept = read
             if kept:
-                return self.load(_outcome_in(kept, receipt)["id"])
+                return self.load(outcome_in(kept, receipt)["id"])
             if taken:
                 raise Problem("unavailable", _("The new game's id was taken. Try again."))
             table.new_events = new_events
-            self._write(pipe, table, _Traces({}, {}, set()), receipt.by)
-            _keep(pipe, receipt, {"id": table.id})
+            self.write_new(pipe, table, receipt.by)
+            keep(pipe, receipt, {"id": table.id})
             pipe.execute()
             return table
 
         return transact(self._redis, (keys.TABLE(table.id), keys.RECEIPT(receipt.key)), attempt)
+
+    def write_new(self, pipe: Transaction, table: Table, by: str) -> None:
+        """Within the caller's transaction, which this takes past MULTI."""
+        self._write(pipe, table, _Traces({}, set(), set()), by)
 
     def commit(self, game_id: str, receipt: Receipt, change: Callable[[Table], T]) -> Committed[T]:
         """Load, change and store a table with its events, owed work and receipt, in one transaction.
@@ -154,7 +146,7 @@ class Tables:
             data, kept = read
             table = table_from(data)
             if kept:
-                return Committed(table, _outcome_in(kept, receipt), is_repeat=not has_tried)
+                return Committed(table, outcome_in(kept, receipt), is_repeat=not has_tried)
             has_tried = True
             before = self._traces(table)
             try:
@@ -162,11 +154,11 @@ class Tables:
             except Problem as problem:
                 if receipt.seconds == KEYED_RECEIPT_SECONDS and problem.code not in _PASSING_PROBLEMS:
                     pipe.multi()
-                    _keep(pipe, receipt, {"problem": [problem.code, problem.detail]})
+                    keep(pipe, receipt, {"problem": [problem.code, problem.detail]})
                     pipe.execute()
                 raise
             self._write(pipe, table, before, receipt.by)
-            _keep(pipe, receipt, outcome or {})
+            keep(pipe, receipt, outcome or {})
             pipe.execute()
             return Committed(table, outcome, is_repeat=False)
 
@@ -205,8 +197,7 @@ class Tables:
 
     def _follow(self, pipe: Transaction, table: Table, user_id: str) -> None:
         """The account is watched, so the table commits only with the copy that is current."""
-        pipe.watch(keys.USER(user_id))
-        data = pipe.get(keys.USER(user_id))
+        data = read_watched(pipe, keys.USER(user_id))
         following.follow(table, user_id, codec.unpack_object(User, data) if data else None, self._now())
 
     def _traces(self, table: Table) -> _Traces:
@@ -219,13 +210,18 @@ class Tables:
                 self._follow(pipe, table, user_id)
         now = self._now()
         table.settle(now)
-        after = self._traces(table)
         new_events = [cast(Event, {**event, "logged": int(now)}) for event in table.new_events]
         table.new_events = []
         # Once a round, the log's many small chunks become one deflated chunk.
-        fold = bool(table.forgetting) or any(event["type"] in _FOLDED_AT for event in new_events)
+        fold = table.is_uncounted or bool(table.forgetting) or any(event["type"] in _FOLDED_AT for event in new_events)
         earlier = codec.unpack_events(pipe.lrange(keys.LOG(table.id), 0, -1)) if fold else []
+        counting = Counting(pipe, table, earlier + new_events) if table.is_uncounted else None
+        after = self._traces(table)
         pipe.multi()
+        if counting:
+            counting.write(pipe)
+        if table.season and (counting or table.cancelled or not after.listings):
+            self._queues.owe(pipe, Work(Task.SEASON, table.season, step=table.id), AT_ONCE, now, by=table.season)
         if fold:
             pipe.delete(keys.LOG(table.id))
         if not after.listings:  # nobody is left to see it
@@ -243,12 +239,9 @@ class Tables:
                 self._queues.owe(pipe, work, due, now, by=by)
         for work, details in table.new_notices:
             self._queues.owe(pipe, work, AT_ONCE, now, details, by)
-        for user_id, listing in before.listings.items() - after.listings.items():
-            pipe.zrem(keys.GAMES_OF(user_id), listing)
-        relisted = after.listings.items() - before.listings.items()
-        for user_id, listing in relisted:
-            pipe.zadd(keys.GAMES_OF(user_id), {listing: 0})
-        topics = [user_id for user_id, _listing in relisted]
+        listings.update(pipe, before.listings, after.listings)
+        relisted = (key for key, _entry in after.listings - before.listings if keys.GAMES_OF.holds(key))
+        topics = [key.removeprefix(keys.GAMES_OF.prefix) for key in relisted]
         # Not even by waking may an onlooker learn of a sealed draw.
         is_public = any(table.options.draws == "open" or event["type"] not in SEALED_TYPES for event in new_events)
         if is_public or table.state is None:
@@ -261,33 +254,19 @@ def _seated(table: Table) -> set[_Seated]:
     return {(member.user, member.number, member.joined) for member in table.members}
 
 
-def listings_of(table: Table) -> dict[str, str]:
-    """By user, the game's entry in their list, which sorts as text."""
-    listings = {}
-    for member in table.members:
-        if member.user:
-            group, moment = list_rank(table, member)
-            listings[member.user] = f"{group}{_END_OF_TIME_MS - int(moment * 1000):014}-{table.id}"
-    for guest in table.former if listings else ():
+def listings_of(table: Table) -> set[Listing]:
+    """Its entries in its players' lists, and in the lobby."""
+    entries = {m.user: listings.entry(*list_rank(table, m), table.id) for m in table.members if m.user}
+    for guest in table.former if entries else ():
         if guest["user"]:
-            listings.setdefault(guest["user"], f"{LEFT}-{table.id}")
-    return listings
+            entries.setdefault(guest["user"], f"{LEFT}-{table.id}")
+    listed = {(keys.GAMES_OF(user), entry) for user, entry in entries.items()}
+    if seating.is_in_lobby(table):
+        listed.add((keys.LOBBY(), listings.entry(0, table.created, table.id)))
+    return listed
 
 
 def table_from(data: bytes | None) -> Table:
     if data is None:
         raise no_such_game()
     return codec.unpack_table(data)
-
-
-def _keep(pipe: Transaction, receipt: Receipt, outcome: object) -> None:
-    pipe.set(keys.RECEIPT(receipt.key), codec.pack([receipt.request, outcome]), ex=receipt.seconds)
-
-
-def _outcome_in(kept: bytes, receipt: Receipt) -> Any:
-    request, outcome = codec.unpack(kept)
-    if request != receipt.request:
-        raise Problem("key_reused", _("That idempotency key was used for another request. Send a new key."), played=[])
-    if "problem" in outcome:
-        raise Problem(*outcome["problem"])
-    return outcome

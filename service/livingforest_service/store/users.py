@@ -13,7 +13,7 @@ from livingforest_service.model.limits import DAY
 from livingforest_service.model.names import look_of, name_key, taken
 from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Task, Work
-from livingforest_service.store import codec, keys
+from livingforest_service.store import codec, keys, rankings
 from livingforest_service.store.client import Client, Pipeline, Transaction
 from livingforest_service.store.keys import Erasure, Export, Key
 from livingforest_service.store.queues import Queues
@@ -129,8 +129,9 @@ class Users:
             if not (data := read[0]):
                 raise Problem("unauthenticated", _("This account was deleted."))
             user = codec.unpack_object(User, data)
-            before = lookups_of(user)
+            before, ranking = lookups_of(user), rankings.key_of(user)
             change(user)
+            rating = rankings.watched_rating(pipe, user_id) if rankings.key_of(user) != ranking else None
             for key in lookups_of(user) - before:
                 pipe.watch(key)
                 if pipe.exists(key):
@@ -141,6 +142,8 @@ class Users:
                 pipe.delete(key)
             for key in lookups_of(user) - before:
                 pipe.set(key, user_id)
+            if rating:
+                rankings.place(pipe, user, rating)
             if owed:
                 self._owe(pipe, owed, steps)
             pipe.execute()
@@ -185,7 +188,8 @@ class Users:
             pipe.execute()
             return owed
 
-        return transact(self._redis, (keys.USER(user_id), keys.TOKENS_OF(user_id), keys.GAMES_OF(user_id)), attempt)
+        watched = [family(user_id) for family in (keys.USER, keys.TOKENS_OF, keys.GAMES_OF, keys.SEASONS_OF)]
+        return transact(self._redis, watched, attempt)
 
     def add_token(self, user: User, *, is_browser: bool = False) -> str:
         token = tokens.new_api_token()
@@ -210,6 +214,7 @@ class Users:
         owned += [*lookups_of(user), *(keys.TOKEN(token.digest) for token in self.tokens_of(user))]
         pipe.multi()
         pipe.delete(*owned)
+        rankings.remove(pipe, user.id)
         self._owe(pipe, owed)
 
     def _stored_at(self, wanted: Sequence[Key]) -> list[User]:

@@ -16,7 +16,7 @@ from livingforest_service.model.tables.views import OPEN
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.user import DEFAULT_NOTICES, AccountChange, User, checked_email
 from livingforest_service.model.work.account_notices import mover_holder
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.store.users import following_work
 from livingforest_service.translation import _
 from livingforest_service.usecases import blocks, following, links
@@ -34,6 +34,7 @@ class Account(TypedDict):
     away_days_left: int
     moving_to: str | None
     blocked: list[str]
+    script: bool
 
 
 def show(service: Service, user: User) -> Account:
@@ -53,6 +54,7 @@ def show(service: Service, user: User) -> Account:
         "away_days_left": int(away_days_left(user, now)),
         "moving_to": moving_to(service, user),
         "blocked": blocks.names_blocked(service, user),
+        "script": user.script,
     }
 
 

@@ -23,6 +23,11 @@ def resolve_if_due(service: Service, table: Table) -> None:
             resolve(service, work)
 
 
+def count(service: Service, work: Work) -> None:
+    """A game that an earlier release ended, or that a backup caught ending. Any commit counts one."""
+    service.store.tables.perform(work, lambda _table: None)
+
+
 def play_standing_orders(service: Service, work: Work) -> None:
     def change(table: Table) -> None:
         standing.play_unattended(table, table.numbered(work.member))

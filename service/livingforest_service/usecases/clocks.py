@@ -9,7 +9,7 @@ from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import GameNotice
 from livingforest_service.model.work.notices import BY_KIND
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.store.uptime import LONGEST_GAP_SECONDS
 from livingforest_service.usecases.service import Service
 

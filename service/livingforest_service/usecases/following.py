@@ -1,4 +1,4 @@
-"""Bringing an account's tables into line with it. That is owed from the commit that changes the account."""
+"""Bringing an account's tables and seasons into line with it. That is owed from the commit that changes the account."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -7,6 +7,7 @@ from livingforest_service.model.tables import attendance, resending
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import LEFT, OPEN
 from livingforest_service.model.work.names import Work
+from livingforest_service.usecases import season_work
 from livingforest_service.usecases.service import Service
 
 
@@ -32,6 +33,8 @@ def follow(service: Service, work: Work, steps: Collection[str] = ()) -> None:
     is_for_all = Step.EVERYWHERE in steps or not store.users.get(user_id)
     for game_id in store.tables.ids_of(user_id, up_to=LEFT if is_for_all else OPEN):
         store.tables.follow(game_id, user_id, take_steps)
+    if is_for_all:
+        season_work.follow(service, user_id)
     store.queues.finish(work)
 
 

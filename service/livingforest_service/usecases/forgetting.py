@@ -1,12 +1,14 @@
 """Erasing the addresses that were invited and never joined."""
 
 from functools import partial
+from itertools import chain
 
 from livingforest_service.model.limits import DAY, INVITATION_KEPT
 from livingforest_service.model.tables import following as tables_following
 from livingforest_service.model.tables.views import LEFT
 from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Task, Work
+from livingforest_service.model.work.owed import upkeep
 from livingforest_service.usecases import following
 from livingforest_service.usecases.service import Service
 
@@ -36,8 +38,8 @@ def sweep(service: Service, work: Work) -> None:
 def _sweep_tables(service: Service, cursor: int) -> int:
     cursor, tables = service.store.tables.scan(cursor)
     for table in tables:
-        if due := tables_following.invitations_kept_until(table):
-            service.store.queues.make_sure_of(Work(Task.FORGET, table.id), due, service.now())
+        for work, due in upkeep(table).items():
+            service.store.queues.make_sure_of(work, due, service.now())
     return cursor
 
 
@@ -52,8 +54,13 @@ def _sweep_accounts(service: Service, cursor: int) -> int:
 def _is_unused(service: Service, user: User) -> bool:
     # A day late, so that its tables have forgotten it by themselves, as they do an address that has a player.
     tables, long_ago = service.store.tables, service.now() - INVITATION_KEPT - DAY
-    return user.created < long_ago and all(
-        (table.ended or (service.now() if table.seats(user.id) else table.renewed)) < long_ago
-        for table in map(tables.find, tables.ids_of(user.id, up_to=LEFT))
-        if table
+    seasons = map(service.store.seasons.find, service.store.seasons.ids_of(user.id))
+    last_needed = chain(
+        (season.began or season.ended or service.now() for season in seasons if season),
+        (
+            table.ended or (service.now() if table.seats(user.id) else table.renewed)
+            for table in map(tables.find, tables.ids_of(user.id, up_to=LEFT))
+            if table
+        ),
     )
+    return user.created < long_ago and all(moment < long_ago for moment in last_needed)

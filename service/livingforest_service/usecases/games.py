@@ -7,7 +7,8 @@ from livingforest_engine.events import Event
 from livingforest_engine.record import Record
 from livingforest_engine.view import ENDED, GameSummary, View
 from livingforest_service.model.tables import views
-from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.member import Member
+from livingforest_service.model.tables.table import Table, no_such_game
 from livingforest_service.model.user import User
 from livingforest_service.usecases import open_seats
 from livingforest_service.usecases.service import Service
@@ -91,8 +92,7 @@ def view(service: Service, user: User, table: Table, wait: float = 0) -> View:
     def is_ready(latest: Table) -> bool:
         return latest.is_asked(latest.member_for(user.id)) or latest.ended is not None
 
-    table.member_for(user.id)
-    if wait and not is_ready(table):
+    if _member_or_watcher(service, user, table) and wait and not is_ready(table):
         table = wait_for(service, user.id, wait, partial(service.store.tables.load, table.id), is_ready)
     return own_view(service, user, table)
 
@@ -100,7 +100,7 @@ def view(service: Service, user: User, table: Table, wait: float = 0) -> View:
 def own_view(service: Service, user: User, table: Table) -> View:
     """With what only the account and the service know."""
     member = next((member for member in table.members if member.user == user.id), None)
-    seen = views.view_for(table, member) if member else views.parting_view(table)
+    seen = views.view_for(table, member) if member else _watched(user, table, views.seatless_view(table))
     seen["you"]["language"] = user.language
     if table.open_seats and seen["you"]["is_host"]:
         seen["invite_url"] = open_seats.url_of(service, table)
@@ -113,12 +113,12 @@ def moves(user: User, table: Table) -> list[str]:
 
 def events(service: Service, user: User, game_id: str, after: int = 0) -> list[Event]:
     table, log = service.store.tables.load_with_log(game_id)
-    return [event for event in views.events_for(table, table.member_for(user.id), log) if event["n"] > after]
+    return [event for event in _events_for(service, user, table, log) if event["n"] > after]
 
 
 def record(service: Service, user: User, game_id: str) -> Record:
     table, log = service.store.tables.load_with_log(game_id)
-    return views.record_for(table, table.member_for(user.id), log)
+    return views.record_for(table, _member_or_watcher(service, user, table), log)
 
 
 def look(service: Service, user: User | None, game_id: str) -> Sight:
@@ -127,3 +127,37 @@ def look(service: Service, user: User | None, game_id: str) -> Sight:
     member = table.member_for(user.id) if user else None
     seen = own_view(service, user, table) if user else views.view_for(table, None)
     return Sight(table, log, seen, views.events_for(table, member, log))
+
+
+def watch(service: Service, user: User, game_id: str) -> Sight:
+    """A game of one of the user's seasons, as an onlooker."""
+    table, log = service.store.tables.load_with_log(game_id)
+    _check_may_watch(service, user, table)
+    return Sight(table, log, _watched(user, table, views.view_for(table, None)), _without_talk(table, log))
+
+
+def _member_or_watcher(service: Service, user: User, table: Table) -> Member | None:
+    if table.seats(user.id) or not table.season:
+        return table.member_for(user.id)
+    _check_may_watch(service, user, table)
+    return None
+
+
+def _check_may_watch(service: Service, user: User, table: Table) -> None:
+    season = service.store.seasons.find(table.season) if table.season else None
+    if not (season and season.includes(user.id)):
+        raise no_such_game()
+
+
+def _events_for(service: Service, user: User, table: Table, log: list[Event]) -> list[Event]:
+    member = _member_or_watcher(service, user, table)
+    return views.events_for(table, member, log) if member else _without_talk(table, log)
+
+
+def _without_talk(table: Table, log: list[Event]) -> list[Event]:
+    """Those at a table did not choose who watches it."""
+    return [event for event in views.events_for(table, None, log) if event["type"] != "said"]
+
+
+def _watched(user: User, table: Table, seen: View) -> View:
+    return seen | {"title": None} if table.titled_by in user.blocked else seen

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from livingforest_service import fast_json
 from livingforest_service.model import limits
+from livingforest_service.model.club.season import Season
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables import views
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, callers, following, games
+from livingforest_service.usecases import accounts, callers, club, following, games, seasons
 from livingforest_service.usecases.service import Service
 
 
@@ -42,9 +43,16 @@ def export(service: Service, caller: callers.Caller) -> Export:
         "account": accounts.show(service, user),
         "tokens": callers.list_tokens(service, caller),
         "said_in_lobbies_left": _said_in_lobbies_left(service, user),
+        "player": club.player(service, user),
+        "seasons": [seasons.show(service, user, season.id) for season in _seasons_known(service, user)],
         **service.store.users.exported_as_stored(user),
     }
     return Export(about_account, map(exported, list(service.store.tables.ids_of(user.id))))
+
+
+def _seasons_known(service: Service, user: User) -> Iterator[Season]:
+    found = map(service.store.seasons.find, service.store.seasons.ids_of(user.id))
+    return (season for season in found if season and not season.is_hidden_from(user))
 
 
 def _said_in_lobbies_left(service: Service, user: User) -> list[dict[str, str]]:

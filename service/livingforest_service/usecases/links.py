@@ -42,6 +42,11 @@ def watch_link(service: Service, user: User, game_id: str) -> Link:
     return _link(service, "watch", user, WATCH_LINK_SECONDS, game_id)
 
 
+def season_link(service: Service, user: User, season_id: str) -> Link:
+    """It opens that one season as its owner, who may have been invited by mail and never have signed in."""
+    return _link(service, "season", user, SEAT_LINK_SECONDS, season_id)
+
+
 def unsubscribe_url(service: Service, user: User) -> str:
     """It neither expires nor can be revoked: an old mail must still be able to stop new ones."""
     return f"{service.settings.base_url}/mail/unsubscribe/{signer(service, 'unsubscribe').dumps(user.id)}"

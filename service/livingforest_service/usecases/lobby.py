@@ -1,6 +1,7 @@
 """Setting a table, for the first time or as a rematch, and answering an invitation."""
 
 from collections.abc import Sequence, Set
+from dataclasses import replace
 
 from livingforest_engine.bots import BOTS, DEFAULT_BOT
 from livingforest_engine.components import PLAYER_COUNTS
@@ -14,15 +15,16 @@ from livingforest_service.model.names import name_key
 from livingforest_service.model.tables import lobby, seating
 from livingforest_service.model.tables.lobby import Plan
 from livingforest_service.model.tables.member import Member, name_as_seen
-from livingforest_service.model.tables.options import Options, chosen_by_hand
+from livingforest_service.model.tables.options import Options, checked_switch, chosen_by_hand
 from livingforest_service.model.tables.table import Table
+from livingforest_service.model.tables.views import OPEN
 from livingforest_service.model.user import User, checked_email
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, open_seats
 from livingforest_service.usecases.service import Service
 
-MOST_WORDS_FOR_PLAYERS = 15
+MOST_WORDS_IN_A_NAME = 6
 
 
 def create(
@@ -39,6 +41,7 @@ def create(
     guests = guests_of(service, host, players, plan)
     # Only those that are set, so that a repeat of a request to an earlier release still matches its receipt.
     extras = [plan.open_seats, plan.title, plan.options.on_decline != Options().on_decline]
+    extras += [plan.listed, plan.options.rated] * (plan.listed or plan.options.rated)
     receipt = Receipt.for_request(host.id, key, "create", list(players), plan.options, *(extras if any(extras) else ()))
     if not (key and service.store.tables.has_receipt(receipt)):
         _check_room_to_host(service, host, guests, plan)
@@ -53,13 +56,19 @@ def create(
 
 def guests_of(service: Service, host: User, players: Sequence[str], plan: Plan) -> list[Member]:
     """Changes nothing, and refuses a table that cannot be set."""
-    guests = [_guest(service, number, player.strip()) for number, player in enumerate(players[: max(PLAYER_COUNTS)], 1)]
+    guests = [
+        guest_named(service, number, player.strip()) for number, player in enumerate(players[: max(PLAYER_COUNTS)], 1)
+    ]
     if len(players) + plan.open_seats + 1 not in PLAYER_COUNTS:
         detail = _(
             "A table takes 1 to 3 others, counting bots and open seats. That makes {count}.",
             count=len(players) + plan.open_seats,
         )
         raise Problem("invalid", detail)
+    if plan.listed and not plan.open_seats:
+        raise Problem("invalid", _("A listed table needs an open seat. Leave one, or do not list it."))
+    for guest in guests:
+        lobby.check_may_seat(plan.options, guest)
     named = [*{host.shown_name, host.email}, *(guest.name for guest in guests if not guest.bot)]
     if len(set(named)) < len(named):
         raise _named_twice()
@@ -67,36 +76,42 @@ def guests_of(service: Service, host: User, players: Sequence[str], plan: Plan) 
 
 
 def as_ordered(service: Service, order: New) -> tuple[list[str], Plan]:
-    """Words that together are someone's name are one player."""
     chosen = dict(order.options)
-    plan = Plan(open_seats=lobby.checked_count(chosen.pop("open_seats", "0")), options=chosen_by_hand(chosen))
-    words, players = list(order.players), []
+    is_listed = checked_switch("listed", chosen.pop("listed", "no"))
+    open_seats = lobby.checked_count(chosen.pop("open_seats", "1" if is_listed else "0"))
+    return players_in(service, order.players), Plan(chosen_by_hand(chosen), open_seats, listed=is_listed)
+
+
+def players_in(service: Service, typed: Sequence[str]) -> list[str]:
+    """Words that together are someone's name are one player."""
+    words, players = list(typed), []
     while words:
-        ends = range(len(words), 1, -1) if len(words) <= MOST_WORDS_FOR_PLAYERS else ()
+        ends = range(min(len(words), MOST_WORDS_IN_A_NAME), 1, -1)
         end = next((end for end in ends if service.store.users.by_name(" ".join(words[:end]))), 1)
         players.append(" ".join(words[:end]))
         del words[:end]
-    return players, plan
+    return players
 
 
 def invited_by(service: Service, host: User, player: str) -> Member:
     """One more guest for a table that is set. `give_accounts` must follow, once nothing can be refused."""
-    guest = _guest(service, 0, player.strip())
+    guest = guest_named(service, 0, player.strip())
     if guest.name == host.email:
         raise _named_twice()
-    _count_invitations(service, host, 0 if guest.bot else 1)
+    count_invitations(service, host, 0 if guest.bot else 1)
     return guest
 
 
 def join(service: Service, user: User, game_id: str, entropy: str | None, key: str | None, invite: str = "") -> Table:
-    """With the table's link as `invite`, someone who has no seat there takes an open one."""
+    """With the table's link as `invite`, or at a listed table, someone who has no seat there takes an open one."""
     found = open_seats.check_leads_to(service, invite, game_id) if invite else service.store.tables.load(game_id)
-    if (invite and not found.seats(user.id)) or not found.member_for(user.id).joined:
+    is_open = bool(invite) or found.listed
+    if (is_open and not found.seats(user.id)) or not found.member_for(user.id).joined:
         check_room_to_play(service, user)
     accounts.note_locale(service, user)
 
     def sit_down(table: Table) -> None:
-        if invite:
+        if invite or (table.listed and seating.is_offered_to(table, user)):
             seating.take_open_seat(table, user, service.now())
         lobby.join(table, user, entropy)
 
@@ -140,10 +155,14 @@ def _set_again(service: Service, user: User, ended: Table) -> None:
         return Member(number, name_as_seen(asker, other.name), other.user, bot, by_link=other.by_link)
 
     guests = [again(number, other) for number, other in enumerate(others, 1)]
-    plan = Plan(ended.options, ended.open_seats, ended.title)
+    people = [guest for guest in guests if not guest.bot]
+    open_seats = ended.open_seats
+    if ended.options.rated:  # where a bot would have taken the seat of someone who has gone
+        guests, open_seats = [replace(each, number=n) for n, each in enumerate(people, 1)], len(guests) - len(people)
+    plan = Plan(ended.options, open_seats, None if ended.season else ended.title)
     _check_room_to_host(service, user, guests, plan)
     table = lobby.open_table(user, guests, plan, None, service.now())
-    table.id, table.titled_by = str(ended.rematch), ended.titled_by
+    table.id, table.titled_by = str(ended.rematch), plan.title and ended.titled_by
     # Keyed by the game, so that of two who ask at once the second finds the first one's table.
     service.store.tables.create(table, Receipt.for_request(table.id, "rematch"))
 
@@ -169,11 +188,19 @@ def check_room_to_play(service: Service, user: User) -> None:
 
 def _check_room_to_host(service: Service, host: User, guests: Sequence[Member], plan: Plan) -> None:
     check_room_to_play(service, host)
+    if plan.listed and service.settings.rate_limits and _count_listed(service, host) >= limits.LISTED_TABLES:
+        detail = _("You have {most} tables in the lobby, which is the limit. Cancel one.", most=limits.LISTED_TABLES)
+        raise limits.refusal(detail, limits.HOUR)
     service.enforce(Limit(f"games:{host.id}", limits.NEW_GAMES), _("You have set as many tables as a day allows."))
-    _count_invitations(service, host, plan.open_seats + sum(not guest.bot for guest in guests))
+    count_invitations(service, host, plan.open_seats + sum(not guest.bot for guest in guests))
 
 
-def _count_invitations(service: Service, host: User, count: int) -> None:
+def _count_listed(service: Service, host: User) -> int:
+    tables = service.store.tables.several(list(service.store.tables.ids_of(host.id, up_to=OPEN)))
+    return sum(seating.is_in_lobby(table) and table.numbered(0).user == host.id for table in tables)
+
+
+def count_invitations(service: Service, host: User, count: int) -> None:
     for _each in range(count):
         detail = _("You have invited as many people as a day allows.")
         service.enforce(Limit(f"invited:{host.id}", limits.INVITATIONS_SENT), detail)
@@ -199,7 +226,7 @@ def _named_twice() -> Problem:
     return Problem("invalid", _("Name each of the other players once, and not yourself."))
 
 
-def _guest(service: Service, number: int, player: str) -> Member:
+def guest_named(service: Service, number: int, player: str) -> Member:
     if "@" in player:
         # Shown as the address until they join, so an invitation does not tell whether an account exists.
         return Member(number, checked_email(player))

@@ -3,12 +3,13 @@
 from email.message import EmailMessage
 from functools import partial
 
+from livingforest_engine.club import SeasonView
 from livingforest_engine.events import Event
 from livingforest_engine.language import speaking
 from livingforest_service import tokens
 from livingforest_service.channels.mail.compose import Headers, compose
 from livingforest_service.letters import to_account, write
-from livingforest_service.letters.reader import AccountReader, ListedGame, Reader
+from livingforest_service.letters.reader import AccountReader, ListedGame, Reader, SeasonReader
 from livingforest_service.model.incoming_mail import AccountToken, ReplyToken
 from livingforest_service.model.tables import chat, next_line
 from livingforest_service.model.tables.member import Member, name_as_seen
@@ -20,8 +21,9 @@ from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import AccountNotice, Code, Welcome
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Occasion, Parent
+from livingforest_service.model.work.season_notices import SeasonNotice
 from livingforest_service.settings import domain_of
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases import games, links
 from livingforest_service.usecases.service import Service
 
@@ -57,6 +59,16 @@ def about_account(service: Service, work: Work, notice: AccountNotice, user: Use
         if user.suspension:  # only answers get this far, and all that they offer would be refused
             return compose(to_account.suspended(explained(user.suspension)), headers)
         return compose(notice.letter(_account_reader(service, user, headers)), headers)
+
+
+def about_season(service: Service, work: Work, notice: SeasonNotice, user: User, season: SeasonView) -> EmailMessage:
+    url = _public_url(service)
+    headers = _headers(service, work, user.email, AccountToken.issue(service.store.secret(), user))._replace(
+        unsubscribe_url=url and links.unsubscribe_url(service, user)
+    )
+    with speaking(user.speaks):
+        link = url and links.season_link(service, user, season["id"]).url
+        return compose(notice.letter(SeasonReader(_account_reader(service, user, headers), season, link)), headers)
 
 
 def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: list[Event]) -> EmailMessage:

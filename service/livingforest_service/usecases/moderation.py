@@ -12,7 +12,7 @@ from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.times import rfc3339
 from livingforest_service.model.user import Suspension, User
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases import accounts, games
 from livingforest_service.usecases.games import Sight
 from livingforest_service.usecases.service import Service

@@ -21,7 +21,8 @@ from livingforest_service.model.work.account_notices import AccountNotice, Code,
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion
 from livingforest_service.model.work.notices import Webhook, YourTurn
-from livingforest_service.usecases import addresses, clocks, codes, links, mails, relay
+from livingforest_service.model.work.season_notices import SeasonNotice
+from livingforest_service.usecases import addresses, clocks, codes, links, mails, relay, seasons
 from livingforest_service.usecases.service import Service
 from livingforest_service.usecases.side_by_side import Destination
 
@@ -79,6 +80,8 @@ def _deliver(service: Service, work: Work, notice: Notice) -> None:
             _mail_welcome(service, work, notice)
         case AccountNotice():
             _mail_account(service, work, notice)
+        case SeasonNotice():
+            _mail_about_season(service, work, notice)
         case _:
             raise TypeError(f"Nothing delivers a notice of the kind {notice.kind!r}.")
 
@@ -183,6 +186,16 @@ def _mail_account(service: Service, work: Work, notice: AccountNotice) -> None:
         _keep_quiet_hours(service, user)
     if notice.is_answer or (user.wants_mail and _is_within(service, work, notice.limit(user))):
         _send(service, work, mails.about_account(service, work, notice, user))
+
+
+def _mail_about_season(service: Service, work: Work, notice: SeasonNotice) -> None:
+    user, season = service.store.users.get(notice.user), service.store.seasons.find(work.subject)
+    if not (user and season and user.wants_mail) or user.is_paused(service.now()) or season.is_hidden_from(user):
+        return
+    if notice.still_matters(seen := seasons.show(service, user, season.id)):
+        _keep_quiet_hours(service, user)
+        if _is_within(service, work, notice.limit(user)):
+            _send(service, work, mails.about_season(service, work, notice, user, seen))
 
 
 def _send(service: Service, work: Work, message: EmailMessage) -> None:

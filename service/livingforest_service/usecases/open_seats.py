@@ -6,7 +6,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.model.tables import seating
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases.service import Service
 

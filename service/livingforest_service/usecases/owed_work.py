@@ -16,6 +16,7 @@ from livingforest_service.usecases import (
     notify,
     replies,
     reports,
+    season_work,
     timeouts,
 )
 from livingforest_service.usecases.service import Service, Unavailable
@@ -65,6 +66,10 @@ def _doer_of(task: Task) -> Callable[[Service, Work], None]:
             return forgetting.forget_invitations
         case Task.SWEEP:
             return forgetting.sweep
+        case Task.COUNT:
+            return automatic_moves.count
+        case Task.SEASON:
+            return season_work.move_on
         case Task.REPLY:
             return partial(replies.handle, act=mailed_orders.handle)
         case Task.ACCOUNT_REPLY:

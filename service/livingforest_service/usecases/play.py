@@ -20,7 +20,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import is_line_id
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.model.user import AccountChange, User
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases import account_orders, lobby
 from livingforest_service.usecases.account_orders import Done
@@ -115,6 +115,7 @@ def _play_at_table(service: Service, user: User, message: Message, table: Table)
     guards.check_position(table, member, orders, message.position)
     if message.turn is not None:
         guards.check_turn(table, member, orders, message.turn)
+    guards.check_hint_is_allowed(table, orders)
     if service.settings.rate_limits:
         guards.count_against_limits(table, member, orders)
     if is_joining := not member.joined and Join() in orders.commands:

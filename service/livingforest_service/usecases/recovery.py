@@ -1,7 +1,7 @@
 """Getting games going again after the store has gone back to an earlier moment."""
 
 from livingforest_service.model.tables import attendance
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases.service import Service
 
 

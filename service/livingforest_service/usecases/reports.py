@@ -7,7 +7,7 @@ from livingforest_service.model.tables import resending
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.undelivered import Cause
 from livingforest_service.model.work.names import Task, Work
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases.service import Service
 
 log = logging.getLogger(__name__)

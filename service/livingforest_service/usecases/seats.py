@@ -11,7 +11,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import FreshLink
-from livingforest_service.store.tables import Receipt
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.translation import _
 from livingforest_service.usecases import play
 from livingforest_service.usecases.service import Service

@@ -1,6 +1,6 @@
 """Reasons to refuse a whole message before any of it is played."""
 
-from livingforest_engine.orders.commands import Join, Undo
+from livingforest_engine.orders.commands import Hint, Join, Undo
 from livingforest_engine.orders.kinds import DrawOrder, Plan
 from livingforest_engine.rules.refusals import NotYourTurn
 from livingforest_engine.rules.state import Stage
@@ -86,6 +86,12 @@ def check_yes_has_a_question(table: Table, member: Member, orders: SortedOrders)
         case [Join(is_mere_yes=True)] if member.joined and table.state:
             detail = _("A yes only answers an invitation, so nothing was played. Send the orders themselves.")
             raise Problem("unreadable", detail, played=[])
+
+
+def check_hint_is_allowed(table: Table, orders: SortedOrders) -> None:
+    if table.options.rated and Hint() in orders.questions:
+        detail = _("A rated game has no hints, so nothing was done. `status` shows the table, and `rules` the rules.")
+        raise Problem("forbidden", detail, played=[])
 
 
 def check_seat_is_theirs(table: Table, member: Member) -> None:

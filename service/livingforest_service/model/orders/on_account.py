@@ -124,6 +124,7 @@ def _away(user: User, order: Away, now: float) -> tuple[AccountChange, str]:
     when = names.moment(times.rfc3339(until), ZoneInfo(user.time_zone))
     if order.autopilot:
         note = _("You are away until {when}, and the autopilot plays your turns. `back` ends that.", when=when)
+        note += " " + _("In a rated game or a season's, more than three such turns put you last.")
     elif until - now > (left := away_days_left(user, now)) * DAY:
         detail = _(
             "Your clocks can stop for {most} days in any year, and you have {left} left. Add `autopilot` to be away "

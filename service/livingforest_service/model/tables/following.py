@@ -10,7 +10,7 @@ from livingforest_service.model.tables.table import FormerGuest, Table
 from livingforest_service.model.user import User
 
 # The fields of an account that `follow` reads.
-FOLLOWED = frozenset(("name", "notices", "away_until", "suspension", "blocked"))
+FOLLOWED = frozenset(("name", "notices", "away_until", "suspension", "blocked", "script"))
 # Those that also matter at the tables that have ended, or that a block has taken off the player's list.
 FOLLOWED_EVERYWHERE = frozenset(("suspension", "blocked"))
 

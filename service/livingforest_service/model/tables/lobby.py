@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     options: Options
     open_seats: int = 0
     title: str | None = None
+    listed: bool = False
 
 
 def open_table(host: User, guests: Sequence[Member], plan: Plan, entropy: str | None, now: float) -> Table:
@@ -32,10 +33,27 @@ def open_table(host: User, guests: Sequence[Member], plan: Plan, entropy: str | 
     _follow(members[0], host)
     table = Table(tokens.new_id(), plan.options, members, tokens.new_secret(), now)
     table.title, table.titled_by, table.open_seats = plan.title, plan.title and host.id, plan.open_seats
+    table.listed = plan.listed
     table.log_about(members[0], "created")
     _sit_down(members[0], entropy)
     begin_if_full(table)
     return table
+
+
+def deal_at_once(players: Sequence[User], options: Options, season: str, now: float) -> Table:
+    """For players who have said yes to a whole season. Such a table has no host."""
+    members = [Member(number, player.shown_name, player.id) for number, player in enumerate(players)]
+    for member, player in zip(members, players, strict=True):
+        _follow(member, player)
+        _sit_down(member, None)
+    table = Table(tokens.new_id(), options, members, tokens.new_secret(), now, season=season)
+    begin_if_full(table)
+    return table
+
+
+def check_may_seat(options: Options, guest: Member) -> None:
+    if options.rated and guest.bot:
+        raise Problem("invalid", _("A rated game has no built-in bot. Ask another player, or set an unrated game."))
 
 
 def checked_title(text: str | None) -> str | None:
@@ -53,6 +71,8 @@ def checked_count(text: str) -> int:
 
 
 def retitle(table: Table, member: Member, text: str) -> None:
+    if table.season:
+        raise Problem("forbidden", _("A season's game has the season's title."))
     if not member.is_host:
         raise Problem("forbidden", _("Only the host can change the title. Ask them in the chat."))
     table.title, table.titled_by = checked_title(text), member.user
@@ -85,13 +105,20 @@ def decline(table: Table, member: Member, *, frees_seat: bool = False) -> None:
 
 
 def outlives_guests(table: Table) -> bool:
-    return table.options.on_decline == "reopen"
+    """No stranger who sits down and leaves may cancel a listed table."""
+    return table.options.on_decline == "reopen" or table.listed
 
 
 def cancel(table: Table, user: User) -> None:
-    """The host can cancel a lobby, and the only person at a table can cancel its game."""
+    """The host can cancel a lobby, and the only person at a table can cancel its game if it counts for nothing."""
     member = table.member_for(user.id)
     table.refuse_if_ended()
+    if table.is_contest and table.state:
+        detail = _(
+            "This game counts for a rating or a season, so it is played to its end. To leave it, send `{order}`.",
+            order=order(f"resign {table.id}"),
+        )
+        raise Problem("forbidden", detail)
     if any(other.user and not other.bot for other in table.members if other is not member):
         refuse_if_begun(table)
         if not member.is_host:

@@ -79,6 +79,7 @@ class Member(Stored):
     lent: bool = False  # a bot has the seat only until that ends
     blocked: Sequence[str] = ()  # accounts that theirs has blocked
     last_said: int = 0  # the table's count of chat after their latest line
+    script: bool = False
 
     @property
     def is_host(self) -> bool:
@@ -94,7 +95,7 @@ class Member(Stored):
     def follow(self, user: User) -> None:
         """Copy what a table must know of an account, since a commit reads only the table."""
         self.name = user.name or self.name  # one that comes with `join` reaches the table first
-        self.wants_reveal = bool(user.notices.get("reveal"))
+        self.wants_reveal, self.script = bool(user.notices.get("reveal")), user.script
 
 
 def name_as_seen(viewer: Member | None, name: str) -> str:

@@ -18,6 +18,9 @@ def follow_suspension(table: Table, member: Member, user: User, now: float) -> N
             attendance.return_from_bot(table, member)
     elif table.state is None and member.is_host:  # no bot could fill the seats or start the game
         lobby.call_off(table)
+    elif table.state is None and member.joined and table.options.rated:  # which no bot may begin
+        lobby.decline(table, member, frees_seat=True)
+        seating.free_declined(table, now)
     elif not member.joined:
         if "@" not in member.name:  # an answer would tell that the address has an account
             lobby.decline(table, member)

@@ -1,12 +1,14 @@
 """A game's options."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from livingforest_engine.components import DEFAULT_RULES, RULE_SET_NAMES
+from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.text import names
+from livingforest_engine.view import GameOptions
 from livingforest_service.errors import Problem
 from livingforest_service.model.stored import Stored, stored_fields
 from livingforest_service.model.times import seconds_in
@@ -17,6 +19,7 @@ DRAWS = ("sealed", "open")
 ON_TIMEOUT = ("autopilot", "remind")
 ON_DECLINE = ("cancel", "reopen")
 _CHOICES = {"rules": RULE_SET_NAMES, "draws": DRAWS, "on_timeout": ON_TIMEOUT, "on_decline": ON_DECLINE}
+_SWITCHES = dict.fromkeys(("yes", "si", "true", "on"), True) | dict.fromkeys(("no", "false", "off"), False)
 # Longer limits are as good as none, and would run past the year 9999.
 _LONGEST_LIMIT = 100 * 365 * 86400
 
@@ -28,13 +31,18 @@ class Options(Stored):
     turn_limit: str = "3d"
     on_timeout: str = "autopilot"
     on_decline: str = field(default="cancel", repr=False)  # a receipt holds the repr, and must match after an upgrade
+    rated: bool = field(default=False, repr=False)
 
     @property
     def seconds_a_turn(self) -> int | None:
         return None if self.turn_limit == "none" else min(seconds_in(self.turn_limit), _LONGEST_LIMIT)
 
-    def as_json(self) -> dict[str, str]:
-        return {name: getattr(self, name) for name in stored_fields(Options)}
+    @classmethod
+    def from_json(cls, options: Mapping[str, Any]) -> "Options":
+        return cls(**{name: options[name] for name in stored_fields(cls) if name in options})
+
+    def as_json(self) -> GameOptions:
+        return cast(GameOptions, {name: getattr(self, name) for name in stored_fields(Options)})
 
 
 def is_turn_limit(text: str) -> bool:
@@ -43,14 +51,28 @@ def is_turn_limit(text: str) -> bool:
 
 def chosen_by_hand(chosen: Mapping[str, str]) -> Options:
     """On a page or by mail, where one refusal should not end a table that friends were asked to."""
-    for name, value in chosen.items():
-        if not (is_turn_limit(value) if name == "turn_limit" else value in _CHOICES[name]):
-            allowed = names.either(_CHOICES.get(name, ("12h", "3d", "1w", "none")))
-            detail = _(
-                '{option} cannot be "{value}". Try {allowed}.',
-                option=name,
-                value=names.plain(value[:40]),
-                allowed=allowed,
-            )
-            raise Problem("invalid", detail)
-    return replace(Options(on_decline="reopen"), **cast(dict[str, Any], chosen))
+    return replace(Options(on_decline="reopen"), **{name: _checked(name, value) for name, value in chosen.items()})
+
+
+def checked_switch(name: str, value: str) -> bool:
+    if (switch := _SWITCHES.get(fold(value[:40]))) is None:
+        raise _cannot_be(name, value, (_("yes"), _("no")))
+    return switch
+
+
+def _checked(name: str, value: str) -> Any:
+    if name == "rated":
+        return checked_switch(name, value)
+    if not (is_turn_limit(value) if name == "turn_limit" else value in _CHOICES[name]):
+        raise _cannot_be(name, value, _CHOICES.get(name, ("12h", "3d", "1w", "none")))
+    return value
+
+
+def _cannot_be(name: str, value: str, allowed: Sequence[str]) -> Problem:
+    detail = _(
+        '{option} cannot be "{value}". Try {allowed}.',
+        option=name,
+        value=names.plain(value[:40]),
+        allowed=names.either(allowed),
+    )
+    return Problem("invalid", detail)

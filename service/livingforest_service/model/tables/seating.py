@@ -36,7 +36,21 @@ def check_has_open_seat(table: Table) -> None:
     if table.cancelled:
         raise Problem("game_over", _("This game was cancelled."))
     if not table.open_seats:
-        raise Problem("forbidden", _("Every seat at this table is taken. Ask its host for the next game."))
+        detail = _("Every seat at this table is taken. Ask its host for the next game.")
+        if table.listed:
+            detail = _("Every seat at this table is taken. Look in the lobby for another, or open one of your own.")
+        raise Problem("forbidden", detail)
+
+
+def is_in_lobby(table: Table) -> bool:
+    return table.listed and table.open_seats > 0 and table.phase == "lobby"
+
+
+def is_offered_to(table: Table, user: User) -> bool:
+    """Of a listed table. A block keeps two players from meeting there, whichever of them made it."""
+    if table.seats(user.id):
+        return not blocking.hides_table(table, table.member_for(user.id))
+    return not any(user.id in each.blocked or each.user in user.blocked for each in table.members if each.joined)
 
 
 def take_open_seat(table: Table, user: User, now: float) -> None:
@@ -58,7 +72,7 @@ def invite(table: Table, host: Member, make_guest: Callable[[], Member], now: fl
     _check_may_reseat(table, host)
     if len(table.members) >= max(PLAYER_COUNTS):
         raise Problem("invalid", _("The table is full. Replace someone instead."))
-    guest = make_guest()
+    lobby.check_may_seat(table.options, guest := make_guest())
     if not guest.bot and guest.name in table.names:
         raise Problem("invalid", _("{name} is at this table already.", name=names.plain(guest.name)))
     _add(table, guest, now)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NotRequired, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from livingforest_engine import rules, snapshot
 from livingforest_engine.events import Event, Person, PersonEvent, PersonEventType
@@ -61,6 +61,10 @@ class Table(Stored):
     former: list[FormerGuest] = field(default_factory=list)
     renewed: float = 0  # when a seat last changed hands, which starts the lobby's time again
     rematch_askers: Sequence[int] = ()  # by number
+    began: float | None = None  # format 1 did not keep it
+    listed: bool = False  # any member may take an open seat
+    season: str | None = None
+    results: Sequence[Sequence[Any]] = ()  # a `club.results.SeatResult` for each seat, once the game has been counted
     # What has happened since loading. The commit carries these out, and does not store them with the table.
     new_events: list[Event] = field(default_factory=list, metadata=NOT_STORED)
     new_notices: list[tuple[Work, object]] = field(default_factory=list, metadata=NOT_STORED)  # with their facts
@@ -81,6 +85,16 @@ class Table(Stored):
         if self.state is None:
             raise Problem("not_your_turn", _("This game has not begun: not everyone has joined."))
         return self.state
+
+    @property
+    def is_uncounted(self) -> bool:
+        """Whether it is over and has yet to be added to its players' records."""
+        return self.ended is not None and not (self.results or self.cancelled)
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether more than this game hangs on it."""
+        return self.options.rated or self.season is not None
 
     @property
     def names(self) -> list[str]:
@@ -217,6 +231,8 @@ class Table(Stored):
                 member.standing_due = member.piloted = False
                 if turn:
                     self._open_turn(member, now)
+        if state and self.began is None and state.round == 1:
+            self.began = now
         if self.ended is None and (self.cancelled or (state and state.stage is Stage.OVER)):
             self.ended = now
 

@@ -13,6 +13,7 @@ from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import DroppedPlan, GameSummary, LastMoved, ServedYou, View, You
 from livingforest_engine.viewing import view_of
+from livingforest_service.model.club.results import results_of
 from livingforest_service.model.tables import blocking, chat, next_line
 from livingforest_service.model.tables.member import Dropped, Member, name_as_seen
 from livingforest_service.model.tables.table import Table
@@ -34,14 +35,15 @@ def view_for(table: Table, member: Member | None) -> View:
         view["phase"], view["waiting_for"], view["action"] = table.phase, [], None
     view["id"], view["open_seats"], view["invite_url"] = table.id, table.open_seats, None
     view["title"] = blocking.title_for(table, member)
-    view["options"] = table.options.as_json()
+    view["options"], view["listed"], view["season"] = table.options.as_json(), table.listed, table.season
+    view["results"] = [result.as_shown() for result in results_of(table)] if table.results else []
     view["rematch"] = table.rematch and blocking.rematch_for(table, member)
     view["seed_hash"] = digest(table.seed)
     view["your_turn"] = member is not None and table.is_asked(member)
     for seen, seated in zip(view["seats"], table.members, strict=True):
         seen["name"], seen["number"] = name_as_seen(member, seated.name), seated.number
         seen["bot"], seen["joined"], seen["left"] = seated.bot, seated.joined, seated.left
-        seen["deadline"] = _deadline(seated)
+        seen["deadline"], seen["script"] = _deadline(seated), seated.script
     if member:
         view["you"] = {**view["you"], **_private_to(table, member)}
     return view
@@ -55,11 +57,10 @@ def _before_the_deal(table: Table, member: Member | None) -> View:
     return cast(View, view)
 
 
-def parting_view(table: Table) -> View:
-    """For the answer to someone who has just left the lobby: what anyone may see, with a `you` that has no seat."""
-    outside = Member(-1, "")
-    view = view_for(replace(table, state=None), None)
-    view["you"] = cast(You, {"seat": None, **_private_to(replace(table, state=None), outside)})
+def seatless_view(table: Table) -> View:
+    """What anyone may see, with a `you` that has no seat: for someone who has just left the lobby, or who watches."""
+    view = view_for(table if table.season else replace(table, state=None), None)
+    view["you"] = cast(You, {"seat": None, **_private_to(replace(table, state=None), Member(-1, ""))})
     return view
 
 
@@ -68,7 +69,7 @@ def _private_to(table: Table, member: Member) -> ServedYou:
     return {
         "position": table.position(member),
         "joined": member.joined,
-        "is_host": member.is_host,
+        "is_host": member.is_host and not table.season,
         "auto": member.auto,
         "plan": {"draw": member.draw_plan, "action": member.action_plan},
         "dropped_plan": _explained(member.dropped, table) if member.dropped else None,
@@ -99,6 +100,7 @@ def moves_for(table: Table, member: Member) -> list[str]:
 
 
 def summary_for(table: Table, member: Member) -> GameSummary:
+    final = table.game if table.phase == "over" else None
     return {
         "id": table.id,
         "title": blocking.title_for(table, member),
@@ -111,10 +113,17 @@ def summary_for(table: Table, member: Member) -> GameSummary:
         "left": member.left,
         "players": _names(table, member),
         "open_seats": table.open_seats,
+        "rated": table.options.rated,
+        "season": table.season,
+        "began_at": rfc3339(table.began or table.created) if table.state else None,
+        "ended_at": None if table.ended is None else rfc3339(table.ended),
+        "winners": list(final.winners) if final else [],
+        "scores": [seat.score() for seat in final.seats] if final else [],
+        "places": [result.place for result in results_of(table)],
     }
 
 
-def _names(table: Table, viewer: Member) -> list[str]:
+def _names(table: Table, viewer: Member | None) -> list[str]:
     return [name_as_seen(viewer, name) for name in table.names]
 
 
@@ -152,10 +161,10 @@ def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]
     return [event for event in since_last_move(events, view_for(table, member)) if event["n"] not in told_apart]
 
 
-def record_for(table: Table, member: Member, log: list[Event]) -> Record:
+def record_for(table: Table, member: Member | None, log: list[Event]) -> Record:
     is_over = table.phase == "over"
     events = log if is_over else events_for(table, member, log)
-    record = records.write_record(_names(table, member), table.options.as_json(), events)
+    record = records.write_record(_names(table, member), dict(table.options.as_json()), events)
     record |= {"id": table.id, "seed_hash": digest(table.seed)}
     if is_over:
         invited = sorted(table.members, key=lambda member: member.number)

@@ -7,7 +7,7 @@ AT_ONCE = 0.0
 
 
 class Task(StrEnum):
-    """The kinds of work that change a game or an account. The other kinds are notices."""
+    """The kinds of work that change a game, a season or an account. The other kinds are notices."""
 
     RESOLVE = "resolve"
     STANDING = "standing"
@@ -22,11 +22,13 @@ class Task(StrEnum):
     FOLLOW = "follow"
     FORGET = "forget"
     SWEEP = "sweep"
+    COUNT = "count"
+    SEASON = "season"
 
 
 class Work(NamedTuple):
     kind: str  # a Task, or the `kind` of a Notice
-    subject: str  # a game's id, or for other work an id of its own
+    subject: str  # a game's or a season's id, or for other work an id of its own
     member: int = 0
     step: str = ""  # tells this occasion from the next, so that a repeated job finds nothing to do
 

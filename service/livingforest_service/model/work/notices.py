@@ -20,6 +20,7 @@ from livingforest_service.model.tables import blocking, chat
 from livingforest_service.model.tables.member import Member, name_as_seen
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
+from livingforest_service.model.work import season_notices  # noqa: F401 (for BY_KIND)
 from livingforest_service.model.work.account_notices import as_for_invitations, for_answers
 from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion, Parent

@@ -16,7 +16,12 @@ from livingforest_service.model.work.notices import Chat, Ending, Invitation, Re
 
 def owed(table: Table, mail_delay: float) -> dict[Work, float]:
     """Each piece of work with the time at which it is due."""
-    work = _for_play(table, mail_delay)
+    return _for_play(table, mail_delay) | upkeep(table)
+
+
+def upkeep(table: Table) -> dict[Work, float]:
+    """What an earlier release did not derive, and so may have left undone."""
+    work = {Work(Task.COUNT, table.id): AT_ONCE} if table.is_uncounted else {}
     if kept_until := following.invitations_kept_until(table):
         work[Work(Task.FORGET, table.id)] = kept_until
     return work

@@ -14,7 +14,7 @@ def _queue_for(task: Task) -> str:
             return "resolve"
         case Task.ACCOUNT_REPLY:
             return _queue_for(Task.REPLY)
-        case Task.BOT | Task.GIVE_BACK | Task.FOLLOW | Task.FORGET | Task.SWEEP:
+        case Task.BOT | Task.GIVE_BACK | Task.FOLLOW | Task.FORGET | Task.SWEEP | Task.COUNT | Task.SEASON:
             return "bots"
         case _:
             assert_never(task)

@@ -1,10 +1,8 @@
-"""Accounts for a backup, each with its tokens, its lookups and its list of games."""
+"""Accounts for a backup, each with its tokens and its lookups."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 
 from livingforest_service.model.user import User
-from livingforest_service.model.work.names import Task, Work
-from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.backup.archive import Entry
 from livingforest_service.store.backup.copying import copy, keys_under, scored, steps
@@ -12,23 +10,18 @@ from livingforest_service.store.client import Client
 from livingforest_service.store.users import lookups_of
 
 
-def entries(
-    redis: Client, players: Mapping[str, bytes], listings: Mapping[str, list[bytes]], behind: Set[str]
-) -> Iterator[Entry]:
-    """`players` stand in for accounts that were deleted after their games were read."""
+def read(redis: Client, players: Mapping[str, bytes]) -> tuple[dict[str, bytes], dict[str, str]]:
+    """Each account, and the lookups. `players` stand in for accounts that were deleted after their games were read."""
     prefix = keys.USER.prefix.encode()
     accounts = dict(players)
     for entry in copy(redis, keys_under(redis, keys.USER.prefix)):
         accounts[entry.key.removeprefix(prefix).decode()] = entry.values[0]
-    for key, user in _settled_lookups(redis, accounts).items():
+    return accounts, _settled_lookups(redis, accounts)
+
+
+def entries(redis: Client, accounts: Mapping[str, bytes], lookups: Mapping[str, str]) -> Iterator[Entry]:
+    for key, user in lookups.items():
         yield Entry(key.encode(), "string", [user.encode()])
-    # Also of an account that has gone, whose tables have yet to forget it.
-    for user, listed in listings.items():
-        for part in steps(listed):
-            yield Entry(keys.GAMES_OF(user).encode(), "zset", scored((listing, 0) for listing in part))
-        if user in behind or user not in accounts or players.get(user, accounts[user]) != accounts[user]:
-            work = Work(Task.FOLLOW, user, step="restored")
-            yield Entry(keys.OWED(queue_of(work)).encode(), "zset", scored([(str(work).encode(), 0)]))
     for step in steps(accounts):
         with redis.pipeline(transaction=False) as pipe:
             for user in step:

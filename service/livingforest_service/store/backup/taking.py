@@ -2,30 +2,33 @@
 
 No scan is a snapshot, so the order matters:
 
-1. Heartbeats, then every family that is simply copied, then ended games, then owed work. A mail that is known as
-   seen, or is behind a mailbox's cursor, is thus either owed or already played.
+1. Heartbeats, then what club.py reads first, every family that is simply copied, ended games, and owed work. A mail
+   that is known as seen, or is behind a mailbox's cursor, is thus either owed or already played.
 2. Open games, in as few reads as may be. The time of the last is the cut.
 3. Receipts from before the cut. So no move in the backup can be played again.
 4. Accounts. So every player has one. One that differs from its tables is owed a `follow`.
 
-Listings, lookups and the work that a table derives are rebuilt from the tables and accounts that were read.
+Listings, lookups, records and the work that a table derives are rebuilt from the tables and accounts that were read.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from livingforest_service.model.tables import following
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import User
-from livingforest_service.model.work.names import Work
+from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.queues import QUEUES, is_task, queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.backup import accounts
 from livingforest_service.store.backup.archive import Entry
+from livingforest_service.store.backup.club import ClubTaking
 from livingforest_service.store.backup.copying import STEP, copy, keys_under, scored, steps, together
 from livingforest_service.store.client import Client
-from livingforest_service.store.keys import Backup
-from livingforest_service.store.tables import KEYED_RECEIPT_SECONDS, Tables, listings_of
+from livingforest_service.store.keys import Backup, Key
+from livingforest_service.store.listings import Listing
+from livingforest_service.store.receipts import KEYED_RECEIPT_SECONDS
+from livingforest_service.store.tables import Tables, listings_of
 
 
 class Taking:
@@ -35,7 +38,8 @@ class Taking:
         self._games: set[str] = set()
         self._open: dict[str, list[str]] = {}  # each game's users
         self._work: dict[Work, tuple[float, bytes | None]] = {}  # its score and details
-        self._listings: defaultdict[str, list[bytes]] = defaultdict(list)
+        self._listings: defaultdict[Key, list[bytes]] = defaultdict(list)
+        self._club = ClubTaking(redis)
         self._players: dict[str, bytes] = {}  # accounts as they were at the cut
         self._behind: set[str] = set()  # accounts with a table that did not agree with them
         self._cut_ms = 0
@@ -43,6 +47,8 @@ class Taking:
     def entries(self, given_secret: str | None) -> Iterator[Entry]:
         yield Entry(keys.FORMAT().encode(), "string", [b"%d" % codec.FORMAT])
         yield from self._uptime()
+        yield from self._club.before_games()
+        self._list(self._club.listings)
         copied, games = [], []
         for key in keys_under(self._redis, keys.PREFIX):
             family = keys.family_of(key.decode("latin-1"))
@@ -55,8 +61,11 @@ class Taking:
         self._read_work()
         yield from self._open_games()
         yield from self._receipts()
+        stored, lookups = accounts.read(self._redis, self._players)
+        yield from accounts.entries(self._redis, stored, lookups)
+        yield from self._club.of_accounts(stored)
+        yield from self._lists(stored)
         yield from self._owed_work()
-        yield from accounts.entries(self._redis, self._players, self._listings, self._behind)
         # Last, since it is made on first use.
         if secret := given_secret.encode() if given_secret else self._redis.get(keys.SECRET()):
             yield Entry(keys.SECRET().encode(), "string", [secret])
@@ -72,6 +81,8 @@ class Taking:
         for step in steps(ids):
             for data, log in self._read_games(step):
                 table = codec.unpack_table(data)
+                if self._club.is_too_new(table):
+                    continue
                 if table.ended is None:
                     self._open[table.id] = [member.user for member in table.members if member.user]
                 else:
@@ -110,10 +121,22 @@ class Taking:
 
     def _game(self, table: Table, data: bytes, log: list[bytes]) -> Iterator[Entry]:
         self._games.add(table.id)
-        for user, listing in listings_of(table).items():
-            self._listings[user].append(listing.encode())
-        yield Entry(keys.TABLE(table.id).encode(), "string", [data])
+        self._list(listings_of(table))
+        yield Entry(keys.TABLE(table.id).encode(), "string", [self._club.count(table, data)])
         yield from (Entry(keys.LOG(table.id).encode(), "list", step) for step in steps(log))
+
+    def _list(self, listings: Iterable[Listing]) -> None:
+        for key, entry in listings:
+            self._listings[key].append(entry.encode())
+
+    def _lists(self, stored: Mapping[str, bytes]) -> Iterator[Entry]:
+        """Also of an account that has gone, whose tables and seasons have yet to forget it."""
+        for key, entries in self._listings.items():
+            yield from (Entry(key.encode(), "zset", scored((each, 0) for each in step)) for step in steps(entries))
+            user = key.rpartition(":")[2]
+            has_changed = user not in stored or self._players.get(user, stored[user]) != stored[user]
+            if key != keys.LOBBY() and (has_changed or user in self._behind):
+                self._work[Work(Task.FOLLOW, user, step="restored")] = 0, None
 
     def _read_work(self) -> None:
         for queue in QUEUES:
@@ -147,7 +170,8 @@ class Taking:
         return [score and float(score) for score in scores], reply
 
     def _owed_work(self) -> Iterator[Entry]:
-        for work, (score, details) in self._work.items():
+        of_club = {work: (due, None) for work, due in self._club.work.items()}
+        for work, (score, details) in (self._work | of_club).items():
             yield Entry(keys.OWED(queue_of(work)).encode(), "zset", scored([(str(work).encode(), score)]))
             if details:
                 yield Entry(keys.WORK_DETAILS().encode(), "hash", [str(work).encode(), details])
@@ -159,8 +183,9 @@ class Taking:
             for key, data, life_ms in zip(step, stored, lives, strict=True):
                 if not data or _milliseconds(now) + life_ms - KEYED_RECEIPT_SECONDS * 1000 > self._cut_ms:
                     continue
-                created = codec.unpack(data)[1].get("id")
-                if created is None or created in self._games:
+                outcome = codec.unpack(data)[1]
+                created = outcome.get("id") or outcome.get("season")
+                if created is None or created in self._games or created in self._club.seasons:
                     yield Entry(key, "string", [data], max(life_ms, 1))
 
 

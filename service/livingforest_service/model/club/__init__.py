@@ -1,0 +1,1 @@
+"""What reaches beyond one game: results, ratings, members' records and seasons."""
