@@ -86,7 +86,9 @@ def test_a_stopping_process_ends_its_waits(world):
 
 def test_the_openapi_document_has_every_route_and_its_page_is_local(world):
     document = world.anyone.get("/openapi.json").json
-    served = {rule.rule.replace("<", "{").replace(">", "}") for rule in world.app.url_map.iter_rules()}
+    served = {
+        rule.rule.replace("<path:", "<").replace("<", "{").replace(">", "}") for rule in world.app.url_map.iter_rules()
+    }
     assert {path for path in served if path.startswith("/v1")} | {"/healthz"} <= document["paths"].keys()
     page = world.anyone.get("/docs")
     assert page.status_code == 200

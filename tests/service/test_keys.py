@@ -8,6 +8,7 @@ from livingforest_service.model.stored import Stored
 from livingforest_service.store import codec, keys
 from livingforest_service.store.keys import Backup, Erasure, Export, Family, family_of
 from livingforest_service.usecases import heartbeat
+from tests.service.club import open_table, play_season, season_of
 from tests.service.test_backup import restore_afresh, stored, taken
 from tests.service.test_replies import mailed_table, reply
 from tests.support.keys import undeclared
@@ -38,6 +39,11 @@ def winter(world):
     world.redis.set(keys.FORMAT(), codec.FORMAT)
     winter = next(player for player in mailed_table(world) if player.name == "winter")
     winter.play("draw; say hello", key="once")
+    spring = world.player("spring")
+    play_season(world, winter, season_of(winter, [winter, spring], options={"rated": True}))
+    season_of(spring, [winter, spring], joining=[])
+    open_table(winter)
+    world.work()
     world.anyone.post("/v1/login", email=winter.email)
     for _ in range(2):
         heartbeat.beat(world.service, "web")
@@ -76,7 +82,7 @@ def test_a_backup_holds_each_family_but_those_left_out(world, winter):
 
 
 def test_once_its_work_is_done_a_deleted_account_is_only_in_keys_that_expire(world, winter):
-    reply(world, winter.mails[-1], "say again")
+    reply(world, next(mail for mail in winter.mails if winter.game in mail["Subject"]), "say again")
     user = world.service.store.users.by_name("winter")
 
     def erasures_of_traces():
@@ -88,7 +94,7 @@ def test_once_its_work_is_done_a_deleted_account_is_only_in_keys_that_expire(wor
 
     assert erasures_of_traces() >= {Erasure.WITH_ACCOUNT, Erasure.FOUND_FROM_ACCOUNT, Erasure.FROM_WITHIN}
     assert winter.request("DELETE", "/v1/me").status_code == 204
-    world.work()
+    world.later(6)
     assert erasures_of_traces() == {Erasure.EXPIRES}
 
 

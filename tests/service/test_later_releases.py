@@ -36,7 +36,7 @@ def test_a_tables_new_fields_are_kept_through_play(world):
     before, key = first.view(), keys.TABLE(first.game)
 
     def add_fields(table):
-        table["season"], table["options"]["rated"], table["undo_point"]["at"] = "Cup", True, 5
+        table["league"], table["options"]["timed"], table["undo_point"]["at"] = "Cup", True, 5
         for row in table["members"]:
             row += [f"ahead {row[0]}", None]
 
@@ -48,7 +48,7 @@ def test_a_tables_new_fields_are_kept_through_play(world):
     second.play("pass")
     world.later(61)
     table = read(world, key)
-    assert (first.view()["round"], table["season"], table["options"]["rated"]) == (2, "Cup", True)
+    assert (first.view()["round"], table["league"], table["options"]["timed"]) == (2, "Cup", True)
     assert sorted(row[-2:] for row in table["members"]) == [["ahead 0", None], ["ahead 1", None]]
 
 

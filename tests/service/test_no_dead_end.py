@@ -181,7 +181,7 @@ def test_each_example_in_the_api_document_works_as_it_stands(world):
                 assert answer.status_code < 300, (path, answer.json)
                 game = answer.json["id"] if path == "/v1/games" else game
                 tried.append(path)
-    assert len(tried) == 9
+    assert len(tried) == 10
     assert winter.get(f"/v1/games/{game}").json["options"]["turn_limit"] == "3d"
 
 

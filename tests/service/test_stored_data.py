@@ -18,9 +18,11 @@ from livingforest_engine.rules.moves import Move
 from livingforest_service import cli, wiring
 from livingforest_service.errors import SetupError
 from livingforest_service.inbox.intake import take
+from livingforest_service.model.limits import DAY
 from livingforest_service.ops import backup
 from livingforest_service.store import formats, keys
 from livingforest_service.store.codec import FORMAT
+from livingforest_service.usecases import forgetting
 from tests.service.world import Player, refusal
 from tests.support import free_port
 from tests.support.server import SCRIPTS, clean_env, forest_server
@@ -185,3 +187,21 @@ def test_a_game_of_a_newer_format_is_neither_played_nor_backed_up(world, tmp_pat
     with pytest.raises(Exception, match="newer version"):
         backup.back_up(world.service, world.redis, str(tmp_path / "backup"))
     assert (world.redis.get(f"forest:game:{winter.game}"), list(tmp_path.iterdir())) == (before, [])
+
+
+@pytest.mark.parametrize("load", [load_raw, load_backup])
+def test_the_games_of_format_1_are_unrated_and_count_once_in_their_players_records(world, load):
+    _, tables = opened(world, STORED / "format-1", load)
+    views = [players[0].view() for players in tables.values()]
+    assert {(view["options"]["rated"], view["listed"], view["season"]) for view in views} == {(False, False, None)}
+    (player,) = tables["over"]
+    (listed,) = player.get("/v1/games").json["games"]
+    assert listed["began_at"] <= listed["ended_at"]
+    assert listed["winners"] == player.view()["winners"] != []
+    for _day in range(2):
+        forgetting.begin_daily_sweep(world.service)
+        world.later(DAY)
+        record = player.get("/v1/players").json
+        has_won = player.view()["you"]["seat"] in listed["winners"]
+        assert (record["games"], record["wins"], record["rated"], record["seconds_to_move"]) == (1, has_won, None, None)
+    assert (player.get("/v1/ratings").json["players"], player.mails) == ([], [])

@@ -41,7 +41,8 @@ def terms(options: GameOptions) -> str:
     pace = _("no time limit")
     if limit != "none":
         pace = _("{span} a turn", span=names.span(int(limit[:-1]) * _UNITS[limit[-1]]))
-    unusual = [_("printed rules")] * (options["rules"] == "printed") + [_("open draws")] * (options["draws"] == "open")
+    unusual = [_("printed rules")] * (options["rules"] != box.DEFAULT_RULES)
+    unusual += [_("open draws")] * (options["draws"] == "open")
     return names.listing([_("rated") if options["rated"] else _("unrated"), pace, *unusual])
 
 

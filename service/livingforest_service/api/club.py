@@ -45,7 +45,7 @@ def find_player(call: Call) -> Profile:
     "POST",
     "/v1/seasons",
     body=requests.NewSeason(),
-    example={"title": "Winter league", "players": ["winter", "spring@example.org"], "table_size": 2, "games_each": 3},
+    example={"title": "Winter league", "players": ["ana@example.org", "luis@example.org"], "games_each": 3},
     answer=answers.SeasonSchema,
     status=201,
     idempotent=True,

@@ -1,6 +1,8 @@
 """Who meets whom in a season: each plays as many games, and all pairs meet as evenly as a search can make them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from functools import lru_cache
 from itertools import combinations, permutations
 from math import gcd
 from random import Random
@@ -8,7 +10,8 @@ from random import Random
 from livingforest_engine.components import PLAYER_COUNTS
 
 MOST_PLAYERS, MOST_GAMES_EACH = 40, 60
-_PATIENCE = 2000  # tries without gain, after which no more evenness is looked for
+MOST_SPREAD = 2  # between any two pairs' meetings
+_TRIES_A_STRETCH, _USUAL_STRETCHES, _MOST_STRETCHES = 200, 100, 1000
 
 Game = list[int]
 
@@ -25,14 +28,13 @@ def nearest_shape(players: int, table_size: int, games_each: int) -> tuple[int, 
     return table_size, min(games_that_fit(players, table_size), key=lambda fit: abs(fit - games_each))
 
 
-def schedule(players: int, table_size: int, games_each: int) -> list[Game]:
+@lru_cache(maxsize=8)  # the largest take a second, and a transaction may be tried again
+def schedule(players: int, table_size: int, games_each: int) -> Sequence[Sequence[int]]:
     """In an order in which all get their games at about the same pace. It depends on these numbers alone."""
     if table_size == 2:
         return _pairings(players, games_each)
     rng, met = Random(0), _Meetings(players)
-    games = _dealt_round(met, table_size, games_each, rng)
-    _even_out(met, games, rng)
-    return games
+    return _even_out(met, _dealt_round(met, table_size, games_each, rng), rng)
 
 
 def _pairings(players: int, games_each: int) -> list[Game]:
@@ -60,9 +62,17 @@ class _Meetings:
         row = self.of[player]
         return sum(row[other] for other in others)
 
-    def extremes(self) -> tuple[int, int]:
-        counts = [self.of[one][other] for one, other in combinations(self.players, 2)]
-        return min(counts), max(counts)
+    def unevenness(self) -> tuple[int, int]:
+        """How far two pairs' meetings differ at most, and then their sum of squares."""
+        counts = self._counts()
+        return max(counts) - min(counts), sum(count * count for count in counts)
+
+    def most_frequent(self, games: list[Game]) -> list[Game]:
+        most = max(self._counts())
+        return [game for game in games if any(self.of[one][other] == most for one, other in combinations(game, 2))]
+
+    def _counts(self) -> list[int]:
+        return [self.of[one][other] for one, other in combinations(self.players, 2)]
 
 
 def _dealt_round(met: _Meetings, table_size: int, games_each: int, rng: Random) -> list[Game]:
@@ -81,29 +91,31 @@ def _dealt_round(met: _Meetings, table_size: int, games_each: int, rng: Random) 
     return games
 
 
-def _even_out(met: _Meetings, games: list[Game], rng: Random) -> None:
-    """Swap players between two games wherever that makes the meetings no less even, by their sum of squares."""
-    idle = 0
-    while True:
-        least, most = met.extremes()
-        if most - least <= 1 or (most - least <= 2 and idle >= _PATIENCE):
-            return
-        for _try in range(_PATIENCE // 4):
-            first, second = rng.sample(games, 2)
-            idle = 0 if _swap(met, first, second, rng) else idle + 1
+def _even_out(met: _Meetings, games: list[Game], rng: Random) -> list[Game]:
+    """Swap players between games, by the sum of the squared meetings. Gives the most even games that it came upon."""
+    best, least = deepcopy(games), met.unevenness()
+    for stretch in range(_MOST_STRETCHES):
+        if least[0] <= 1 or (least[0] <= MOST_SPREAD and stretch >= _USUAL_STRETCHES):
+            break
+        # A swap between two other games gains nothing, so one of the two has a pair that meets too often.
+        crowded = met.most_frequent(games)
+        for _try in range(_TRIES_A_STRETCH):
+            _swap(met, rng.choice(crowded), rng.choice(games), rng)
+        if (now := met.unevenness()) < least:
+            best, least = deepcopy(games), now
+    return best
 
 
-def _swap(met: _Meetings, first: Game, second: Game, rng: Random) -> bool:
-    """Whether anything was gained."""
+def _swap(met: _Meetings, first: Game, second: Game, rng: Random) -> None:
+    """If the meetings are then no less even."""
     own, others = [each for each in first if each not in second], [each for each in second if each not in first]
     if not own:
-        return False
+        return
     one, other = own.pop(rng.randrange(len(own))), others.pop(rng.randrange(len(others)))
     joined = met.between(one, others) + met.between(other, own)
     parted = met.between(one, own) + met.between(other, others)
-    if (change := joined - parted + 2 * len(own)) <= 0:
+    if joined - parted + 2 * len(own) <= 0:
         for game, leaving, coming in ((first, one, other), (second, other, one)):
             met.add(game, -1)
             game[game.index(leaving)] = coming
             met.add(game, 1)
-    return change < 0
