@@ -3,9 +3,35 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from livingforest_client.public import Account, Client, ForestError, GameSummary, Outcome, Seat, View
+    from livingforest_client.public import (
+        Account,
+        Client,
+        ForestError,
+        GameSummary,
+        OpenTable,
+        Outcome,
+        Profile,
+        Rated,
+        SeasonSummary,
+        SeasonView,
+        Seat,
+        View,
+    )
 
-__all__ = ["Account", "Client", "ForestError", "GameSummary", "Outcome", "Seat", "View"]
+__all__ = [
+    "Account",
+    "Client",
+    "ForestError",
+    "GameSummary",
+    "OpenTable",
+    "Outcome",
+    "Profile",
+    "Rated",
+    "SeasonSummary",
+    "SeasonView",
+    "Seat",
+    "View",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -1,15 +1,22 @@
 """The service's routes as typed calls. Every failure is a ForestError."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self, Unpack, cast
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 from urllib.parse import quote
 
 from livingforest_client import waiting
 from livingforest_client.connection import Connection, new_key
+from livingforest_client.errors import ForestError
 from livingforest_client.invites import invite_in
 from livingforest_client.shapes import Account, AccountChange, Json, Outcome, Token
+from livingforest_client.translation import _
+from livingforest_client.watching import seated
 from livingforest_engine.events import Event
 from livingforest_engine.view import GameSummary, View
+
+if TYPE_CHECKING:
+    from livingforest_engine.club import OpenTable, Profile, Rated, SeasonSummary, SeasonView
 
 
 class Api:
@@ -59,39 +66,39 @@ class Api:
 
     def games(self) -> Iterator[GameSummary]:
         """Your games: first those waiting for you, last those that have ended. Pages are fetched as needed."""
-        cursor = None
-        while True:
-            page = self._http.get("/v1/games", cursor=cursor)
-            yield from page["games"]
-            if not (cursor := page["next"]):
-                return
+        return self._pages("/v1/games", "games")
 
     def create_game(
         self,
         players: Sequence[str],
-        options: Mapping[str, str] | None = None,
+        options: Mapping[str, str | bool] | None = None,
         *,
         open_seats: int = 0,
+        listed: bool = False,
         title: str | None = None,
         entropy: str | None = None,
     ) -> View:
-        """Seat yourself with these others. The `entropy`, random by default, is mixed into the shuffles."""
-        if isinstance(players, str):
-            raise TypeError(f"players is a list, such as [{players!r}].")
-        body = {"players": list(players), "options": dict(options or {}), "entropy": entropy or new_key()}
-        return cast(View, self._http.post("/v1/games", body | _given(open_seats=open_seats or None, title=title)))
+        """Seat yourself with these others. If it is `listed`, any member can take an open seat.
+
+        The `entropy`, random by default, is mixed into the shuffles.
+        """
+        body = {"players": _listed(players), "options": dict(options or {}), "entropy": entropy or new_key()}
+        more = _given(open_seats=open_seats or None, listed=listed or None, title=title)
+        return cast(View, self._http.post("/v1/games", body | more))
 
     def join(self, game: str, *, entropy: str | None = None) -> View:
-        """Accept an invitation by the game's id, or take an open seat by its `invite_url`."""
+        """Accept an invitation or sit at a listed table, by the game's id; or take an open seat by its `invite_url`."""
         invite = invite_in(game)
         body = _given(entropy=entropy or new_key(), invite=invite and invite.link)
         return cast(View, self._http.post(_path(invite.game if invite else game, "/join"), body))
 
     def decline(self, game: str) -> View:
-        return cast(View, self._http.post(_path(game, "/decline"), {}))
+        with self._needing_a_seat(game):
+            return cast(View, self._http.post(_path(game, "/decline"), {}))
 
     def cancel(self, game: str) -> View:
-        return cast(View, self._http.post(_path(game, "/cancel"), {}))
+        with self._needing_a_seat(game):
+            return cast(View, self._http.post(_path(game, "/cancel"), {}))
 
     def view(self, game: str, wait: int = 0) -> View:
         """Your view. With `wait`, the server holds it back that many seconds, or until it is your move."""
@@ -99,28 +106,128 @@ class Api:
 
     def wait(self, game: str, timeout: float | None = None) -> View:
         """Your view once it is your move, or the game is over or cancelled. Outlasts restarts of the server."""
-        view = waiting.poll(self._http, lambda wait: self._http.get(_path(game), wait), waiting.is_settled, timeout)
-        return cast(View, view)
+        return waiting.poll(self._http, lambda wait: seated(self.view(game, wait)), waiting.is_settled, timeout)
 
     def wait_any(self, timeout: float | None = None) -> GameSummary | None:
         """A game that is waiting for you, once there is one; or None once none of yours is left open."""
         return waiting.for_any_game(self._http, timeout)
 
     def moves(self, game: str) -> list[str]:
-        return cast(list[str], self._http.get(_path(game, "/moves"))["moves"])
+        with self._needing_a_seat(game):
+            return cast(list[str], self._http.get(_path(game, "/moves"))["moves"])
 
     def play(
         self, game: str, orders: str, position: str | None = None, key: str | None = None, *, dry_run: bool = False
     ) -> Outcome:
         """Send a message of orders. It plays only if `position` is still yours, and once for each `key`."""
         body = _given(orders=orders, position=position, dry_run=dry_run or None)
-        return cast(Outcome, self._http.post(_path(game, "/orders"), body, key))
+        with self._needing_a_seat(game):
+            return cast(Outcome, self._http.post(_path(game, "/orders"), body, key))
 
     def events(self, game: str, after: int = 0) -> list[Event]:
         return cast(list[Event], self._http.get(_path(game, "/events"), after=after)["events"])
 
     def record(self, game: str) -> Json:
         return cast(Json, self._http.get(_path(game, "/record")))
+
+    def lobby(self) -> Iterator["OpenTable"]:
+        """The tables at which `join` takes a seat, the newest first."""
+        with self._needing_a_club():
+            yield from self._pages("/v1/lobby", "games")
+
+    def ratings(self, *, scripts: bool = False) -> Iterator["Rated"]:
+        """The people who have finished a rated game, or else the scripts, the best first."""
+        with self._needing_a_club():
+            yield from self._pages("/v1/ratings", "players", scripts="true" if scripts else None)
+
+    def player(self, name: str | None = None) -> "Profile":
+        """A member's record, or with no name your own."""
+        return cast("Profile", self._http.get("/v1/players", name=name))
+
+    def seasons(self) -> Iterator["SeasonSummary"]:
+        """Those that you organise or play in: first invitations, last those that have ended."""
+        with self._needing_a_club():
+            yield from self._pages("/v1/seasons", "seasons")
+
+    def create_season(
+        self,
+        players: Sequence[str],
+        options: Mapping[str, str | bool] | None = None,
+        *,
+        title: str | None = None,
+        table_size: int | None = None,
+        games_each: int | None = None,
+    ) -> "SeasonView":
+        """Invite these players. You play only if you are among them."""
+        body = {"players": _listed(players), "options": dict(options or {})}
+        more = _given(title=title, table_size=table_size, games_each=games_each)
+        with self._needing_a_club():
+            return cast("SeasonView", self._http.post("/v1/seasons", body | more))
+
+    def season(self, season: str) -> "SeasonView":
+        return cast("SeasonView", self._http.get(_season_path(season)))
+
+    def standings_csv(self, season: str) -> str:
+        return self._http.get_csv(_season_path(season, "/standings.csv"))
+
+    def join_season(self, season: str) -> "SeasonView":
+        return self._change_season(season, "/join")
+
+    def decline_season(self, season: str) -> "SeasonView":
+        """Turn the invitation down. Refused once you have joined, so it never resigns a game."""
+        # Even before it begins, since it could do so between these two requests.
+        if (seen := self.season(season))["answer"] == "joined" and seen["ended_at"] is None:
+            detail = _(
+                "You have joined this season, so nothing was done. To leave it, and resign any games in it: {leave}",
+                leave=f"forest season leave {seen['id']}",
+            )
+            raise ForestError("stale", detail)
+        return self.leave_season(season)
+
+    def leave_season(self, season: str) -> "SeasonView":
+        """Once it has begun, this resigns your games in it, for good."""
+        return self._change_season(season, "/decline")
+
+    def start_season(self, season: str) -> "SeasonView":
+        """Begin a season that you organise, with those who have joined."""
+        return self._change_season(season, "/start")
+
+    def cancel_season(self, season: str) -> "SeasonView":
+        """Call off a season that you organise. Games under way go on, and no more are set up."""
+        return self._change_season(season, "/cancel")
+
+    def _change_season(self, season: str, route: str) -> "SeasonView":
+        return cast("SeasonView", self._http.post(_season_path(season, route), {}))
+
+    def _pages(self, path: str, key: str, **query: str | None) -> Iterator[Any]:
+        """A page can be empty and still have a next."""
+        cursor = None
+        while True:
+            page = self._http.get(path, 0, cursor=cursor, **query)
+            yield from page[key]
+            if not (cursor := page["next"]):
+                return
+
+    @contextmanager
+    def _needing_a_seat(self, game: str) -> Iterator[None]:
+        """The server tells an onlooker that there is no such game, though it shows them its view."""
+        try:
+            yield
+        except ForestError as error:
+            if error.code == "not_found":
+                seated(self.view(game))
+            raise
+
+    @contextmanager
+    def _needing_a_club(self) -> Iterator[None]:
+        """For a route that names nothing, so that only the route itself can be missing."""
+        try:
+            yield
+        except ForestError as error:
+            if error.code != "not_found":
+                raise
+            detail = _("{url} has no open tables, ratings or seasons. Ask its host to upgrade it.", url=self.url)
+            raise ForestError("not_found", detail) from None
 
 
 class Client(Api):
@@ -139,11 +246,22 @@ class Client(Api):
         return cast(Json, self._http.post("/v1/me/orders", {"orders": orders}, key))
 
     def links(self, game: str) -> Json:
-        return cast(Json, self._http.post(_path(game, "/links"), {}))
+        with self._needing_a_seat(game):
+            return cast(Json, self._http.post(_path(game, "/links"), {}))
 
 
 def _path(game: str, route: str = "") -> str:
     return f"/v1/games/{quote(game, safe='', errors='replace')}{route}"
+
+
+def _season_path(season: str, route: str = "") -> str:
+    return f"/v1/seasons/{quote(season, safe='', errors='replace')}{route}"
+
+
+def _listed(players: Sequence[str]) -> list[str]:
+    if isinstance(players, str):
+        raise TypeError(f"players is a list, such as [{players!r}].")
+    return list(players)
 
 
 def _given(**values: object) -> Json:

@@ -11,6 +11,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
+from livingforest_client.watching import NoSeat
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -50,5 +51,7 @@ def _report(error: ForestError, invocation: Invocation) -> None:
     elif error.code == "not_found" and invite and invite.server not in (None, invocation.url):
         streams.say(_("The link is for {server}, and this went to {url}.", server=invite.server, url=invocation.url))
         streams.suggest(shlex.join(["forest", "login", "--profile", "NAME", "--invite", invite.link]))
+    elif isinstance(error, NoSeat):
+        streams.suggest(invocation.command("status", error.game))
     elif error.code == "not_your_turn":
         streams.suggest(invocation.game_command("status"))

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import typer
 
-from livingforest_client.commands import COMPLETE, NAMES, command_named
+from livingforest_client.commands import COMPLETE, NAMES, SEASON_VERBS, command_named
 from livingforest_client.errors import ForestError
 from livingforest_client.typer_internals import flags_of
 from livingforest_engine.language import LANGUAGES
@@ -48,6 +48,9 @@ _ARGUMENTS = {
     "language": (*LANGUAGES, "auto"),
     "new": ("bot",),
     "profiles": ("list", "use", "remove"),
+    "ratings": ("scripts",),
+    "script": ("on", "off"),
+    "season": SEASON_VERBS,
     "tokens": ("list", "revoke"),
 }
 

@@ -57,6 +57,12 @@ class Connection:
     def get(self, path: str, wait: int = 0, **query: str | int | None) -> Any:
         return self._request("GET", path, may_repeat=True, held=wait, params={"wait": wait or None, **query})
 
+    def get_csv(self, path: str) -> str:
+        response = self._send("GET", path, may_repeat=True)
+        if response.status_code == 200 and response.headers.get("Content-Type", "").startswith("text/csv"):
+            return response.content.decode(errors="replace")
+        raise self._failure(response)
+
     def post(self, path: str, body: Json, key: str | None = None) -> Any:
         """Write to a game. Every try carries the same key, so the server acts once."""
         if key is not None and not _fits_a_header(key):
@@ -75,7 +81,15 @@ class Connection:
             request.headers["Authorization"] = f"Bearer {self._token}"
         return request
 
-    def _request(self, method: str, path: str, *, may_repeat: bool, held: int = 0, **parts: Any) -> Json:
+    def _request(self, method: str, path: str, **how: Any) -> Json:
+        response = self._send(method, path, **how)
+        answer = {} if response.status_code in (202, 204) else _json_in(response)
+        if answer is None or response.status_code >= 300:
+            raise self._failure(response)
+        self.on_answer(answer)
+        return answer
+
+    def _send(self, method: str, path: str, *, may_repeat: bool, held: int = 0, **parts: Any) -> requests.Response:
         pauses = list(RETRY_PAUSES) if may_repeat and self.retries else []
         last_try = time.monotonic() + held + RETRY_SECONDS
         timeout = (min(CONNECT_SECONDS, self.patience), held + self.patience)
@@ -97,31 +111,28 @@ class Connection:
                 detail = _("Cannot reach {url}: {why}.", url=self.url, why=_root_cause(error))
                 raise ForestError("usage" if isinstance(error, ValueError) else "unreachable", detail) from None
             if response.status_code not in _PASSING_STATUSES or not pause_before_retrying():
-                answer = self._read(response)
-                self.on_answer(answer)
-                return answer
+                return response
 
-    def _read(self, response: requests.Response) -> Json:
-        status = response.status_code
-        if status in (202, 204):
-            return {}
-        try:
-            answer = response.json()
-        except ValueError:
-            answer = None
-        if isinstance(answer, dict):
-            if status < 300:
-                return answer
-            if "code" in answer and "detail" in answer:
-                raise ForestError(str(answer["code"]), str(answer["detail"]), answer.get("played") or ())
+    def _failure(self, response: requests.Response) -> ForestError:
+        status, answer = response.status_code, _json_in(response) or {}
+        if "code" in answer and "detail" in answer:
+            return ForestError(str(answer["code"]), str(answer["detail"]), answer.get("played") or ())
         if response.is_redirect:
             target = response.headers["Location"]
             detail = _("{url} redirects to {target}. Give the server's own address.", url=self.url, target=target)
-            raise ForestError("usage", detail)
+            return ForestError("usage", detail)
         if status == 413:
-            raise ForestError("too_large", _("That is too large for {url} to accept.", url=self.url))
+            return ForestError("too_large", _("That is too large for {url} to accept.", url=self.url))
         detail = _("{url} did not answer as a Living Forest server does (HTTP {status}).", url=self.url, status=status)
-        raise ForestError("fault" if status == 500 else "unreachable", detail)
+        return ForestError("fault" if status == 500 else "unreachable", detail)
+
+
+def _json_in(response: requests.Response) -> Json | None:
+    try:
+        answer = response.json()
+    except ValueError:
+        return None
+    return answer if isinstance(answer, dict) else None
 
 
 def _fits_a_header(text: str) -> bool:

@@ -6,10 +6,24 @@ from livingforest_client.api import Api
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.shapes import Account, Outcome
+from livingforest_engine.club import OpenTable, Profile, Rated, SeasonSummary, SeasonView
 from livingforest_engine.view import GameSummary, View
 from livingforest_engine.view import SeatView as Seat
 
-__all__ = ["Account", "Client", "ForestError", "GameSummary", "Outcome", "Seat", "View"]
+__all__ = [
+    "Account",
+    "Client",
+    "ForestError",
+    "GameSummary",
+    "OpenTable",
+    "Outcome",
+    "Profile",
+    "Rated",
+    "SeasonSummary",
+    "SeasonView",
+    "Seat",
+    "View",
+]
 
 
 class Client(Api):

@@ -28,6 +28,7 @@ class Account(TypedDict):
     away_days_left: int
     moving_to: str | None
     blocked: list[str]
+    script: bool
 
 
 class AccountChange(TypedDict, total=False):
@@ -35,6 +36,7 @@ class AccountChange(TypedDict, total=False):
     language: str | None
     time_zone: str
     notices: Json
+    script: bool
 
 
 class Token(TypedDict):

@@ -23,6 +23,8 @@ COMMANDS = {
     "Settings": ("settings", ("me", *_SETTINGS, "language", "profiles")),
     "Tables": ("tables", ("new", "join", "decline", "games")),
     "As the host": ("tables", (*_HOSTING, "start", "cancel")),
+    "The club": ("club", ("lobby", "sit", "ratings", "player", "script")),
+    "Seasons": ("seasons", ("season",)),
     "Following a game": ("follow", ("status", "moves", "wait", "log", "export")),
     "In a browser": ("browser", ("open",)),
     "Playing": ("play", ("play", *_FOR_A_GAME)),
@@ -34,6 +36,7 @@ COMMANDS = {
     "Help": ("helping", ("help", "completion")),
 }
 NAMES = [name for _module, names in COMMANDS.values() for name in names]
+SEASON_VERBS = ("list", "new", "join", "decline", "leave", "start", "cancel")
 VERBATIM = ("say",)  # Their words may begin with a dash.
 COMPLETE = "__complete"  # What the completion scripts call, with the line typed so far.
 

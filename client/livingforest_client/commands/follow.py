@@ -12,6 +12,7 @@ from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
+from livingforest_client.watching import seated
 from livingforest_engine.view import View, has_begun, has_ended
 
 
@@ -20,6 +21,7 @@ def status_command(ctx: typer.Context, game: GameArgument = None) -> None:
 
     Examples:
       forest status
+      forest status GAME    # also any game of your seasons, as an onlooker
       forest status --json | jq .you.odds.bust
     """
     run: Invocation = ctx.obj
@@ -83,11 +85,11 @@ def wait_command(
         streams.show_json(view)
         if not has_ended(view):
             return
-    from livingforest_engine.text.ending import how_it_was_won
+    from livingforest_client.terminal.ending import ending
     from livingforest_engine.text.table import headline
 
     if has_ended(view):
-        raise ForestError("game_over", " ".join([headline(view), *how_it_was_won(view)]))
+        raise ForestError("game_over", " ".join([headline(view), *ending(view)]))
     streams.say(headline(view))
     streams.suggest(run.game_command("status"))
 
@@ -97,7 +99,7 @@ def wait_for_turn(run: Invocation, named: str | None, timeout: float | None) -> 
     game = cache(lambda: run.game(named))  # Finding the game has to outlast an outage too.
     return waiting.poll(
         run.client.http,
-        lambda seconds: run.client.view(game(), seconds),
+        lambda seconds: seated(run.client.view(game(), seconds)),
         waiting.is_settled,
         timeout,
         partial(_tell_of_outage, run),

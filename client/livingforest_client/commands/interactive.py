@@ -11,6 +11,7 @@ from livingforest_client.invocation import Invocation
 from livingforest_client.terminal.player import Player
 from livingforest_client.terminal.sitting import Sitting
 from livingforest_client.terminal.translation import _
+from livingforest_client.watching import seated
 
 
 def play_at_prompt(run: Invocation) -> None:
@@ -34,7 +35,7 @@ def hotseat_command(ctx: typer.Context, game: GameArgument = None) -> None:
     game = run.game(game)
     clients = [run.connect(token) for token in (run.token, *os.environ.get("FOREST_GUESTS", "").split())]
     for client in clients:
-        if not client.view(game)["you"]["joined"]:
+        if not seated(client.view(game))["you"]["joined"]:
             client.join(game)
     links = chain(os.environ.get("FOREST_LINKS", "").split(), repeat(None))
     Sitting([Player(client, game, next(links)) for client in clients], run.speak).run()

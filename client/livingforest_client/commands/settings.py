@@ -55,6 +55,7 @@ def me_command(
         (_("Name"), me["name"]),
         (_("Address"), me["email"]),
         *([(_("Moving to"), new)] if (new := me.get("moving_to")) else []),
+        (_("Played by"), _("a script") if me.get("script") else _("a person")),
         (_("Server"), run.url),
         (_("Language"), me["language"] or "auto"),
         (_("Time zone"), me["time_zone"]),

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from livingforest_client import entropy
-from livingforest_client.commands import GameArgument
+from livingforest_client.commands import GameArgument, game_options
 from livingforest_client.connection import new_key
 from livingforest_client.errors import ForestError
 from livingforest_client.invites import checked_invite, invite_in
@@ -21,12 +21,16 @@ def new_command(
     players: Annotated[
         list[str] | None, typer.Argument(metavar="[PLAYER]...", help="Up to 3 names, addresses or bots.")
     ] = None,
-    open_seats: Annotated[int, typer.Option(metavar="N", help="Seats for whoever has the game's link.")] = 0,
+    open_seats: Annotated[int | None, typer.Option(metavar="N", help="Seats for whoever has the game's link.")] = None,
+    listed: Annotated[
+        bool, typer.Option("--listed", help="Offer the open seats, by default one, in the lobby.")
+    ] = False,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="What the game is called.")] = None,
-    rules: Annotated[str | None, typer.Option(metavar="house|printed", help="The rule set.")] = None,
-    draws: Annotated[str | None, typer.Option(metavar="sealed|open", help="Whether others see you draw.")] = None,
-    turn_limit: Annotated[str | None, typer.Option(metavar="3d|TIME|none", help="The time for a turn.")] = None,
-    on_timeout: Annotated[str | None, typer.Option(metavar="autopilot|remind", help="When that runs out.")] = None,
+    rated: game_options.IsRated = False,
+    rules: game_options.Rules = None,
+    draws: game_options.Draws = None,
+    turn_limit: game_options.TurnLimit = None,
+    on_timeout: game_options.OnTimeout = None,
     on_decline: Annotated[str | None, typer.Option(metavar="cancel|reopen", help="When a guest says no.")] = None,
 ) -> None:
     """Start a game with these others, and print its id.
@@ -35,22 +39,20 @@ def new_command(
       forest new bot
       forest new summer autumn@example.org bot --rules printed
       forest new --open-seats 3 --on-decline reopen --title "Friday league"
+      forest new --listed --rated    # a seat for any member
       export FOREST_GAME=$(forest new summer)
 
     The first value shown for each option is its default.
     """
     run: Invocation = ctx.obj
-    if not (players or open_seats):
-        raise ForestError("usage", _('Name a player, as in "forest new bot", or give --open-seats.'))
-    options = {
-        "rules": rules,
-        "draws": draws,
-        "turn_limit": turn_limit,
-        "on_timeout": on_timeout,
-        "on_decline": on_decline,
-    }
-    chosen = {name: value for name, value in options.items() if value is not None}
-    view = run.client.create_game(players or (), chosen, open_seats=open_seats, title=title, entropy=(own := new_key()))
+    seats = int(listed) if open_seats is None else open_seats
+    if not (players or seats):
+        raise ForestError("usage", _('Name a player, as in "forest new bot", or give --listed or --open-seats.'))
+    options = game_options.chosen(
+        rated=rated, rules=rules, draws=draws, turn_limit=turn_limit, on_timeout=on_timeout, on_decline=on_decline
+    )
+    own = new_key()
+    view = run.client.create_game(players or (), options, open_seats=seats, listed=listed, title=title, entropy=own)
     entropy.keep(view, own)
     if not run.json:
         streams.show([view["id"]])
@@ -65,16 +67,18 @@ def join_command(
 
     Examples:
       forest join         # your only invitation
-      forest join GAME
+      forest join GAME    # also a table in the lobby
       forest join https://forest.example.org/join/...
     """
     run: Invocation = ctx.obj
-    if game and ("/" in game or invite_in(game)):
-        run.follow(invite := checked_invite(game))
-        had_joined = _has_joined(run, invite.game)
-    else:
-        game = run.lobby(game, invited=True)
-        had_joined = run.client.view(game)["you"]["joined"]
+    take_seat(run, game if game and _is_link(game) else run.lobby(game, invited=True))
+
+
+def take_seat(run: Invocation, game: str) -> None:
+    """By the game's id or its link."""
+    if invite := checked_invite(game) if _is_link(game) else None:
+        run.follow(invite)
+    had_joined = _has_joined(run, invite.game if invite else game)
     view = run.client.join(game, entropy=(own := new_key()))
     if not had_joined:  # Joining again changes nothing, so that entropy will be in no record.
         entropy.keep(view, own)
@@ -131,7 +135,7 @@ def games_command(
     ctx: typer.Context,
     waiting: Annotated[bool, typer.Option("--waiting", help="Only the ids of those waiting for you.")] = False,
 ) -> None:
-    """List your games, those waiting for you first.
+    """List your games, those waiting for you first, with their results.
 
     Examples:
       forest games
@@ -145,13 +149,17 @@ def games_command(
     elif waiting:
         streams.show(game["id"] for game in games)
     elif games:
-        from livingforest_client.terminal import screens
+        from livingforest_client.terminal.game_list import game_list
 
-        streams.show(screens.game_list(games))
+        streams.show(game_list(games))
         streams.suggest(run.command("join" if games[0]["invited"] else "status", games[0]["id"]))
     else:
         streams.say(_("You have no games yet."))
         streams.suggest(run.command("new", "bot"))
+
+
+def _is_link(game: str) -> bool:
+    return "/" in game or invite_in(game) is not None
 
 
 def _has_joined(run: Invocation, game: str) -> bool:
@@ -169,7 +177,7 @@ def _tell(run: Invocation, view: View) -> None:
         return
     from livingforest_client.terminal import lobby, screens
 
-    for line in [*screens.headline(view), *lobby.link_to_pass_round(view)]:
+    for line in [*screens.headline(view), *lobby.terms_to_know(view), *lobby.link_to_pass_round(view)]:
         streams.say(line)
     if view["phase"] != "cancelled":
         streams.say(screens.seed_hash(view["seed_hash"]))

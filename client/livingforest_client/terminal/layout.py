@@ -55,17 +55,33 @@ def pad(line: Line, width: int) -> Line:
     return line + " " * (width - width_of(line))
 
 
-def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
-    """Aligned rows. The last column wraps under itself, or below the rest where there is no room for that."""
+def columns(rows: Sequence[Sequence[str]], indent: str = "", notes: Sequence[str] = ()) -> list[str]:
+    """Aligned rows. The last column wraps under itself, or below the rest where there is no room for that.
+
+    `notes` has a remark, or an empty one, to go under each row.
+    """
     widths = [widest([plain(cell) for cell in column]) + 2 for column in zip(*rows, strict=True)]
+    least_room = min(_LEAST_TO_WRAP_IN, max([*widths[-1:], widest(notes)]))
     lines = []
-    for *cells, last in rows:
+    for (*cells, last), note in zip(rows, notes or [""] * len(rows), strict=True):
         start = indent + "".join(str(pad(plain(cell), width)) for cell, width in zip(cells, widths, strict=False))
-        if window() - width_of(start) >= min(_LEAST_TO_WRAP_IN, widths[-1]):
-            lines += wrap(last, start, " " * width_of(start)) or [start.rstrip()]
+        if window() - width_of(start) >= least_room:
+            hanging = " " * width_of(start)
+            lines += wrap(last, start, hanging) or [start.rstrip()]
         else:
-            lines += wrap("  ".join([*cells, last]), indent, indent + "  ")
+            hanging = indent + "  "
+            lines += wrap("  ".join([*cells, last]), indent, hanging)
+        lines += wrap(note, hanging, hanging)
     return lines
+
+
+def figures(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """Numbers set to the right, and then a name, which wraps under itself."""
+    numbers = grid([row[:-1] for row in rows], gap=2, right=range(len(rows[0])))
+    starts = [f"{indent}{line}  " for line in numbers]
+    return [
+        line for start, row in zip(starts, rows, strict=True) for line in wrap(row[-1], start, " " * width_of(start))
+    ]
 
 
 def grid(rows: Sequence[Sequence[Line]], gap: int = 1, right: Container[int] = ()) -> list[Line]:

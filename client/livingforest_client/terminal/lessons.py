@@ -27,8 +27,8 @@ def rules() -> list[Line]:
     return sections(guide.rules_summary())
 
 
-def orders(commands: Mapping[str, str]) -> list[Line]:
+def orders(commands: Mapping[str, str], without: Sequence[str] = ()) -> list[Line]:
     """The order language, and then the prompt's own commands."""
-    parts = [(part.title, [(fact.label, fact.text) for fact in part.facts]) for part in guide.orders_help()]
+    parts = [(part.title, [(fact.label, fact.text) for fact in part.facts]) for part in guide.orders_help(without)]
     parts.append((_("At this prompt"), list(commands.items())))
     return [line for title, rows in parts for line in (heading(title), *map(lit, columns(rows, "  ")))]

@@ -3,6 +3,7 @@
 from livingforest_client.api import Client
 from livingforest_client.order_text import gave_up_seat, orders_in
 from livingforest_client.shapes import Outcome
+from livingforest_client.watching import seated
 from livingforest_engine.events import Event
 from livingforest_engine.orders.kinds import DrawOrder
 from livingforest_engine.rules.history import latest_news, move_of
@@ -17,7 +18,7 @@ class Player:
         """`link` opens their seat in a browser, and is kept in sight."""
         self.client, self.game, self.link = client, game, link
         self.has_left = False
-        self.view = client.view(game)
+        self.view = seated(client.view(game))
         happened = client.events(game)
         self._heard = happened[-1]["n"] if happened else 0
         # Someone who comes back to a game is told what followed their last move.

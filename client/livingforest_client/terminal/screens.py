@@ -6,21 +6,20 @@ from collections.abc import Iterable, Sequence
 from livingforest_client.invocation import Invocation
 from livingforest_client.shapes import Outcome
 from livingforest_client.terminal import board, lobby, market
+from livingforest_client.terminal.ending import ending
 from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import columns, wrap
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
 from livingforest_client.terminal.streams import suggest
 from livingforest_client.terminal.translation import _
+from livingforest_client.watching import is_watching
 from livingforest_engine import components as box
 from livingforest_engine.events import Event
 from livingforest_engine.rules import reach
 from livingforest_engine.text import ahead, facts, forecast, names, table, why_not
 from livingforest_engine.text import story as telling
-from livingforest_engine.text.ending import how_it_was_won
 from livingforest_engine.text.options import Option, options, options_with_draw_safe
 from livingforest_engine.view import (
-    ENDED,
-    GameSummary,
     View,
     has_begun,
     is_offered_ahead,
@@ -36,10 +35,19 @@ MOST_MOVES_LISTED = 20
 
 
 def whole_table(view: View, happened: Sequence[Event] = ()) -> list[Line]:
-    about = [_("Game {id}", id=view["id"]), seed_hash(view["seed_hash"])] if "id" in view else []
+    about = [_game_line(view), seed_hash(view["seed_hash"])] if "id" in view else []
     title = view.get("title") if has_begun(view) else None  # A lobby has it as its heading.
     named = paragraphs([title], style="strong") if title else []
     return [*named, *paragraphs(about, style="faint"), *position(view), *meanwhile(happened, view), *decision(view)]
+
+
+def _game_line(view: View) -> str:
+    notes = [_("rated")] if lobby.is_rated(view) else []
+    if season := view.get("season"):
+        notes.append(_("season {id}", id=season))
+    if is_watching(view):
+        notes.append(_("you are watching"))
+    return "; ".join([_("Game {id}", id=view["id"]), *notes])
 
 
 def position(view: View) -> list[Line]:
@@ -69,7 +77,7 @@ def decision(view: View, *, at_prompt: bool = False) -> list[Line]:
         "",
         *paragraphs(forecast.at_twelve(view), style="danger"),
         *now,
-        *paragraphs(how_it_was_won(view)),
+        *paragraphs(ending(view)),
         *lobby.link_to_pass_round(view),
         *_deadline(view),
         *choices(view),
@@ -192,16 +200,14 @@ def move_list(moves: Sequence[str]) -> list[Line]:
     return [*columns([(verb, ", ".join(rests)) for verb, rests in by_verb.items()])]
 
 
-def game_list(games: Sequence[GameSummary]) -> list[str]:
-    rows = [(game["id"], str(game["round"] or "-"), _standing(game), _company(game)) for game in games]
-    return columns([(_("GAME"), _("ROUND"), _("STATE"), _("PLAYERS")), *rows])
-
-
 def suggest_next(run: Invocation, view: View) -> None:
     if view["phase"] == "cancelled":
         return
     if view["phase"] == "over":
         words = ["log"]
+    elif is_watching(view):
+        suggest(run.command("season", str(view["season"])))
+        return
     elif view["phase"] == "lobby" and not view["you"]["joined"]:
         suggest(run.command("join", view["id"]))
         return
@@ -237,18 +243,3 @@ def _within_reach(view: View) -> set[str]:
     if "plant" in verbs and (trees := reach.trees_within(state)):
         found |= {*trees, *reach.free_cells(state.seats[state.turn.seat])}
     return found
-
-
-def _company(game: GameSummary) -> str:
-    players = names.listing(game["players"])
-    return _('"{title}": {players}', title=title, players=players) if (title := game.get("title")) else players
-
-
-def _standing(game: GameSummary) -> str:
-    if game["phase"] in ENDED:
-        return _("over") if game["phase"] == "over" else _("cancelled")
-    if game["phase"] == "lobby":
-        return _("invited") if game["invited"] else _("lobby")
-    if game.get("left"):
-        return _("left to a bot")
-    return _("your turn") if game["your_turn"] else _("waiting")

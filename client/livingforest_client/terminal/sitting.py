@@ -81,7 +81,7 @@ class Sitting:
             case ["quit"]:
                 raise EOFError
             case ["help"]:
-                show(lessons.orders(_commands()))
+                show(lessons.orders(_commands(), without=["hint"] if lobby.is_rated(seat.view) else []))
             case ["rules"]:
                 show(lessons.rules())
             case ["cards", *_names]:

@@ -1,0 +1,17 @@
+"""What came of a game."""
+
+from livingforest_client.terminal.translation import _
+from livingforest_engine.text import names
+from livingforest_engine.text.ending import how_it_was_won
+from livingforest_engine.text.table import players_of
+from livingforest_engine.view import View
+
+
+def ending(view: View) -> list[str]:
+    """How it was won, with any new ratings, and the places if they count for something."""
+    results = view.get("results")
+    if not results or not (view["options"]["rated"] or view["season"]):
+        return how_it_was_won(view)
+    ranked = sorted(zip((result["place"] for result in results), players_of(view), strict=True))
+    places = names.listing(f"{place}. {name}" for place, name in ranked)
+    return [*how_it_was_won(view), _("Places: {places}.", places=places)]
