@@ -1,7 +1,7 @@
 """The service's routes as typed calls. Every failure is a ForestError."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 from urllib.parse import quote
 
@@ -142,7 +142,8 @@ class Api:
 
     def player(self, name: str | None = None) -> "Profile":
         """A member's record, or with no name your own."""
-        return cast("Profile", self._http.get("/v1/players", name=name))
+        with nullcontext() if name else self._needing_a_club():
+            return cast("Profile", self._http.get("/v1/players", name=name))
 
     def seasons(self) -> Iterator["SeasonSummary"]:
         """Those that you organise or play in: first invitations, last those that have ended."""

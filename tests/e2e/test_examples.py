@@ -3,9 +3,11 @@
 import doctest
 import os
 import re
+import signal
 import subprocess
 import sys
-import typing
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from unittest import mock
 
@@ -14,7 +16,10 @@ import pytest
 import livingforest_client
 import livingforest_engine
 from livingforest_client import Account, Client, GameSummary, Outcome, View
+from tests.client.relay import relay
+from tests.client.shapes import assert_has_the_keys_of
 from tests.client.shell import Shell
+from tests.support import wait_until
 from tests.support.server import Server
 
 ROOT = Path(__file__).parents[2]
@@ -92,6 +97,68 @@ def test_the_cron_job_draws_in_every_game_and_then_names_those_that_need_an_acti
     assert sorted(line.split()[-1] for line in finish(start(forest, "sh", "cron_job.sh"))) == sorted(games)
 
 
+@contextmanager
+def club_bot(folder, name, url, token):
+    """Gives the file of all that it prints."""
+    printed = folder / f"{name}.log"
+    env = Shell(folder, name, FOREST_URL=url, FOREST_TOKEN=token).env
+    with printed.open("w") as log:
+        bot = subprocess.Popen([sys.executable, ROOT / "examples/club_bot.py", "0.2"], env=env, stdout=log, stderr=log)
+    try:
+        yield printed
+        bot.send_signal(signal.SIGINT)
+        assert bot.wait(timeout=30) == 130, printed.read_text()
+    finally:
+        bot.kill()
+        bot.wait()
+
+
+@pytest.mark.slow
+def test_club_bots_play_a_season_through_a_restart_of_the_server(tmp_path):
+    with Server(FOREST_RATE_LIMITS="off") as server, ExitStack() as held:
+        organiser = held.enter_context(Client(server.url, server.add_user("olga")))
+        names = ["ada", "bea"]
+        logs = [held.enter_context(club_bot(tmp_path, name, server.url, server.add_user(name))) for name in names]
+        season = organiser.create_season(names, {"rated": True}, games_each=2)["id"]
+        wait_until(lambda: all("round 2" in log.read_text() for log in logs), timeout=60)
+        server.process.stop(timeout=20)
+        wait_until(lambda: all("Cannot reach" in log.read_text() for log in logs), timeout=60)
+        server.start()
+        wait_until(lambda: organiser.season(season)["phase"] == "over", timeout=180)
+        seen = organiser.season(season)
+        assert [row["games"] for row in seen["standings"]] == [2, 2]
+        assert all(livingforest_engine.verify(organiser.record(game["id"])).winners for game in seen["games"])
+        assert sorted(each["name"] for each in organiser.ratings(scripts=True)) == names
+
+
+@pytest.mark.slow
+def test_the_club_bot_outlasts_a_lost_seat_and_rate_limits(server, tmp_path):
+    client = Client(server.url, server.add_user("hugo"))
+    token, requests = server.add_user("robo"), count()
+    lost, listed = (client.create_game([], open_seats=1, listed=True)["id"] for _ in range(2))
+    invited = client.create_game(["robo"])["id"]
+
+    def step_in(_method, path):
+        if path == f"/v1/games/{lost}/join":
+            rival.join(lost)
+        is_limited = next(requests) in (1, 8, 9, 10)
+        return is_limited and (429, {"code": "rate_limited", "detail": "Too many requests."})
+
+    with (
+        client,
+        Client(server.url, server.add_user("rival")) as rival,
+        relay(server.url, step_in) as url,
+        club_bot(tmp_path, "robo", url, token) as log,
+    ):
+        for game in (listed, invited):
+            client.wait(game, timeout=30)
+            client.play(game, "draw; stop")
+            wait_until(lambda game=game: client.view(game)["phase"] == "action", timeout=30)
+        wait_until(lambda: "is taken" in log.read_text(), timeout=30)
+        assert "Too many requests." in log.read_text()
+        assert {seat["name"] for seat in client.view(lost)["seats"]} == {"hugo", "rival"}
+
+
 def test_the_manuals_examples_run_as_shown(forest, client):
     with mock.patch.dict(os.environ, forest.env, clear=True):
         result = doctest.testfile(str(MANUAL), module_relative=False)
@@ -105,15 +172,6 @@ def test_the_manual_names_all_that_is_public(package):
     assert [
         name for name in package.__all__ if not re.search(rf"`{name}\b", manual) or not hasattr(package, name)
     ] == []
-
-
-def assert_has_the_keys_of(shape, answer):
-    hints = typing.get_type_hints(shape)
-    assert shape.__required_keys__ <= set(answer) <= set(hints), shape
-    for key, value in answer.items():
-        for inner in filter(typing.is_typeddict, (hints[key], *typing.get_args(hints[key]))):
-            for item in filter(None, value if isinstance(value, list) else [value]):
-                assert_has_the_keys_of(inner, item)
 
 
 def test_the_typed_dicts_have_the_keys_of_real_answers(client):

@@ -55,7 +55,13 @@ def sit_command(
     if not (game := (game or run.flags.get("game", "")).strip()):
         detail = _("Name the table, as in: forest sit GAME. To list them: {lobby}", lobby=run.command("lobby"))
         raise ForestError("usage", detail)
-    take_seat(run, game)
+    try:
+        take_seat(run, game)
+    except ForestError as error:
+        if error.code != "not_found" or run.invite:
+            raise
+        detail = _("No table with that id is open to you. To list those that are: {lobby}", lobby=run.command("lobby"))
+        raise ForestError("not_found", detail) from None
 
 
 def ratings_command(
@@ -102,6 +108,8 @@ def player_command(
       forest player Ana Pérez --json | jq .rated.rating
     """
     run: Invocation = ctx.obj
+    if name and not "".join(name).strip():  # As from an unset shell variable.
+        raise ForestError("usage", _("The name is empty. Give one, or leave it out."))
     profile = run.client.player(" ".join(name) if name else None)
     if run.json:
         streams.show_json(profile)

@@ -74,7 +74,11 @@ def season_command(
         case None, []:
             _show(run, run.client.season(_id(first)))
         case str(), _named if verb != "list" and len(rest) < 2:
-            _tell(run, _change(run, verb, _id(rest[0]) if rest else _only(run, verb)))
+            _tell(
+                run,
+                _change(run, verb, _id(rest[0]) if rest else _only(run, verb)),
+                with_format=verb in ("join", "start"),
+            )
         case _other:
             detail = _(
                 'Use "forest season" alone, with an ID, or with one of these and an ID: {verbs}.',
@@ -143,7 +147,7 @@ def _show(run: Invocation, season: SeasonView) -> None:
     streams.suggest(run.command(*_next_step(season)))
 
 
-def _tell(run: Invocation, season: SeasonView, *, with_format: bool = False) -> None:
+def _tell(run: Invocation, season: SeasonView, *, with_format: bool) -> None:
     if run.json:
         streams.show_json(season)
         return

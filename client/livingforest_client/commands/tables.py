@@ -13,6 +13,7 @@ from livingforest_client.invites import checked_invite, invite_in
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
+from livingforest_client.watching import seated
 from livingforest_engine.view import View
 
 
@@ -164,7 +165,7 @@ def _is_link(game: str) -> bool:
 
 def _has_joined(run: Invocation, game: str) -> bool:
     try:
-        return run.client.view(game)["you"]["joined"]
+        return seated(run.client.view(game))["you"]["joined"]
     except ForestError as error:
         if error.code != "not_found":
             raise

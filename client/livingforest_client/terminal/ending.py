@@ -8,10 +8,10 @@ from livingforest_engine.view import View
 
 
 def ending(view: View) -> list[str]:
-    """How it was won, with any new ratings, and the places if they count for something."""
+    """The places if they count for something, how it was won, and any new ratings."""
     results = view.get("results")
     if not results or not (view["options"]["rated"] or view["season"]):
         return how_it_was_won(view)
     ranked = sorted(zip((result["place"] for result in results), players_of(view), strict=True))
     places = names.listing(f"{place}. {name}" for place, name in ranked)
-    return [*how_it_was_won(view), _("Places: {places}.", places=places)]
+    return [_("Places: {places}.", places=places), *how_it_was_won(view)]

@@ -70,7 +70,10 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "", notes: Sequence[str
             lines += wrap(last, start, hanging) or [start.rstrip()]
         else:
             hanging = indent + "  "
-            lines += wrap("  ".join([*cells, last]), indent, hanging)
+            if notes:  # A row of several lines reads better as a block.
+                lines += [*wrap("  ".join(cells), indent, hanging), *wrap(last, hanging, hanging)]
+            else:
+                lines += wrap("  ".join([*cells, last]), indent, hanging)
         lines += wrap(note, hanging, hanging)
     return lines
 
