@@ -13,7 +13,7 @@ from tests.support import wait_until
     ("line", "offered"),
     [
         ("forest sta", ["start", "status"]),
-        ("forest --url http://x --json pla", ["plan", "plant", "play"]),
+        ("forest --url http://x --json pla", ["plan", "plant", "play", "player"]),
         ("forest rob", ["robar"]),
         ("forest robar ", ["descartar", "hasta", "riesgo", "seguro"]),
         ("forest apagar ma", ["maximo"]),

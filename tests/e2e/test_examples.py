@@ -6,8 +6,8 @@ import re
 import signal
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack, contextmanager
-from itertools import count
 from pathlib import Path
 from unittest import mock
 
@@ -134,15 +134,18 @@ def test_club_bots_play_a_season_through_a_restart_of_the_server(tmp_path):
 @pytest.mark.slow
 def test_the_club_bot_outlasts_a_lost_seat_and_rate_limits(server, tmp_path):
     client = Client(server.url, server.add_user("hugo"))
-    token, requests = server.add_user("robo"), count()
+    token, asked = server.add_user("robo"), Counter()
     lost, listed = (client.create_game([], open_seats=1, listed=True)["id"] for _ in range(2))
     invited = client.create_game(["robo"])["id"]
 
     def step_in(_method, path):
-        if path == f"/v1/games/{lost}/join":
+        """The first two requests to each route are past a limit, but for the one that marks the account."""
+        asked[route := path.partition("?")[0]] += 1
+        if asked[route] <= 2 and route != "/v1/me":
+            return 429, {"code": "rate_limited", "detail": "Too many requests."}
+        if route == f"/v1/games/{lost}/join":
             rival.join(lost)
-        is_limited = next(requests) in (1, 8, 9, 10)
-        return is_limited and (429, {"code": "rate_limited", "detail": "Too many requests."})
+        return None
 
     with (
         client,
