@@ -105,10 +105,17 @@ def test_a_rated_game_ends_with_places_and_ratings_which_the_lists_then_show(wor
     for told in (ana.ok("status"), ana("wait").err):
         assert "Places: 1. luis, 2. ana." in told
         assert f"New ratings: luis {first['rating']} (+" in told
-    assert re.search(r'over "Cup": 1\. luis \(fire 12\), 2\. ana \(fire 11\) rated; \d{4}', words(ana.ok("games")))
+    assert re.search(r'over "Cup": 1\. luis \(fire 12\), 2\. ana \(fire 11\) rated; on \d{4}', words(ana.ok("games")))
     assert f"1 {first['rating']}? 1 1 luis 2 {second['rating']}? 1 0 ana" in words(ana.ok("ratings"))
     assert "ahead of you in 1" in ana.ok("player", "luis")
     assert ana.json("player")["rated"] == second
+
+
+def test_a_game_over_several_days_has_both_dates_and_a_cancelled_lobby_one(forest, scripted):
+    game = {"id": "g1", "phase": "over", "round": 9, "invited": False, "players": ["ana", "luis"]}
+    long = game | {"began_at": "2027-01-01T12:00:00Z", "ended_at": "2027-01-20T12:00:00Z"}
+    scripted.answers = [(200, {"games": [long, long | {"phase": "cancelled", "began_at": None}], "next": None})]
+    assert re.search(r"from 2027-01-0\d to 2027-01-2\d .* on 2027-01-2\d$", words(forest.ok("games")))
 
 
 def test_a_script_is_marked_and_ranked_apart(world, ana, luis, rated):

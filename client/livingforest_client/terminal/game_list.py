@@ -38,10 +38,12 @@ def _about(game: GameSummary) -> str:
     if season := game.get("season"):
         notes.append(_("season {id}", id=season))
     began, ended = (moment and names.day(moment, zone=None) for moment in (game.get("began_at"), game.get("ended_at")))
-    if began and ended:
-        notes.append(began if began == ended else _("{began} to {ended}", began=began, ended=ended))
-    elif day := began or ended:
-        notes.append(_("since {day}", day=day) if began else day)
+    if ended and began in (None, ended):
+        notes.append(_("on {day}", day=ended))
+    elif ended:
+        notes.append(_("from {began} to {ended}", began=began, ended=ended))
+    elif began:
+        notes.append(_("since {day}", day=began))
     return "; ".join(notes)
 
 

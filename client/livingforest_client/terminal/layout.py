@@ -11,7 +11,7 @@ from livingforest_client.terminal.ink import Ink, Line, width_of
 from livingforest_client.translation import plain
 
 NARROWEST, WIDEST = 40, 80
-_LEAST_TO_WRAP_IN = 20
+_LEAST_TO_WRAP_IN, _LEAST_WITH_NOTES = 20, 30
 # A figure stays with its word, as in "sun2 (5) x2".
 _WORD = re.compile(r"( *)([^ ]+(?: (?:\(\d+\)|x\d+|[-+]?\d+\b)[^ ]*){0,2})")
 
@@ -61,7 +61,7 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "", notes: Sequence[str
     `notes` has a remark, or an empty one, to go under each row.
     """
     widths = [widest([plain(cell) for cell in column]) + 2 for column in zip(*rows, strict=True)]
-    least_room = min(_LEAST_TO_WRAP_IN, max([*widths[-1:], widest(notes)]))
+    least_room = _LEAST_WITH_NOTES if any(notes) else min([_LEAST_TO_WRAP_IN, *widths[-1:]])
     lines = []
     for (*cells, last), note in zip(rows, notes or [""] * len(rows), strict=True):
         start = indent + "".join(str(pad(plain(cell), width)) for cell, width in zip(cells, widths, strict=False))
@@ -70,7 +70,7 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "", notes: Sequence[str
             lines += wrap(last, start, hanging) or [start.rstrip()]
         else:
             hanging = indent + "  "
-            if notes:  # A row of several lines reads better as a block.
+            if any(notes):  # A row of several lines reads better as a block.
                 lines += [*wrap("  ".join(cells), indent, hanging), *wrap(last, hanging, hanging)]
             else:
                 lines += wrap("  ".join([*cells, last]), indent, hanging)
