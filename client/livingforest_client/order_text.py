@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from livingforest_client.commands import OF_THE_CLUB
 from livingforest_client.errors import ForestError
 from livingforest_client.translation import _
-from livingforest_engine.orders.commands import AccountOrder, Cards, Decline, Games, Invite, Name, New, Replace, Title
+from livingforest_engine.orders.commands import Decline, Invite, Name, Replace, Title
 from livingforest_engine.orders.kinds import Order
 from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.orders.phrased import OFF, WITH
 from livingforest_engine.orders.statements import statements
+from livingforest_engine.orders.verbs import NEED_ACCOUNT
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_engine.text.refusals import explain
@@ -24,14 +26,17 @@ def orders_in(text: str) -> list[Order]:
 
 
 def needs_no_game(text: str) -> bool:
-    orders = orders_in(text)
-    return bool(orders) and all(isinstance(order, AccountOrder | New | Games | Cards) for order in orders)
+    return _has_only(text, (*NEED_ACCOUNT, "cards"))
 
 
 def is_beside_the_game(text: str) -> bool:
     """Whether its answer is whole without the position."""
+    return _has_only(text, ("title", "games", "cards", *OF_THE_CLUB))
+
+
+def _has_only(text: str, verbs: Sequence[str]) -> bool:
     orders = orders_in(text)
-    return bool(orders) and all(isinstance(order, Title | Games | Cards) for order in orders)
+    return bool(orders) and all(getattr(order, "verb", None) in verbs for order in orders)
 
 
 def gave_up_seat(text: str, answer: View) -> bool:

@@ -166,6 +166,10 @@ def test_only_leave_with_the_id_resigns_a_seasons_games(ana, season):
     assert [game["left"] for game in ana.json("games")] == ["resigned"]
 
 
+def test_a_season_is_left_in_spanish(ana, season):
+    assert ana.json("season", "abandonar", season)["answer"] == "left"
+
+
 def test_only_its_organiser_cancels_a_season_and_only_by_its_id(organiser, ana, season):
     assert (organiser("season", "cancel").code, ana("season", "cancel", season).code) == (2, 4)
     assert "cancelled" in organiser("season", "cancel", season).err

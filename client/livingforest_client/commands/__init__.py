@@ -36,6 +36,7 @@ COMMANDS = {
     "Help": ("helping", ("help", "completion")),
 }
 NAMES = [name for _module, names in COMMANDS.values() for name in names]
+OF_THE_CLUB = (*COMMANDS["The club"][1], *COMMANDS["Seasons"][1])
 SEASON_VERBS = ("list", "new", "join", "decline", "leave", "start", "cancel")
 VERBATIM = ("say",)  # Their words may begin with a dash.
 COMPLETE = "__complete"  # What the completion scripts call, with the line typed so far.

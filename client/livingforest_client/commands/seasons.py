@@ -92,7 +92,10 @@ def _verb(word: str) -> str | None:
         return word.lower()
     from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, fold
 
-    return meaning if (meaning := MEANINGS_IN_PLACE.get(fold(word))) in SEASON_VERBS else None
+    meaning = MEANINGS_IN_PLACE.get(fold(word))
+    if meaning == "resign":  # Spanish has one word for both.
+        return "leave"
+    return meaning if meaning in SEASON_VERBS else None
 
 
 def _id(word: str) -> str:
