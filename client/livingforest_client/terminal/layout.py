@@ -11,7 +11,7 @@ from livingforest_client.terminal.ink import Ink, Line, width_of
 from livingforest_client.translation import plain
 
 NARROWEST, WIDEST = 40, 80
-_LEAST_TO_WRAP_IN = 20
+_LEAST_TO_WRAP_IN, _LEAST_WITH_NOTES = 20, 30
 # A figure stays with its word, as in "sun2 (5) x2".
 _WORD = re.compile(r"( *)([^ ]+(?: (?:\(\d+\)|x\d+|[-+]?\d+\b)[^ ]*){0,2})")
 
@@ -55,17 +55,36 @@ def pad(line: Line, width: int) -> Line:
     return line + " " * (width - width_of(line))
 
 
-def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
-    """Aligned rows. The last column wraps under itself, or below the rest where there is no room for that."""
+def columns(rows: Sequence[Sequence[str]], indent: str = "", notes: Sequence[str] = ()) -> list[str]:
+    """Aligned rows. The last column wraps under itself, or below the rest where there is no room for that.
+
+    `notes` has a remark, or an empty one, to go under each row.
+    """
     widths = [widest([plain(cell) for cell in column]) + 2 for column in zip(*rows, strict=True)]
+    least_room = _LEAST_WITH_NOTES if any(notes) else min([_LEAST_TO_WRAP_IN, *widths[-1:]])
     lines = []
-    for *cells, last in rows:
+    for (*cells, last), note in zip(rows, notes or [""] * len(rows), strict=True):
         start = indent + "".join(str(pad(plain(cell), width)) for cell, width in zip(cells, widths, strict=False))
-        if window() - width_of(start) >= min(_LEAST_TO_WRAP_IN, widths[-1]):
-            lines += wrap(last, start, " " * width_of(start)) or [start.rstrip()]
+        if window() - width_of(start) >= least_room:
+            hanging = " " * width_of(start)
+            lines += wrap(last, start, hanging) or [start.rstrip()]
         else:
-            lines += wrap("  ".join([*cells, last]), indent, indent + "  ")
+            hanging = indent + "  "
+            if any(notes):  # A row of several lines reads better as a block.
+                lines += [*wrap("  ".join(cells), indent, hanging), *wrap(last, hanging, hanging)]
+            else:
+                lines += wrap("  ".join([*cells, last]), indent, hanging)
+        lines += wrap(note, hanging, hanging)
     return lines
+
+
+def figures(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """Numbers set to the right, and then a name, which wraps under itself."""
+    numbers = grid([row[:-1] for row in rows], gap=2, right=range(len(rows[0])))
+    starts = [f"{indent}{line}  " for line in numbers]
+    return [
+        line for start, row in zip(starts, rows, strict=True) for line in wrap(row[-1], start, " " * width_of(start))
+    ]
 
 
 def grid(rows: Sequence[Sequence[Line]], gap: int = 1, right: Container[int] = ()) -> list[Line]:
