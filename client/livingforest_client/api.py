@@ -93,12 +93,10 @@ class Api:
         return cast(View, self._http.post(_path(invite.game if invite else game, "/join"), body))
 
     def decline(self, game: str) -> View:
-        with self._needing_a_seat(game):
-            return cast(View, self._http.post(_path(game, "/decline"), {}))
+        return cast(View, self._http.post(_path(game, "/decline"), {}))
 
     def cancel(self, game: str) -> View:
-        with self._needing_a_seat(game):
-            return cast(View, self._http.post(_path(game, "/cancel"), {}))
+        return cast(View, self._http.post(_path(game, "/cancel"), {}))
 
     def view(self, game: str, wait: int = 0) -> View:
         """Your view. With `wait`, the server holds it back that many seconds, or until it is your move."""
@@ -113,16 +111,14 @@ class Api:
         return waiting.for_any_game(self._http, timeout)
 
     def moves(self, game: str) -> list[str]:
-        with self._needing_a_seat(game):
-            return cast(list[str], self._http.get(_path(game, "/moves"))["moves"])
+        return cast(list[str], self._http.get(_path(game, "/moves"))["moves"])
 
     def play(
         self, game: str, orders: str, position: str | None = None, key: str | None = None, *, dry_run: bool = False
     ) -> Outcome:
         """Send a message of orders. It plays only if `position` is still yours, and once for each `key`."""
         body = _given(orders=orders, position=position, dry_run=dry_run or None)
-        with self._needing_a_seat(game):
-            return cast(Outcome, self._http.post(_path(game, "/orders"), body, key))
+        return cast(Outcome, self._http.post(_path(game, "/orders"), body, key))
 
     def events(self, game: str, after: int = 0) -> list[Event]:
         return cast(list[Event], self._http.get(_path(game, "/events"), after=after)["events"])
@@ -210,16 +206,6 @@ class Api:
                 return
 
     @contextmanager
-    def _needing_a_seat(self, game: str) -> Iterator[None]:
-        """The server tells an onlooker that there is no such game, though it shows them its view."""
-        try:
-            yield
-        except ForestError as error:
-            if error.code == "not_found":
-                seated(self.view(game))
-            raise
-
-    @contextmanager
     def _needing_a_club(self) -> Iterator[None]:
         """For a route that names nothing, so that only the route itself can be missing."""
         try:
@@ -247,8 +233,7 @@ class Client(Api):
         return cast(Json, self._http.post("/v1/me/orders", {"orders": orders}, key))
 
     def links(self, game: str) -> Json:
-        with self._needing_a_seat(game):
-            return cast(Json, self._http.post(_path(game, "/links"), {}))
+        return cast(Json, self._http.post(_path(game, "/links"), {}))
 
 
 def _path(game: str, route: str = "") -> str:

@@ -189,6 +189,7 @@ class GameSummary(TypedDict):
     deadline: str | None
     left: Left | None
     players: list[str]
+    seat: int | None  # the player's own, which is None in the lobby
     open_seats: int
     rated: bool
     season: str | None

@@ -193,7 +193,9 @@ def test_an_organiser_is_told_why_they_cannot_play_or_wait(organiser, member, se
     game = organiser.json("season", season)["games"][0]["id"]
     for command in ("wait", "moves", "draw", "play", "hotseat", "open", "join", "cancel", "rematch"):
         refused = organiser(command, "--game", game, terminal=True)
-        assert (refused.code, "no seat" in refused.err, next_command(refused)) == (4, True, ["status", game]), command
+        assert (refused.code, "no seat" in refused.err, f"forest status {game}" in refused.err) == (4, True, True), (
+            command
+        )
     assert "no game with that id" in member("eva")("draw", "--game", game).err
 
 

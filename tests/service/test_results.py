@@ -33,7 +33,7 @@ def test_the_list_of_games_has_results_and_dates(world):
     (listed,) = first.get("/v1/games").json["games"]
     assert (listed["began_at"], listed["ended_at"]) == ("2027-01-15T09:00:00Z", "2027-01-16T09:00:00Z")
     assert (listed["title"], [listed["players"][seat] for seat in listed["winners"]]) == ("Friday", ["p1"])
-    assert listed["scores"][listed["players"].index("p0")] == {"tree": 1, "fire": 11, "flower": 0}
+    assert listed["scores"][listed["seat"]] == {"tree": 1, "fire": 11, "flower": 0}
 
 
 @pytest.mark.parametrize(

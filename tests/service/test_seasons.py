@@ -128,11 +128,15 @@ def test_the_organiser_and_the_players_watch_and_see_nothing_sealed_or_said(worl
         assert {event["type"] for event in watcher.events()} == {"round_began", "finished"}
         assert watcher.get(f"/v1/games/{game['id']}/record").json["moves"] == []
         assert running(watcher, path)[0]["waiting_for"] == [other.name]
-        assert refusal(watcher.send("say hello")) == refusal(watcher.post(f"/v1/games/{game['id']}/links"))
+        assert (
+            refusal(watcher.send("say hello"))
+            == refusal(watcher.post(f"/v1/games/{game['id']}/links"))
+            == (403, "forbidden")
+        )
     for hidden in (
         path,
         f"{path}/standings.csv",
-        *(f"/v1/games/{game['id']}{more}" for more in ("", "/events", "/record")),
+        *(f"/v1/games/{game['id']}{more}" for more in ("", "/events", "/record", "/moves")),
     ):
         assert refusal(stranger.get(hidden)) == (404, "not_found")
     assert refusal(stranger.post(f"{path}/join")) == refusal(stranger.post(f"{path}/cancel")) == (404, "not_found")

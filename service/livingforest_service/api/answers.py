@@ -234,6 +234,7 @@ class GameSummarySchema(Answer):
     open_seats = fields.Integer(required=True)
     players = list_of(fields.String, required=True)
     left = fields.String(required=True, allow_none=True, metadata=about(_LEFT))
+    seat = fields.Integer(required=True, allow_none=True, metadata=about("Yours."))
     rated = fields.Boolean(required=True)
     season = fields.String(required=True, allow_none=True)
     began_at = fields.AwareDateTime(required=True, allow_none=True)

@@ -16,6 +16,7 @@ from livingforest_service.api.flask_internals import current_request
 from livingforest_service.errors import Problem
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
+from livingforest_service.usecases import games
 from livingforest_service.usecases.callers import Caller, identify
 from livingforest_service.usecases.service import Service
 
@@ -84,7 +85,12 @@ class Route:
                 call.body = _checked(self.body, _json_body(current))
             if self.query and current.query_string:
                 call.query = _checked(self.query, current.args.to_dict())
-            answer = self.handler(call, **path)
+            try:
+                answer = self.handler(call, **path)
+            except Problem as problem:
+                if problem.code == "not_found" and "game_id" in path:
+                    games.refuse_if_onlooker(service, call.user, path["game_id"], **problem.extra)
+                raise
             if call.query.get("wait"):  # it may have been revoked or suspended while it was held
                 if not (caller := identify(service, call.caller.token)):
                     raise _no_token()

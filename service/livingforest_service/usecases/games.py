@@ -10,6 +10,8 @@ from livingforest_service.model.tables import views
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table, no_such_game
 from livingforest_service.model.user import User
+from livingforest_service.errors import Problem
+from livingforest_service.translation import _
 from livingforest_service.usecases import open_seats
 from livingforest_service.usecases.service import Service
 from livingforest_service.usecases.waiting import wait_for
@@ -136,6 +138,14 @@ def watch(service: Service, user: User, game_id: str) -> Sight:
     return Sight(table, log, _watched(user, table, views.view_for(table, None)), _without_talk(table, log))
 
 
+def refuse_if_onlooker(service: Service, user: User, game_id: str, **extra: object) -> None:
+    """Someone who is shown a game must not be told that it does not exist."""
+    table = service.store.tables.find(game_id)
+    if table and not table.seats(user.id) and _may_watch(service, user, table):
+        detail = _("You have no seat in this game, so you can only watch it: forest status {id}", id=table.id)
+        raise Problem("forbidden", detail, **extra)
+
+
 def _member_or_watcher(service: Service, user: User, table: Table) -> Member | None:
     if table.seats(user.id) or not table.season:
         return table.member_for(user.id)
@@ -143,9 +153,13 @@ def _member_or_watcher(service: Service, user: User, table: Table) -> Member | N
     return None
 
 
-def _check_may_watch(service: Service, user: User, table: Table) -> None:
+def _may_watch(service: Service, user: User, table: Table) -> bool:
     season = service.store.seasons.find(table.season) if table.season else None
-    if not (season and season.includes(user.id)):
+    return season is not None and season.includes(user.id)
+
+
+def _check_may_watch(service: Service, user: User, table: Table) -> None:
+    if not _may_watch(service, user, table):
         raise no_such_game()
 
 

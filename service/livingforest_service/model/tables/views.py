@@ -112,6 +112,7 @@ def summary_for(table: Table, member: Member) -> GameSummary:
         "deadline": _deadline(member),
         "left": member.left,
         "players": _names(table, member),
+        "seat": table.seat_of(member) if table.state else None,
         "open_seats": table.open_seats,
         "rated": table.options.rated,
         "season": table.season,
