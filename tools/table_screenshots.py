@@ -1,4 +1,4 @@
-"""Screenshots of the pages of a late four-player game, taken with the `chromium` on PATH.
+"""Screenshots of the pages of a late four-player game and of a busy club, taken with the `chromium` on PATH.
 
 python -m tools.table_screenshots           docs/images/table.png, for the README
 python -m tools.table_screenshots FOLDER    each kind of page and language, at phone and desktop width, light and dark
@@ -14,6 +14,7 @@ from playwright.sync_api import Browser
 
 from livingforest_engine.language import LANGUAGES
 from livingforest_service import tokens
+from tests.service.busy_club import busy_club
 from tests.service.late_game import late_table, links_of, play_until, to_the_end
 from tests.service.world import World, seeded_secrets
 from tests.support.browser import PHONE, PHONE_HEIGHT, chromium, is_too_wide, serving, settle
@@ -80,6 +81,21 @@ def for_review(browser: Browser, world: World, folder: Path) -> None:
             (folder / f"{name}-{language}-{size[0]}-{scheme}.png").write_bytes(image)
 
 
+def of_club(browser: Browser, world: World, folder: Path) -> None:
+    """Whole pages, at a phone's width."""
+    link, pages = busy_club(world)
+    page = browser.new_page(viewport={"width": PHONE, "height": PHONE_HEIGHT})
+    page.goto(link)
+    with page.expect_navigation():
+        page.click("button.primary")
+    for (name, url), language, scheme in product(pages.items(), LANGUAGES, SCHEMES):
+        page.context.add_cookies([{"name": "lang", "value": language, "domain": "127.0.0.1", "path": "/"}])
+        page.emulate_media(color_scheme=scheme)
+        page.goto("about:blank")  # or an address with a fragment would not load again
+        page.goto(url)
+        page.screenshot(path=folder / f"club-{name}-{language}-{PHONE}-{scheme}.png", full_page=True)
+
+
 def main(arguments: list[str]) -> None:
     with (
         mock.patch.object(tokens, "secrets", seeded_secrets()),
@@ -89,6 +105,7 @@ def main(arguments: list[str]) -> None:
     ):
         if arguments:
             for_review(browser, world, Path(arguments[0]))
+            of_club(browser, world, Path(arguments[0]))
         else:
             for_readme(browser, world)
 

@@ -3,7 +3,19 @@
 from flask import Flask
 
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import account, errors, front, mail_links, new_game, seat, signing_in, watch
+from livingforest_service.web import (
+    account,
+    club,
+    errors,
+    front,
+    mail_links,
+    new_game,
+    new_season,
+    season,
+    seat,
+    signing_in,
+    watch,
+)
 
 
 def mount(app: Flask, service: Service) -> None:
@@ -15,6 +27,9 @@ def mount(app: Flask, service: Service) -> None:
         seat.blueprint(service),
         watch.blueprint(service),
         mail_links.blueprint(service),
+        club.blueprint(service),
+        new_season.blueprint(service),
+        season.blueprint(service),
     ):
         pages.register_error_handler(Exception, errors.as_page)
         app.register_blueprint(pages)

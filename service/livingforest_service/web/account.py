@@ -167,6 +167,7 @@ _FORMS: dict[str, Callable[[Browser], Response]] = {
     "profile": _profile,
     "notices": _notices,
     "webhook": _webhook,
+    "script": lambda browser: _save(browser, {"script": "script" in request.form}),
     "away": _away,
     "back": lambda browser: _order(browser, Back()),
     "block": _block,

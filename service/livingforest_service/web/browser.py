@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, Literal
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Response, request
 
@@ -22,7 +22,11 @@ from livingforest_service.web.translation import _
 SEAT, VISITOR = "seat", "visitor"
 MOST_SEATS_CLOSED = 20  # each takes a header, and a proxy may allow 4 KB of them
 SESSION_SECONDS = 180 * DAY  # from the last look at the home page
-_NEXT_PAGE = re.compile(r"/(?:account|new|next|games/[a-z0-9]{8}(?:/[0-9]{1,2})?|join/[a-z0-9-]{1,50})")
+_NEXT_PAGE = re.compile(
+    r"/(?:account|new|next|games/[a-z0-9]{8}(?:/[0-9]{1,2})?|join/[a-z0-9-]{1,50}|lobby|ratings(?:\?scripts=yes)?"
+    r"|players(?:(?:/|\?name=)[\w%+.~-]{1,480})?|seasons(?:/new|/[a-z0-9]{8}(?:/games/[a-z0-9]{8})?)?)",
+    re.ASCII,
+)
 
 View = Callable[..., Response]
 
@@ -37,8 +41,8 @@ class Browser:
         self.suspended = caller.user if caller and caller.user.suspension else None
         self.caller = None if self.suspended else caller
         self.is_sending = request.method == "POST"
-        # Before signing in, forms are tied to a cookie that means nothing else.
-        self._visitor = request.cookies.get(VISITOR) or tokens.new_id(24)
+        # Before signing in, forms are tied to a cookie that names nobody.
+        self.visitor = request.cookies.get(VISITOR) or tokens.new_id(24)
 
     @property
     def user(self) -> User:
@@ -47,7 +51,10 @@ class Browser:
 
     @property
     def csrf_token(self) -> str:
-        return links.browser_form_token(self.service, self.caller.token if self.caller else self._visitor)
+        return links.browser_form_token(self.service, self.caller.token if self.caller else self.visitor)
+
+    def is_signed_in_as(self, user: User) -> bool:
+        return self.caller is not None and self.user.id == user.id
 
     def page(self, template: str, refusal: Problem | None = None, status: int = 200, **values: Any) -> Response:
         """With a refusal, its form is filled in again."""
@@ -65,8 +72,11 @@ class Browser:
         response = pages.page(template, status, **usual | values)
         cookies.forget_notes(response)
         if not self.caller:
-            cookies.keep(self.service, response, VISITOR, self._visitor, SESSION_SECONDS)
+            self.keep_visitor(response)
         return response
+
+    def keep_visitor(self, response: Response) -> None:
+        cookies.keep(self.service, response, VISITOR, self.visitor, SESSION_SECONDS)
 
     def go(self, target: str, notes: Sequence[str] = ()) -> Response:
         response = pages.see_other(target)
@@ -87,7 +97,8 @@ class Browser:
     def signed_out(self, note: str) -> Response:
         response = self.go("/", [note])
         response.delete_cookie(self._cookie)
-        # The next person at this browser must not find seats open that links opened before signing in.
+        # The next person at this browser must not find seasons or seats open that links opened before signing in.
+        response.delete_cookie(VISITOR)
         for entry in games.entries(self.service, self.user)[0][:MOST_SEATS_CLOSED]:
             response.delete_cookie(SEAT, pages.seat_path(entry.game["id"], entry.number))
         return response
@@ -107,12 +118,12 @@ def page_for(service: Service, needs: Literal["anyone", "account", "name"]) -> C
                 if user:
                     service.requests.count(user.id)
                 elif needs != "anyone":
-                    return pages.see_other(by_way_of("/sign-in", request.path))
+                    return pages.see_other(by_way_of("/sign-in", _this_page()))
                 if browser.is_sending and not is_our_form(browser.csrf_token):
                     text = _("That form was out of date, or your browser keeps no cookies. Nothing was changed.")
                     return pages.notice(text, 403, link=(_("Open it again"), request.path))
                 if needs == "name" and not browser.user.name:
-                    return pages.see_other(by_way_of("/name", request.path))
+                    return pages.see_other(by_way_of("/name", _this_page()))
                 return view(browser, **path)
 
         return serve
@@ -137,6 +148,13 @@ def next_page(path: str | None = None) -> str:
     """Where signing in leads. Only our own pages qualify, so no link can send someone elsewhere."""
     path = request.values.get("then", "") if path is None else path
     return path if _NEXT_PAGE.fullmatch(path) else ""
+
+
+def _this_page() -> str:
+    """With its query, where that says which page it is."""
+    path = quote(request.path)
+    query = urlencode({name: value for name, value in request.args.items() if name in ("name", "scripts")})
+    return next_page(f"{path}?{query}") or path
 
 
 def by_way_of(page: str, then: str) -> str:

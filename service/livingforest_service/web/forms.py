@@ -8,6 +8,7 @@ from livingforest_engine.orders.kinds import Order
 from livingforest_engine.text.names import plain
 from livingforest_service.errors import Problem
 from livingforest_service.model.preferences import time_zones
+from livingforest_service.model.tables.options import Options, chosen_by_hand
 from livingforest_service.model.user import AccountChange, User
 from livingforest_service.usecases.play import Message
 from livingforest_service.web.translation import _
@@ -35,6 +36,10 @@ def introduction(form: MultiDict[str, str]) -> AccountChange:
     if form.get("time_zone") in time_zones():
         change["time_zone"] = form["time_zone"]
     return change
+
+
+def options_in(form: MultiDict[str, str]) -> Options:
+    return chosen_by_hand({name: form[name] for name in Options().as_json() if name in form})
 
 
 def _for_lobby(form: MultiDict[str, str], user: User) -> list[Order]:

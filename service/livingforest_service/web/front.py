@@ -1,8 +1,8 @@
 """The front page, which is home once signed in, and the files that every page loads."""
 
-from flask import Blueprint, Response, request, send_from_directory
+from flask import Blueprint, Response, send_from_directory
 
-from livingforest_service.usecases import accounts, games, sign_in
+from livingforest_service.usecases import accounts, games, seasons, sign_in
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import cookies, pages
 from livingforest_service.web.browser import Browser, page_for
@@ -40,11 +40,12 @@ def blueprint(service: Service) -> Blueprint:
 
 def _home(browser: Browser) -> Response:
     service, user = browser.service, browser.user
-    listed, following = games.entries(service, user, request.args.get("after", "")[:64])
+    listed, following = games.entries(service, user, pages.cursor())
     response = browser.page(
         "home.html",
         entries=listed,
         following=following,
+        seasons=seasons.page(service, user)["seasons"],
         account=accounts.show(service, user),
         has_no_address=user.email == sign_in.HOSTS_ADDRESS and service.settings.smtp is not None,
         clock=service.now(),

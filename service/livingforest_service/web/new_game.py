@@ -6,7 +6,6 @@ from werkzeug.datastructures import MultiDict
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables import seating
 from livingforest_service.model.tables.lobby import Plan, checked_count, checked_title
-from livingforest_service.model.tables.options import Options, chosen_by_hand
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import view_for
 from livingforest_service.usecases import accounts, lobby, open_seats
@@ -27,12 +26,12 @@ def blueprint(service: Service) -> Blueprint:
             try:
                 players, plan = _wanted(request.form)
                 key = (
-                    request.form.get("key") and f"page {request.form['key']} {players} {plan} {plan.options.on_decline}"
+                    request.form.get("key") and f"page {request.form['key']} {players} {plan} {plan.options.as_json()}"
                 )
                 return browser.go(pages.seat_path(lobby.create(service, browser.user, players, plan, None, key).id, 0))
             except Problem as problem:
                 refusal = problem
-        return browser.page("new.html", refusal)
+        return browser.page("new.html", refusal, sent=request.values)  # a link can fill the form in
 
     @routes.route("/join/<link>", methods=["GET", "POST"])
     @page_for(service, "anyone")
@@ -62,8 +61,10 @@ def blueprint(service: Service) -> Blueprint:
 def _wanted(form: MultiDict[str, str]) -> tuple[list[str], Plan]:
     players = [player.strip() for player in form.getlist("player") if player.strip()]
     players += [form.get("bot", "bot")] * checked_count(form.get("bots", "0"))
-    options = chosen_by_hand({name: form[name] for name in Options().as_json() if name in form})
-    plan = Plan(options, checked_count(form.get("open_seats", "0")), checked_title(form.get("title")))
+    is_listed, open_seats = "listed" in form, checked_count(form.get("open_seats", "0"))
+    if is_listed and not players:  # the tick alone asks for an opponent
+        open_seats = max(open_seats, 1)
+    plan = Plan(forms.options_in(form), open_seats, checked_title(form.get("title")), is_listed)
     if not (players or plan.open_seats):
         raise Problem("invalid", _("Nobody else would play. Name a friend, leave a seat open or add a bot."))
     return players, plan

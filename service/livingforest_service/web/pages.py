@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 from zoneinfo import ZoneInfo
 
 from flask import Response, g, request
@@ -15,20 +15,22 @@ from markupsafe import Markup, escape
 
 from livingforest_engine import components as box
 from livingforest_engine.language import LANGUAGES, current_language
-from livingforest_engine.text import ahead, facts, forecast, guide, names, table
+from livingforest_engine.text import ahead, club, facts, forecast, guide, names, table
 from livingforest_engine.view import has_begun, has_ended, your_seat
 from livingforest_engine.viewing import as_if_drawing
+from livingforest_service.model.names import FORMER_PLAYER
 from livingforest_service.model.preferences import time_zones
 from livingforest_service.model.times import seconds_in
 from livingforest_service.model.user import User
 from livingforest_service.templating import templates_of
-from livingforest_service.web import art, legend
+from livingforest_service.web import art, legend, results
 from livingforest_service.web.translation import _, ngettext
 
 STATIC = Path(__file__).with_name("static")
 YEAR_SECONDS = 365 * 86400
 LANGUAGE_COOKIE = "lang"
 ZONE_COOKIE = "zone"  # set by page.js
+STANDINGS = "/standings.csv"  # after a season's path
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -80,6 +82,24 @@ def seat_path(game: str, number: int) -> str:
     return f"/games/{game}/{number}"
 
 
+def season_path(season: str) -> str:
+    return f"/seasons/{season}"
+
+
+def player_path(name: str) -> str | None:
+    """None for a deleted player, and for someone who still goes by an address, whole or cut to its first letter."""
+    if name == FORMER_PLAYER or "@" in name or name[1:] == "…":
+        return None
+    if "/" in name or name in (".", ".."):  # a browser or a proxy would rewrite such a path
+        return f"/players?{urlencode({'name': name})}"
+    return f"/players/{quote(name)}"
+
+
+def cursor() -> str:
+    """Where a list goes on."""
+    return request.args.get("after", "")[:64]
+
+
 def _with_code(text: str) -> Markup:
     """The service's sentences put orders in backticks."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
@@ -106,7 +126,8 @@ def _templates() -> Environment:
     environment = templates_of("livingforest_service.web")
     environment.globals |= {"_": _, "ngettext": ngettext, "static_url": static_url, "art": art}
     environment.globals |= {"box": box, "names": names, "table": table, "facts": facts, "guide": guide}
-    environment.globals |= {"seat_path": seat_path, "ZoneInfo": ZoneInfo}
+    environment.globals |= {"seat_path": seat_path, "season_path": season_path, "player_path": player_path}
+    environment.globals |= {"club": club, "placed": results.placed, "by_place": results.by_place, "ZoneInfo": ZoneInfo}
     environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing, "forecast": forecast}
     environment.globals |= {"seconds_in": seconds_in, "legend": legend}
     environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}

@@ -32,7 +32,7 @@ def blueprint(service: Service) -> Blueprint:
         response = pages.see_other(
             path + (f"?lang={request.args['lang']}" if request.args.get("lang") in LANGUAGES else "")
         )
-        if browser.caller and browser.user.id == found.owner.id:
+        if browser.is_signed_in_as(found.owner):
             return response
         if not found.is_live:
             return _fresh_link(browser, link, found, is_wanted=browser.is_sending, status=404)
@@ -73,7 +73,7 @@ def _admit(service: Service, game: str, number: int) -> Visit | Response:
     if user := found.owner if found and found.is_live else signed_in or browser.suspended:
         if user.suspension:
             return suspended_page(user)
-        return Visit(service, game, path, user, is_signed_in=signed_in is not None and signed_in.id == user.id)
+        return Visit(service, game, path, user, is_signed_in=browser.is_signed_in_as(user))
     if found:
         return _fresh_link(browser, link, found, is_wanted=False, status=403)
     with speaking(pages.language()):

@@ -38,7 +38,7 @@ def unchanged() -> Response:
 
 
 def show(visit: Visit, notes: Sequence[str] = (), refusal: Problem | None = None) -> Response:
-    sight, zone, whole = visit.look(), pages.zone(visit.user), request.args.get("whole")
+    sight, zone, whole = visit.look(), pages.zone(visit.reader), request.args.get("whole")
     now = view = sight.view
     draft: list[str] = []
     try:
@@ -71,6 +71,8 @@ def show(visit: Visit, notes: Sequence[str] = (), refusal: Problem | None = None
         refusal=refusal and refusal.detail,
         sent=request.form,  # a refused form is filled in again
         asked=request.args,
+        is_signed_in=visit.is_signed_in,
+        is_seasons_onlooker=visit.watcher is not None,
         **(_for_seat(visit, sight, view, draft) if visit.user else {"form": None}),
     )
 
@@ -94,8 +96,7 @@ def _for_seat(visit: Visit, sight: Sight, view: View, draft: list[str]) -> dict[
         "draws": None if draft else choices.draws(view),
         "offer": choices.offer(view),
         "plans": choices.plans(sight.view),
-        "is_signed_in": visit.is_signed_in,
-        "has_name": visit.user.name is not None,
+        "own_name": visit.user.name,
         "refused_orders": () if visit.is_signed_in else NEED_ACCOUNT,
         "others_waiting": games.count_waiting(visit.service, visit.user, visit.game) if visit.is_signed_in else 0,
         "settings": visit.service.settings,
@@ -106,7 +107,7 @@ def _for_seat(visit: Visit, sight: Sight, view: View, draft: list[str]) -> dict[
 def _version(visit: Visit, sight: Sight) -> str:
     """Made only of what the viewer sees, so a sealed draw does not change it, and the passing of time does."""
     deadlines = filter(None, (seat["deadline"] for seat in sight.view["seats"]))
-    times = [pages.zone(visit.user).key, *(names.time_left(each, visit.service.now()) for each in deadlines)]
+    times = [pages.zone(visit.reader).key, *(names.time_left(each, visit.service.now()) for each in deadlines)]
     return tokens.hashed(repr([sight.view, len(sight.events), times]))[:16]
 
 

@@ -8,6 +8,7 @@ function showPart(part) {
 
 function noteChatRead() {
   const mark = document.getElementById("unread");
+  if (!mark) return; // a season's onlookers get no chat
   const isInSight = !document.hidden && document.getElementById("chat").offsetParent !== null;
   const stored = Number(document.cookie.match(/(?:^|; )read=(\d+)/)?.[1] ?? 0);
   const read = Math.max(stored, mark.dataset.read, isInSight ? mark.dataset.latest : 0);
