@@ -94,6 +94,7 @@ def of_club(browser: Browser, world: World, folder: Path) -> None:
         page.goto("about:blank")  # or an address with a fragment would not load again
         page.goto(url)
         page.screenshot(path=folder / f"club-{name}-{language}-{PHONE}-{scheme}.png", full_page=True)
+    page.close()
 
 
 def main(arguments: list[str]) -> None:

@@ -84,6 +84,12 @@ def test_a_seat_that_has_gone_is_refused_on_the_lobby(world, loss, told):
     assert slow.get("/v1/games").json["games"] == []
 
 
+@pytest.mark.parametrize("game", ["", "nothing1", "é\0"])
+def test_a_table_that_never_was_is_refused_on_the_lobby(world, game):
+    phone = phone_of(*people(world, 1)).open("/lobby")
+    assert "no longer open" in phone.cookies.post("/lobby", data=hidden(phone) | {"game": game}).text
+
+
 def test_the_new_game_form_keeps_its_ticks_and_its_key_covers_them(world):
     (host,) = people(world, 1)
     form = phone_of(host).open("/new").tap("Set the table", rated="on", listed="on", bots="1", open_seats="1")
@@ -189,7 +195,7 @@ def test_an_invitation_is_answered_from_home_and_the_organiser_starts_and_cancel
     assert "You have joined" in guest.tap("Join the season").text
     assert not guest.offers("Start now")
     late = phone_of(players[2]).tap("Winter league")
-    assert "Waiting for p1 and p2" in running_it.reload().tap("Start now").text.replace("p2 and p1", "p1 and p2")
+    assert re.search("Waiting for p[12] and p[12] · 3 days left", running_it.reload().tap("Start now").text)
     assert "goes on without you" in late.tap("Join the season").text
     assert "your turn to draw" in guest.reload().tap("Your turn").text
     assert guest.tap("This game's season").path == page_of(season)
@@ -231,8 +237,8 @@ def test_a_seasons_game_is_watched_without_its_chat_or_sealed_draws(world):
     assert phone.reload().page.text == before
     assert "You are watching" in phone.text
     assert not phone.offers("Chat")
-    assert phone.tap("‹ Back to the season").path == page_of(season)  # noqa: RUF001
-    assert not Phone(world, "stranger").open(Visitor(players[0], "watch").link).offers("‹")  # noqa: RUF001
+    assert phone.tap("‹ Back to the season").path == page_of(season)
+    assert not Phone(world, "stranger").open(Visitor(players[0], "watch").link).offers("‹")
 
 
 def test_access_is_checked_again_after_a_held_request(world, monkeypatch):
@@ -256,7 +262,9 @@ def test_a_seasons_link_moves_to_a_cookie_and_opening_its_pages_changes_nothing(
     assert {key: world.redis.dump(key) for key in world.redis.scan_iter()} == stored
     assert phone.cookies.post(phone.path, data={"do": "join"}).status_code == 403
     from_elsewhere = {"Sec-Fetch-Site": "cross-site"}
-    assert phone.cookies.post(phone.path, data=hidden(phone) | {"do": "join"}, headers=from_elsewhere).status_code == 403
+    assert (
+        phone.cookies.post(phone.path, data=hidden(phone) | {"do": "join"}, headers=from_elsewhere).status_code == 403
+    )
     assert players[0].get(season).json["answer"] == "invited"
 
 
