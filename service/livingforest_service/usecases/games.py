@@ -30,8 +30,6 @@ class Entry(NamedTuple):
     game: GameSummary
     number: int
     others: list[str]
-    winners: list[str]
-    has_won: bool
 
 
 class Sight(NamedTuple):
@@ -68,10 +66,9 @@ def entries(service: Service, user: User, cursor: str | None = None) -> tuple[li
 
     def entry(table: Table) -> Entry:
         member = table.member_for(user.id)
-        game, winners = views.summary_for(table, member), table.game.winners if table.phase == "over" else ()
+        game = views.summary_for(table, member)
         others = [name for name, seated in zip(game["players"], table.members, strict=True) if seated is not member]
-        won = [game["players"][seat] for seat in winners]
-        return Entry(game, member.number, others, won, table.seat_of(member) in winners)
+        return Entry(game, member.number, others)
 
     def urgency(each: Entry) -> tuple[bool, str]:
         return not each.game["your_turn"], (each.game["your_turn"] and each.game["deadline"]) or "no limit"

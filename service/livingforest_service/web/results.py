@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from livingforest_service.usecases.games import Entry
+from livingforest_engine.view import GameSummary
 
 
 class Placed(NamedTuple):
@@ -19,13 +19,11 @@ def by_place(players: Sequence[str], places: Sequence[int]) -> list[int]:
     return sorted(range(len(players)), key=lambda seat: places[seat] if places else 0)
 
 
-def placed(entry: Entry) -> list[Placed]:
+def placed(game: GameSummary) -> list[Placed]:
     """For the home page. By places, since whoever forfeits is last even if they won by the rules."""
-    game = entry.game
-    own = next((seat for seat, name in enumerate(entry.others) if name != game["players"][seat]), len(entry.others))
     rows = []
     for seat, score in enumerate(game["scores"]):
         place = game["places"][seat] if game["places"] else None
         is_first = place == 1 if place else seat in game["winners"]
-        rows.append(Placed(place, game["players"][seat], score, is_first, is_you=seat == own))
+        rows.append(Placed(place, game["players"][seat], score, is_first, is_you=seat == game["seat"]))
     return sorted(rows, key=lambda row: (row.place or 0, not row.is_first))
