@@ -24,6 +24,7 @@ KINDS = {
     Scope.ACCOUNT: commands.AccountOrder,
     Scope.QUESTION: commands.Question,
     Scope.NEW: commands.New,
+    Scope.CLUB: commands.ClubOrder,
 }
 GUIDE = [
     order.strip().replace("ID", "k3f9xq2w")
@@ -65,7 +66,7 @@ def test_the_prompt_offers_the_orders_that_are_no_moves_as_the_table_says():
 
 
 def test_each_command_has_one_class_in_one_scope():
-    scopes = (Scope.TABLE, Scope.ACCOUNT, Scope.QUESTION, Scope.NEW)
+    scopes = (Scope.TABLE, Scope.ACCOUNT, Scope.QUESTION, Scope.NEW, Scope.CLUB)
     listed = [kind.verb for scope in scopes for kind in get_args(KINDS[scope]) or [KINDS[scope]]]
     defined = [kind.verb for kind in vars(commands).values() if isinstance(kind, type) and hasattr(kind, "verb")]
     assert sorted(listed) == sorted(defined) == sorted(verbs_in(*scopes))

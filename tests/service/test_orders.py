@@ -235,4 +235,6 @@ def test_a_draw_plan_sent_with_the_last_join_overrides_auto(world):
 
 def test_the_refusal_of_an_order_with_no_game_names_every_order_that_needs_none(world):
     detail = world.player("winter").post("/v1/me/orders", orders="draw").json["detail"]
-    assert sorted(re.findall(r"`(\w+)`", detail)) == sorted(["draw", "new", "games", *verbs_in(Scope.ACCOUNT)])
+    assert sorted(re.findall(r"`(\w+)`", detail)) == sorted(
+        ["draw", "new", "games", "lobby", "ratings", "player", *verbs_in(Scope.ACCOUNT, Scope.CLUB)]
+    )

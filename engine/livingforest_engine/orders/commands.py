@@ -5,6 +5,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Self, get_args
 
+from livingforest_engine.orders.club import Lobby as Lobby
+from livingforest_engine.orders.club import Player as Player
+from livingforest_engine.orders.club import Ratings as Ratings
+from livingforest_engine.orders.club import Script as Script
+from livingforest_engine.orders.club import Season as Season
+from livingforest_engine.orders.club import Sit as Sit
 from livingforest_engine.orders.command import GAME_ID, BaseCommand
 from livingforest_engine.orders.phrased import Block as Block
 from livingforest_engine.orders.phrased import Cancel as Cancel
@@ -156,9 +162,10 @@ class Away(BaseCommand):
 # One for each scope of the table of orders. Whoever carries one out matches all its kinds.
 HostOrder = Invite | Replace | Start | Cancel | Title
 TableOrder = Undo | Join | Decline | Nudge | Rematch | Say | Resign | HostOrder
-AccountOrder = Language | Notify | Away | Back | Name | TimeZone | Quiet | Block | Unblock
-Question = Status | Hint | Help | Rules | Games | Cards
-Command = TableOrder | AccountOrder | Question | New
+AccountOrder = Language | Notify | Away | Back | Name | TimeZone | Quiet | Block | Unblock | Script
+Question = Status | Hint | Help | Rules | Games | Cards | Lobby | Ratings | Player
+ClubOrder = Sit | Season
+Command = TableOrder | AccountOrder | Question | New | ClubOrder
 
 BY_VERB: dict[str, type[Command]] = {kind.verb: kind for kind in get_args(Command)}
 

@@ -1,7 +1,7 @@
 """The orders that set up a game or an account. Each reads the text after its opening phrase, as it was typed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -14,7 +14,7 @@ from livingforest_engine.orders.verbs import ORDERS, Scope
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 
-GAME_OPTIONS = ("rules", "draws", "turn_limit", "on_timeout", "on_decline", "open_seats")
+GAME_OPTIONS = ("rules", "draws", "turn_limit", "on_timeout", "on_decline", "open_seats", "listed", "rated")
 OFF = ("off", "no")
 WITH = ("with", "by", "por", "con")
 BETWEEN_PLAYERS = ("with", "against", "vs", "and", "&", "+", "con", "contra", "y", "e")
@@ -82,18 +82,7 @@ class New(PhrasedCommand):
 
     @classmethod
     def from_text(cls, text: str) -> Self:
-        words, players, options = words_in(text), [], []
-        for word, following in zip(words, [*words[1:], ""], strict=False):
-            if option := _OPTION.fullmatch(word):
-                key, value = option[1].lower().replace("-", "_"), unquoted(option[2]).rstrip("!")
-                if key not in GAME_OPTIONS or not _VALUE.fullmatch(value):
-                    raise UnreadableOrder("no_such_option", word=word[:40], options=", ".join(GAME_OPTIONS))
-                options.append((key, value))
-            elif fold(word) not in (*BETWEEN_PLAYERS, *(_BEFORE_A_BOT if BOT.match(following) else ())):
-                players.append(player_in(word))
-        if not (players or options) or not all(players) or fold(words[-1]) in BETWEEN_PLAYERS:
-            raise UnreadableOrder("needs_players")
-        return cls(tuple(players), tuple(options))
+        return cls(*players_and_options(text, GAME_OPTIONS, "needs_players"))
 
     def spelt(self, write: Callable[[str], str]) -> str:
         return " ".join(["new", *map(write, self.players), *(f"{key}={value}" for key, value in self.options)])
@@ -223,7 +212,7 @@ class Title(PhrasedCommand):
 
 
 @dataclass(frozen=True)
-class _ForNamedGame(PhrasedCommand):
+class ForNamedGame(PhrasedCommand):
     """It cannot be taken back, so it must name its game."""
 
     game: str
@@ -238,12 +227,30 @@ class _ForNamedGame(PhrasedCommand):
         return f"{self.verb} {write(self.game)}"
 
 
-class Start(_ForNamedGame):
+class Start(ForNamedGame):
     verb = "start"
 
 
-class Cancel(_ForNamedGame):
+class Cancel(ForNamedGame):
     verb = "cancel"
+
+
+def players_and_options(
+    text: str, known: Sequence[str], if_none: str
+) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
+    """`if_none` is the reason for refusing a list that is empty or cut short."""
+    words, players, options = words_in(text), [], []
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if option := _OPTION.fullmatch(word):
+            key, value = option[1].lower().replace("-", "_"), unquoted(option[2]).rstrip("!")
+            if key not in known or not _VALUE.fullmatch(value):
+                raise UnreadableOrder("no_such_option", word=word[:40], options=", ".join(known))
+            options.append((key, value))
+        elif fold(word) not in (*BETWEEN_PLAYERS, *(_BEFORE_A_BOT if BOT.match(following) else ())):
+            players.append(player_in(word))
+    if not (players or options) or not all(players) or fold(words[-1]) in BETWEEN_PLAYERS:
+        raise UnreadableOrder(if_none)
+    return tuple(players), tuple(options)
 
 
 def _needed(text: str, reason: str) -> str:

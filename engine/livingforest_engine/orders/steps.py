@@ -10,8 +10,6 @@ from livingforest_engine.orders.statements import Statement
 from livingforest_engine.orders.verbs import GAME_VERBS, ORDERS, VERBS, Scope
 from livingforest_engine.view import Habit
 
-LONGEST_TEXT = 1000  # after an opening such as `new`: three of the longest addresses fit, with every option
-
 _OFF: dict[str, Standing] = {"auto": Auto(), "plan": Plan(), "ahead": AheadChoice(None)}
 _EMPTY: dict[str, Auto | Plan | Ahead] = {"auto": Auto(), "plan": Plan(), "ahead": Ahead()}
 
@@ -31,8 +29,8 @@ Step = Order | Opening
 def exact_steps(statement: Statement) -> list[Step]:
     reader = Reader(statement)
     if statement.phrased:
-        if len(statement.phrased.text) > LONGEST_TEXT:
-            raise statement.refusal("text_too_long", limit=LONGEST_TEXT)
+        if len(statement.phrased.text) > (longest := ORDERS[statement.phrased.verb].longest_text):
+            raise statement.refusal("text_too_long", limit=longest)
         return [commands.BY_VERB[statement.phrased.verb].read(reader)]
     if reader.peek() not in VERBS:
         raise reader.unexpected(VERBS, "no_such_order")
@@ -41,7 +39,7 @@ def exact_steps(statement: Statement) -> list[Step]:
             return [game_order(reader)]
         case Scope.STANDING:
             return _standing(reader)
-        case Scope.TABLE | Scope.ACCOUNT | Scope.QUESTION | Scope.NEW:
+        case Scope.TABLE | Scope.ACCOUNT | Scope.QUESTION | Scope.NEW | Scope.CLUB:
             command = commands.BY_VERB[reader.next()].read(reader)
             reader.finish()
             return [command]

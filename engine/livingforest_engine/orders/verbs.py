@@ -18,6 +18,7 @@ class Scope(Enum):
     ACCOUNT = "account"  # all your games, so it needs none
     QUESTION = "question"  # nothing: it only asks
     NEW = "new"  # a game that does not exist yet
+    CLUB = "club"  # an open table or a season, which it names
 
 
 HEADINGS = {
@@ -27,6 +28,7 @@ HEADINGS = {
 }
 ANY_TIME = N_("At any time")
 SETTING_UP = N_("Setting up a game")
+THE_CLUB = N_("The club")
 
 AFTER_DRAW = ("safe", "risk", "until", "dismiss")
 AFTER_DISMISS = ("varans", "busts")
@@ -53,6 +55,7 @@ class Entry(NamedTuple):
     # order when it opens with one. Such a verb is no word of the vocabulary.
     openings: str = ""
     takes_text: bool = False  # the player's own, which ends only at a `;` or with its line
+    longest_text: int = 1000  # after its opening: three of the longest addresses fit, with every option
 
 
 ORDERS = {
@@ -439,6 +442,79 @@ ORDERS = {
         is_prompted=False,
         openings="cancel, cancel game, cancel the game / cancelar, cancelar partida, cancelar la partida",
     ),
+    "lobby": Entry(
+        "mesas",
+        Scope.QUESTION,
+        guide={"lobby": N_("the open tables. `new listed=yes rated=yes` opens a rated one of your own")},
+        heading=THE_CLUB,
+        is_prompted=False,
+        openings="lobby / mesas, mesas abiertas",
+    ),
+    "sit": Entry(
+        "sentarse",
+        Scope.CLUB,
+        guide={"sit ID": N_("take a seat at the open table with that id")},
+        heading=THE_CLUB,
+        refusals={"needs_game_to_sit": N_("to take a seat, name the table by its id. `lobby` lists the open tables.")},
+        is_prompted=False,
+        openings="sit, sit at / sentarse, sentarse en, sentarme, sentarme en",
+    ),
+    "ratings": Entry(
+        "clasificación",
+        Scope.QUESTION,
+        guide={"ratings; ratings scripts": N_("the ratings of people, or of scripts")},
+        heading=THE_CLUB,
+        refusals={"needs_ranking": N_("send `ratings` or `ratings scripts`. For one member, send `player Ana`.")},
+        is_prompted=False,
+        openings="ratings / clasificación",
+    ),
+    "player": Entry(
+        "jugador",
+        Scope.QUESTION,
+        guide={"player Ana; player": N_("that member's record, or your own")},
+        heading=THE_CLUB,
+        is_prompted=False,
+        openings="player / jugador, jugadora",
+        takes_text=True,
+    ),
+    "script": Entry(
+        "programa",
+        Scope.ACCOUNT,
+        guide={"script on; script off": N_("mark your account as played by a script, which is ranked apart, or not")},
+        heading=THE_CLUB,
+        refusals={"needs_switch": N_("send `script on` if a script plays for your account, or else `script off`.")},
+        is_prompted=False,
+        openings="script / programa",
+    ),
+    "season": Entry(
+        "temporada",
+        Scope.CLUB,
+        guide={
+            "season; season ID": N_("your seasons, or the standings and games of one"),
+            "season join ID; season decline ID": N_("answer an invitation to a season"),
+            "season leave ID": N_("leave it, and lose your games in it"),
+            N_("season new Winter league: me, Ana, luis@example.org"): N_(
+                "organise one. Add options as in `table_size=3 games_each=4 rated=yes`"
+            ),
+            "season start ID; season cancel ID": N_(
+                "as its organiser, begin with those who have joined, or call it off"
+            ),
+        },
+        heading=THE_CLUB,
+        refusals={
+            "needs_season": N_(
+                "name the season by its id, as in `season ID` or `season join ID`. `season` lists yours, and "
+                "`season new` sets one."
+            ),
+            "needs_entrants": N_(
+                "give a title, a colon and the players, as in `season new Winter league: me, Ana, luis@example.org`."
+            ),
+        },
+        is_prompted=False,
+        openings="season, seasons, my seasons / temporada, temporadas, mis temporadas",
+        takes_text=True,
+        longest_text=4000,  # for 40 players
+    ),
 }
 
 
@@ -451,4 +527,6 @@ DRAWING_VERBS = verbs_in(Scope.DRAW)
 ACTION_VERBS = verbs_in(Scope.ACTION)
 GAME_VERBS = (*DRAWING_VERBS, *ACTION_VERBS)
 STANDING_VERBS = verbs_in(Scope.STANDING)
-NEED_ACCOUNT = (*verbs_in(Scope.ACCOUNT, Scope.NEW), "games")  # they reach beyond one seat
+CLUB_VERBS = tuple(verb for verb, entry in ORDERS.items() if entry.heading == THE_CLUB)
+# They reach beyond one seat.
+NEED_ACCOUNT = tuple(dict.fromkeys((*verbs_in(Scope.ACCOUNT, Scope.NEW), "games", *CLUB_VERBS)))

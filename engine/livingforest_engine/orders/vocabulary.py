@@ -37,6 +37,11 @@ _TREES = {name: "doble" if name == box.TWICE else _KEYWORDS[name[:-1]] + name[-1
 PARTICLES = {"to": "a", "any": "cualquiera", "from": "de entre", "always": "siempre", "never": "nunca"}
 PARTICLES_AFTER = {"move": ("to",), "steal": ("any",), "attract": ("from",), "ahead": ("always", "never")}
 
+# The same, after a verb of the club.
+CLUB_WORDS = _pairs("""
+    join=aceptar decline=rechazar leave=abandonar start=empezar cancel=cancelar new=nueva scripts=programas on=sí off=no
+""")
+
 SPANISH = _VERBS | _KEYWORDS | _ANIMALS | _TREES
 LANGUAGE_NAMES = _pairs("en=en english=en ingles=en es=es spanish=es espanol=es castellano=es")
 TIME_UNITS = _pairs("""

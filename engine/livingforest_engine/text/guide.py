@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from livingforest_engine import components as box
 from livingforest_engine.language import _
-from livingforest_engine.orders.verbs import ANY_TIME, HEADINGS, ORDERS, SETTING_UP
+from livingforest_engine.orders.verbs import ANY_TIME, HEADINGS, ORDERS, SETTING_UP, THE_CLUB
 from livingforest_engine.text import names
 from livingforest_engine.text.facts import Fact, Section
 
@@ -81,7 +81,7 @@ def rules_summary() -> list[Chapter]:
 
 def orders_help(without: Collection[str] = ()) -> list[Section]:
     """Each fact is a meaning, labelled with an example of its order. No example has a verb that is in `without`."""
-    sections = {heading: Section(_(heading), []) for heading in (*HEADINGS.values(), ANY_TIME, SETTING_UP)}
+    sections = {heading: Section(_(heading), []) for heading in (*HEADINGS.values(), ANY_TIME, SETTING_UP, THE_CLUB)}
     for entry in ORDERS.values():
         section = sections[entry.heading or HEADINGS.get(entry.scope, ANY_TIME)]
         for example, meaning in entry.guide.items():
@@ -121,10 +121,10 @@ def cards_list() -> list[Section]:
     return [*animals, Section(trees_title(), trees)]
 
 
-def as_lines(guide: Guide) -> list[str]:
+def as_lines(guide: Guide, without: Collection[str] = ()) -> list[str]:
     match guide:
         case "help" | "cards":
-            sections = orders_help() if guide == "help" else cards_list()
+            sections = orders_help(without) if guide == "help" else cards_list()
             chapters = [Chapter(title, list(map(str, facts))) for title, facts in sections]
         case "rules":
             chapters = rules_summary()

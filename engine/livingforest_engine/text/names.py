@@ -9,7 +9,7 @@ from livingforest_engine.language import N_, _, current_language, ngettext
 from livingforest_engine.orders.openings import phrased_in
 from livingforest_engine.orders.verbatim import words_in
 from livingforest_engine.orders.verbs import ORDERS, VERBS
-from livingforest_engine.orders.vocabulary import SPANISH_IN_PLACE
+from livingforest_engine.orders.vocabulary import CLUB_WORDS, SPANISH_IN_PLACE
 
 # Controls, line breaks, lone surrogates and the marks that reorder text.
 _UNSAFE_CATEGORIES = frozenset(("Cc", "Cs", "Zl", "Zp"))
@@ -43,6 +43,9 @@ def _one_order(text: str) -> str:
     rest = text.partition(phrased.opening)[2].strip()
     if phrased.verb in ("quiet", "title") and rest == "off":
         rest = word(rest)
+    elif phrased.verb in ("ratings", "script", "season"):
+        first, space, more = rest.partition(" ")
+        rest = CLUB_WORDS.get(first, first) + space + more
     elif phrased.verb == "replace":
         rest = " ".join("por" if each == "with" else each for each in words_in(rest))
     return f"{word(phrased.verb)} {rest}".strip()

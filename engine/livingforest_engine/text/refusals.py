@@ -83,6 +83,10 @@ REASONS = {
     "in_signature": N_("this may be an order, or a part of your signature. Put orders above your name."),
     "order_or_prose": N_('"{word}" may begin an order or only a sentence. For the order, put the rest in quotes.'),
     "more_players": N_("this may name more players for the game above. Put them all on one line."),
+    "more_entrants": N_(
+        "this may name more players for the season above. End each line of the list but the last with a comma, and "
+        "leave a blank line below it."
+    ),
     "say_needs_colon": N_('by mail, "{word}" needs a colon after it.'),
     "no_such_action": N_('"{word}" is not an action.'),
     "unexpected_word": N_('"{word}" does not belong there.'),

@@ -12,7 +12,7 @@ from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import options
 from livingforest_engine.view import View, line_ahead, own_seat
 from livingforest_service.letters.parts import Command, Facts, Item, Link, Part, Reply
-from livingforest_service.letters.reader import Reader, ReplyOutcome
+from livingforest_service.letters.reader import AccountReader, Reader, ReplyOutcome
 from livingforest_service.letters.translation import _
 
 MILD_RISK = 25  # per cent
@@ -28,6 +28,12 @@ def ready(reader: Reader, orders: str, detail: str = "") -> Item:
     if reader.reply_to is None:
         return Command(shlex.join(["forest", "play", "--game", reader.view["id"], orders]), detail)
     return Reply(orders, detail, mailto(reader.reply_to, subject(reader), orders) if reader.can_tap else None)
+
+
+def ready_for_account(reader: AccountReader, answered: str, orders: str, detail: str = "") -> Reply:
+    orders = as_typed(orders)
+    tappable = reader.reply_to if reader.can_tap else None
+    return Reply(orders, detail, tappable and mailto(tappable, answered, orders))
 
 
 def as_typed(orders: str) -> str:
@@ -85,19 +91,22 @@ def joining(reader: Reader) -> Part:
         game = reader.view["id"]
         answers = [Command(f"forest {answer} {game}") for answer in ("join", "decline")]
         return Part(_("Sign in, then join or decline"), [signing_in(reader.email, reader.base_url), *answers])
-    naming = _(
-        'The others will see the name that your mail is sent with. To choose another, reply "{example}".',
-        example=names.order("name Ana; join"),
-    )
     return Part(
         _("Reply with one word"),
         [
             ready(reader, "join", _("take your seat, and get the rules in one short mail")),
             ready(reader, "decline", _("not this time")),
-            _("You need no account and no app: your replies are your moves."),
-            *([] if reader.has_name else [naming]),
+            *about_replies(has_name=reader.has_name),
         ],
     )
+
+
+def about_replies(*, has_name: bool) -> list[str]:
+    naming = _(
+        'The others will see the name that your mail is sent with. To choose another, reply "{example}".',
+        example=names.order("name Ana; join"),
+    )
+    return [_("You need no account and no app: your replies are your moves."), *([] if has_name else [naming])]
 
 
 def in_lobby(reader: Reader) -> list[Part]:
@@ -105,20 +114,42 @@ def in_lobby(reader: Reader) -> list[Part]:
     if not view["you"]["joined"]:
         return [joining(reader)]
     if not view["you"]["is_host"]:
-        return [Part("", [_("You get a mail when the game begins."), ready(reader, "decline", _("leave the table"))])]
-    seats, items = view["seats"], []
+        leaving = ready(reader, "decline", _("leave the table"))
+        return [Part("", [_("You get a mail when the game begins."), *_about_listing(view), leaving])]
+    seats, is_rated, items = view["seats"], view["options"]["rated"], _about_listing(view)
     if sum(seat["joined"] for seat in seats) > 1:
         items.append(ready(reader, f"start {game}", _("begin now, with those who have joined")))
-    if len(seats) < max(PLAYER_COUNTS):
+    if len(seats) < max(PLAYER_COUNTS) and is_rated:
+        items.append(_('To ask someone, send "{order}" and a name or an address.', order=names.word("invite")))
+    elif len(seats) < max(PLAYER_COUNTS):
         items.append(ready(reader, "invite bot", _("seat a bot. A name or an address works too")))
     for seat in seats:
-        if not seat["joined"]:
+        if not seat["joined"] and is_rated:
+            detail = _("free the seat of {name}", name=names.plain(seat["name"]))
+            items.append(ready(reader, f"replace {seat['number']}", detail))
+        elif not seat["joined"]:
             detail = _("a bot in place of {name}. A name or an address works too", name=names.plain(seat["name"]))
             items.append(ready(reader, f"replace {seat['number']} with bot", detail))
     items.append(ready(reader, f"cancel {game}", _("call the game off")))
     link = view["invite_url"] if reader.base_url else None
     passing = [Part("", [Link(_("Whoever has this link can take an open seat"), link)])] if link else []
     return [*passing, Part(_("Wait, or change the table"), items)]
+
+
+def _about_listing(view: View) -> list[Item]:
+    if not (view["listed"] and view["open_seats"]):
+        return []
+    order = names.order(f"sit {view['id']}")
+    return [_('This table is listed in the lobby, so any member can take a seat with "{order}".', order=order)]
+
+
+def its_season(reader: Reader) -> Part:
+    if not (season := reader.view["season"]):
+        return Part("", [])
+    title = names.plain(reader.view["title"] or season)
+    link = [Link(_("Open the season in your browser"), reader.season_url)] if reader.season_url else []
+    asking = [ready(reader, f"season {season}", _("its standings and games"))] if reader.reply_to or not link else []
+    return Part("", [_('This game belongs to the season "{title}".', title=title), *link, *asking])
 
 
 def own_table(reader: Reader) -> list[Item]:
@@ -165,7 +196,7 @@ def at_any_time(reader: Reader) -> Part:
     return Part("", [text, *stopping(reader)])
 
 
-def stopping(reader: Reader) -> list[str]:
+def stopping(reader: Reader | AccountReader) -> list[str]:
     """For a mail that can have no link to do it."""
     if reader.base_url or reader.reply_to is None:
         return []
@@ -173,9 +204,13 @@ def stopping(reader: Reader) -> list[str]:
 
 
 def blocking_host(reader: Reader) -> list[Command]:
-    if reader.reply_to is None or {";", '"'} & set(reader.host):  # only the pages can block such a name
+    return blocking(reader.host) if reader.reply_to else []
+
+
+def blocking(name: str) -> list[Command]:
+    if {";", '"'} & set(name):  # only the pages can block such a name
         return []
-    order = f'{names.word("block")} "{names.plain(reader.host)}"'  # in quotes, no name is taken for prose
+    order = f'{names.word("block")} "{names.plain(name)}"'  # in quotes, no name is taken for prose
     return [Command(order, _("Reply with this to get no more invitations from this player."))]
 
 

@@ -1,11 +1,12 @@
 """What came of a reply, and what it asked to see."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
+from operator import itemgetter
 from zoneinfo import ZoneInfo
 
 from livingforest_engine.text import guide, names
-from livingforest_engine.view import GameSummary
+from livingforest_engine.view import GameOptions, GameSummary
 from livingforest_service.letters import offers
 from livingforest_service.letters.parts import Alert, Facts, Item, Lines, Link, Part
 from livingforest_service.letters.reader import ListedGame, ReplyOutcome
@@ -19,12 +20,17 @@ def told(answer: ReplyOutcome) -> list[Item]:
     return [*items, *answer.notes]
 
 
-def of_guide(name: guide.Guide) -> list[Part]:
+def closed_to(options: GameOptions) -> tuple[str, ...]:
+    """The orders that such a game refuses, and so its guide leaves out."""
+    return ("hint",) if options["rated"] else ()
+
+
+def of_guide(name: guide.Guide, without: Collection[str] = ()) -> list[Part]:
     match name:
         case "rules":
             return [Part(title, [Lines(lines)]) for title, lines in guide.rules_summary()]
         case "help":
-            return [Part(title, [Facts(facts)]) for title, facts in guide.orders_help()]
+            return [Part(title, [Facts(facts)]) for title, facts in guide.orders_help(without)]
         case "cards":
             return [Part(title, [Facts(facts)]) for title, facts in guide.cards_list()]
 
@@ -51,10 +57,31 @@ def no_games() -> str:
 
 def game_line(game: GameSummary, time_zone: str, now: float) -> str:
     who = names.plain(" - ".join(filter(None, (game["title"], names.together(game["players"])))))
-    line = f"{game['id']} ({who}): {_standing_of(game)}"
+    zone = ZoneInfo(time_zone)
+    told = [f"{game['id']} ({who}): {_standing_of(game)}"]
     if game["your_turn"] and game["deadline"]:
-        return f"{line} {names.play_by(game['deadline'], ZoneInfo(time_zone), now)}"
-    return line
+        told.append(names.play_by(game["deadline"], zone, now))
+    return " ".join(filter(None, [*told, _result_of(game), _dates_of(game, zone), game["rated"] and _("Rated.")]))
+
+
+def _result_of(game: GameSummary) -> str:
+    """Each place, with the best of its three scores."""
+    placed = []
+    for place, name, score in sorted(
+        zip(game["places"], game["players"], game["scores"], strict=False), key=itemgetter(0)
+    ):
+        best = max(score, key=score.__getitem__)
+        placed.append(f"{place}. {names.plain(name)} ({names.amounts({best: score[best]})})")
+    return f"{names.listing(placed)}." if placed else ""
+
+
+def _dates_of(game: GameSummary, zone: ZoneInfo) -> str:
+    began, ended = (moment and names.day(moment, zone) for moment in (game["began_at"], game["ended_at"]))
+    if began and ended:
+        return _("Played from {began} to {ended}.", began=began, ended=ended)
+    if ended:
+        return _("Ended on {day}.", day=ended)
+    return _("Began on {day}.", day=began) if began else ""
 
 
 def _standing_of(game: GameSummary) -> str:

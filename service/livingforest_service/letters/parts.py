@@ -67,6 +67,13 @@ class Part(NamedTuple):
     items: Sequence[Item]
 
 
+class Sheet(NamedTuple):
+    """A CSV file, to attach."""
+
+    name: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Letter:
     subject: str
@@ -74,6 +81,7 @@ class Letter:
     opening: str
     parts: list[Part]
     language: str = field(default_factory=current_language)
+    sheet: Sheet | None = None
 
 
 def shell_last(parts: Sequence[Part]) -> list[Part]:

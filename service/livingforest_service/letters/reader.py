@@ -1,15 +1,51 @@
 """What a mail about a game is written from."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from livingforest_engine.club import SeasonView
+from livingforest_engine.club import OpenTable, Profile, Rated, SeasonSummary, SeasonView
 from livingforest_engine.events import Event
 from livingforest_engine.text.guide import Guide
 from livingforest_engine.view import GameSummary, View
 
 # What an order has asked to see.
 Shown = Guide | Literal["games"]
+
+
+class Look(NamedTuple):
+    """What an order has asked to see of the club. An answer keeps this, and looks when it is sent."""
+
+    at: Literal["lobby", "ratings", "scripts", "player", "seasons", "season"]
+    which: str = ""  # a player's name, or a season's id
+
+
+class OpenTables(NamedTuple):
+    tables: list[OpenTable]
+    has_more: bool
+
+
+class Ranking(NamedTuple):
+    players: list[Rated]
+    has_more: bool
+    of_scripts: bool
+    own: Rated | None
+
+
+class OneMember(NamedTuple):
+    profile: Profile
+
+
+class Seasons(NamedTuple):
+    seasons: Sequence[SeasonSummary]
+    has_more: bool = False
+
+
+class OneSeason(NamedTuple):
+    season: SeasonView
+    url: str | None = None  # opens it for the reader
+
+
+Sight = OpenTables | Ranking | OneMember | Seasons | OneSeason
 
 
 class ListedGame(NamedTuple):
@@ -28,6 +64,8 @@ class AccountReader(NamedTuple):
     games: Sequence[ListedGame] = ()
     time_zone: str = "UTC"
     now: float = 0
+    seasons: Sequence[SeasonSummary] = ()  # the open ones
+    sights: Sequence[Sight] = ()  # that this mail is to show
 
 
 class Reader(NamedTuple):
@@ -46,6 +84,8 @@ class Reader(NamedTuple):
     has_name: bool = True
     games: Callable[[], Sequence[ListedGame]] = tuple
     now: float = 0
+    season_url: str | None = None
+    sights: Sequence[Sight] = ()  # that this mail is to show
 
 
 class SeasonReader(NamedTuple):
@@ -54,6 +94,8 @@ class SeasonReader(NamedTuple):
     account: AccountReader
     season: SeasonView
     url: str | None  # opens the season for them
+    email: str
+    standings_csv: Callable[[], str]
 
 
 class ReplyOutcome(NamedTuple):
@@ -66,3 +108,13 @@ class ReplyOutcome(NamedTuple):
     # Of a reply with an unclear line, in English: its likely readings, and the orders of its other lines.
     likely: Sequence[str] = ()
     rest: str = ""
+    looks: Sequence[Look] = ()
+
+    def stored(self) -> Sequence[object]:
+        """Without the later fields while they are empty, as earlier releases wrote it."""
+        return self if self.looks else self[:-1] if self.likely or self.rest else self[:-3]
+
+    @classmethod
+    def from_stored(cls, row: Sequence[Any]) -> "ReplyOutcome":
+        outcome = cls(*row[: len(cls._fields)])
+        return outcome._replace(looks=tuple(Look(*look[: len(Look._fields)]) for look in outcome.looks))

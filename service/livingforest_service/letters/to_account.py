@@ -1,10 +1,13 @@
 """What each mail that is about no game says."""
 
+from functools import partial
+from zoneinfo import ZoneInfo
+
 from livingforest_engine.language import current_language, speaking
 from livingforest_engine.text import names
-from livingforest_service.letters import offers, outcomes
+from livingforest_service.letters import club, offers, outcomes
 from livingforest_service.letters.parts import Button, Command, Item, Letter, Link, Part, Reply
-from livingforest_service.letters.reader import AccountReader, ReplyOutcome
+from livingforest_service.letters.reader import AccountReader, OneSeason, ReplyOutcome, Seasons
 from livingforest_service.letters.translation import _
 
 SUBJECT = "Living Forest"
@@ -50,7 +53,7 @@ def welcome(reader: AccountReader, *, is_again: bool = False) -> Letter:
     if is_again:
         why = _("Your reply held none of the orders below, so nothing was done. If you want no game, just ignore this.")
     about = [] if reader.name else [offers.what_it_is()]
-    parts = [Part("", [why, *about]), *_games(reader), *_next_steps(reader)]
+    parts = [Part("", [why, *about]), *_games(reader), *_seasons(reader), *_next_steps(reader)]
     if not reader.name:
         parts.append(_in_the_other_language(reader))
     return _letter(_("How to play by mail"), _("Reply to this mail to play."), parts)
@@ -59,8 +62,15 @@ def welcome(reader: AccountReader, *, is_again: bool = False) -> Letter:
 def answer(reader: AccountReader, outcome: ReplyOutcome) -> Letter:
     meant = [_ready(reader, each) for each in (*outcome.likely, outcome.rest) if each]
     parts = [Part("", outcomes.told(outcome)), Part(_("If this is what you meant, send it"), meant)]
+    parts += club.of_sights(reader.sights, _showing(reader))
     parts += [part for name in outcome.guides if name != "games" for part in outcomes.of_guide(name)]
-    parts += [*_games(reader, even_none="games" in outcome.guides), *_next_steps(reader)]
+    if reader.sights and not (outcome.refusal or "games" in outcome.guides):
+        shown = {sight.season["id"] for sight in reader.sights if isinstance(sight, OneSeason)}
+        games = [game for game in reader.games if game.summary["season"] in shown and not game.summary["ended_at"]]
+        reader = reader._replace(games=games)
+    parts += _games(reader, even_none="games" in outcome.guides)
+    # What is shown of the club has next steps of its own.
+    parts += [Part("", [_at_any_time()])] if reader.sights else [*_seasons(reader), *_next_steps(reader)]
     gist = _("Your reply was refused") if outcome.refusal else _("Your reply arrived")
     return _letter(gist, f"{gist}.", parts)
 
@@ -82,13 +92,29 @@ def _games(reader: AccountReader, *, even_none: bool = False) -> list[Part]:
     return [outcomes.of_games(reader.games, reader.time_zone, reader.now)] if reader.games or even_none else []
 
 
+def _seasons(reader: AccountReader) -> list[Part]:
+    return club.of_sights([Seasons(reader.seasons)], _showing(reader)) if reader.seasons and reader.reply_to else []
+
+
+def _showing(reader: AccountReader) -> club.Showing:
+    return club.Showing(partial(_ready, reader), ZoneInfo(reader.time_zone), reader.now)
+
+
+def _at_any_time() -> str:
+    words = {word: names.word(word) for word in ("games", "lobby", "ratings", "season", "help")}
+    return _('At any time, reply "{games}", "{lobby}", "{ratings}", "{season}" or "{help}".', **words)
+
+
 def _next_steps(reader: AccountReader) -> list[Part]:
     browser = [Part("", [Link(_("Play in your browser"), f"{reader.base_url}/")])] if reader.base_url else []
     if reader.reply_to is None:
         return browser or [Part(_("From a shell"), [Command("forest new bot", _("a game against a bot"))])]
-    words = {word: names.word(word) for word in ("new", "name", "timezone", "quiet", "help")}
+    words = {
+        word: names.word(word) for word in ("new", "name", "timezone", "quiet", "help", "ratings", "player", "season")
+    }
     starting: list[Item] = [
         _ready(reader, "new bot", _("a game against a bot")),
+        _ready(reader, "lobby", _("the tables at which other members wait for a player")),
         _(
             'To play friends, reply "{new}" and up to three names or addresses, as in "{new} ana@example.org bot". '
             "It counts only on the first line.",
@@ -101,6 +127,7 @@ def _next_steps(reader: AccountReader) -> list[Part]:
         _ready(reader, "games", _("your games, and which of them wait for you")),
         _ready(reader, "rules", _("the game in one short mail")),
         _ready(reader, "cards", _("what each animal and tree costs and gives")),
+        _('For the club, reply "{ratings}", "{player} Ana" or "{season}".', **words),
         _(
             'You can also reply "{name} Ana", "{timezone} Europe/Madrid" or "{quiet} 22:00-08:00". '
             '"{help}" lists every order.',
@@ -117,6 +144,4 @@ def _in_the_other_language(reader: AccountReader) -> Part:
 
 
 def _ready(reader: AccountReader, orders: str, detail: str = "") -> Reply:
-    orders = offers.as_typed(orders)
-    tappable = reader.reply_to if reader.can_tap else None
-    return Reply(orders, detail, tappable and offers.mailto(tappable, SUBJECT, orders))
+    return offers.ready_for_account(reader, SUBJECT, orders, detail)

@@ -1,6 +1,7 @@
 """What each mail says, in the language being spoken. What is new comes first, since mail programs fold repeats."""
 
 from dataclasses import replace
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from livingforest_engine.events import Event
@@ -8,7 +9,7 @@ from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.ending import how_it_was_won
 from livingforest_engine.text.events import Audience, sentence, your_seat_was_removed
 from livingforest_engine.view import View, has_begun, has_ended, line_ahead, your_seat
-from livingforest_service.letters import board, offers, outcomes
+from livingforest_service.letters import board, club, offers, outcomes
 from livingforest_service.letters.parts import (
     Alert,
     Button,
@@ -28,6 +29,8 @@ def turn(reader: Reader, *, first: bool) -> Letter:
     view = reader.view
     parts = [Part("", [*_button(reader), *board.urgent(reader)]), board.history(reader), *board.for_deciding(view)]
     parts += [*offers.for_turn(reader, first=first), *board.background(view)]
+    if first:
+        parts.insert(1, offers.its_season(reader))
     return _about_game(reader, _your_turn(view), parts)
 
 
@@ -73,7 +76,7 @@ def ending(reader: Reader) -> Letter:
         Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
     ]
     lead = [Lines(how_it_was_won(view)), *_button(reader), *board.about_you(reader)]
-    parts = [Part("", lead), board.scores(view), offers.rematch(reader), recent]
+    parts = [Part("", lead), board.scores(view), offers.its_season(reader), offers.rematch(reader), recent]
     parts += [*board.seats_and_centre(view), Part(_("To check the shuffles"), check)]
     return _letter(reader, _("Game over"), table.headline(view), parts)
 
@@ -115,6 +118,8 @@ def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
     view = reader.view
     lead = [*outcomes.told(answer), *_button(reader)]
     asked = [offers.readings(reader, answer), *(part for name in answer.guides for part in _shown(reader, name))]
+    showing = club.Showing(partial(offers.ready, reader), ZoneInfo(reader.time_zone), reader.now)
+    asked += club.of_sights(reader.sights, showing)
     recent = board.history(reader)
     if view["your_turn"]:
         parts = [Part("", [*lead, *board.urgent(reader)]), *asked, *board.for_deciding(view)]
@@ -219,4 +224,4 @@ def _your_turn(view: View) -> str:
 def _shown(reader: Reader, name: Shown) -> list[Part]:
     if name == "games":
         return [outcomes.of_games(reader.games(), reader.time_zone, reader.now)]
-    return outcomes.of_guide(name)
+    return outcomes.of_guide(name, outcomes.closed_to(reader.view["options"]))

@@ -18,7 +18,10 @@ _ACCOUNT_PATTERN = re.compile(rf"me-([a-z0-9]{{12}}|{NEWCOMER})-([a-z2-7]{{16}})
 
 
 class ReplyToken(NamedTuple):
-    """In lower case and at most 36 characters, so that it survives in the local part of an address."""
+    """In lower case and at most 36 characters, so that it survives in the local part of an address.
+
+    For a mail about a season, `game` is the season's id, which no game shares, and `member` its reader's number there.
+    """
 
     game: str
     member: int
@@ -102,6 +105,7 @@ class Incoming(NamedTuple):
     words: str = ""  # of a delivery report: what the server said
     unclear: Unclear | None = None
     language: str = ""  # of a reply, if its words show it
+    is_mere_no: bool = False  # which is no order, and still answers an invitation to a season
 
     @classmethod
     def from_stored(cls, row: Sequence[Any]) -> "Incoming":

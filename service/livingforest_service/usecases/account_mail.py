@@ -3,7 +3,7 @@
 from livingforest_engine.language import speaking
 from livingforest_service import tokens
 from livingforest_service.errors import Problem
-from livingforest_service.letters.reader import ReplyOutcome
+from livingforest_service.letters.reader import Look, ReplyOutcome
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import HELP, NEWCOMER, AccountToken, Effect, Incoming
 from livingforest_service.model.limits import Limit
@@ -41,8 +41,22 @@ def handle(service: Service, work: Work, incoming: Incoming) -> None:
         carry_out(service, work, user, incoming)
 
 
-def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, had_seat: bool = False) -> None:
-    """And answer. Also for someone who replies to the mail of a table at which they once `had_seat`."""
+def carry_out(
+    service: Service,
+    work: Work,
+    user: User,
+    incoming: Incoming,
+    *,
+    had_seat: bool = False,
+    season: str | None = None,
+) -> None:
+    """And answer. Also for a reply to the mail of a `season`, or of a table at which its sender once `had_seat`."""
+
+    def answer(outcome: ReplyOutcome, effect: Effect = Effect.NONE) -> None:
+        if season and not outcome.looks:  # so that the answer can be replied to as that mail could
+            outcome = outcome._replace(looks=[Look("season", season)])
+        replies.answer_account(service, work, user, outcome, incoming, effect)
+
     is_theirs = is_sent_by(incoming.sender, user.email)
     user = replies.heard_from(service, user, incoming) if is_theirs else user
     with speaking(user.speaks):
@@ -51,27 +65,24 @@ def carry_out(service: Service, work: Work, user: User, incoming: Incoming, *, h
             if not is_theirs:
                 detail = _("It came from {other}. Reply from {email} instead.", other=incoming.sender, email=user.email)
                 raise Problem("forbidden", detail)
-            if _orders_meant(incoming).needing_a_game:
-                raise no_longer_seated() if had_seat else _sent_to_no_game()
+            if _orders_meant(incoming).for_season(season).needing_a_game:
+                raise no_longer_seated() if had_seat else _sent_to_no_game(season)
             if incoming.unclear:
-                replies.answer_account(
-                    service, work, user, replies.asking_about(incoming.unclear), incoming, Effect.NONE
-                )
-            else:
-                _play(service, work, user, incoming)
+                answer(replies.asking_about(incoming.unclear))
+                return
+            replies.check_has_orders(incoming)
+            orders = read_orders(incoming.orders).for_season(season)
+            done = account_orders.carry_out(service, user, orders, f"mail:{work.step}", incoming)
         except Problem as problem:
-            replies.answer_account(service, work, user, replies.refused(problem, incoming), incoming, Effect.NONE)
-
-
-def _play(service: Service, work: Work, user: User, incoming: Incoming) -> None:
-    replies.check_has_orders(incoming)
-    orders = read_orders(incoming.orders)
-    done = account_orders.carry_out(service, user, orders, f"mail:{work.step}", incoming)
-    outcome = ReplyOutcome([], done.notes, None, done.guides)
-    if done.new_game:
-        replies.answer_at_new_table(service, work, user, done.new_game, replies.with_rules(user, outcome), incoming)
+            answer(replies.refused(problem, incoming))
+            return
+    outcome = ReplyOutcome([], done.notes, None, done.guides, looks=done.looks)
+    if orders.join_play:
+        outcome = replies.with_rules(user, outcome)
+    if table := done.new_game or done.sat_at:
+        replies.answer_at_new_table(service, work, user, table, outcome, incoming)
     else:
-        replies.answer_account(service, work, user, outcome, incoming, Effect.STORED if done.notes else Effect.NONE)
+        answer(outcome, Effect.STORED if done.notes else Effect.NONE)
 
 
 def _owe_welcome(service: Service, incoming: Incoming) -> None:
@@ -126,7 +137,13 @@ def _orders_meant(incoming: Incoming) -> SortedOrders:
         return SortedOrders([])
 
 
-def _sent_to_no_game() -> Problem:
+def _sent_to_no_game(season: str | None) -> Problem:
+    if season:
+        detail = _(
+            "That needs a game, and this mail is about a season, so nothing was done. Send moves in reply to their "
+            "game's own mail. To get no more mail, send `notify off`."
+        )
+        return Problem("invalid", detail)
     detail = _(
         "That needs a game, and this mail belongs to none, so nothing was done. Send it in reply to that game's own "
         "mail. The list below has a way to each of your games."

@@ -1,16 +1,30 @@
 """The orders that reach beyond any one table: settings, a new game, and what can be asked without a game."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 from typing import assert_never
 
 from livingforest_engine.language import current_language, speaking
-from livingforest_engine.orders.commands import Back, Cards, Games, Help, Hint, New, Rules, Status
+from livingforest_engine.orders.commands import (
+    Back,
+    Cards,
+    Games,
+    Help,
+    Hint,
+    Lobby,
+    New,
+    Player,
+    Ratings,
+    Rules,
+    Sit,
+    Status,
+)
 from livingforest_engine.orders.verbs import NEED_ACCOUNT
 from livingforest_engine.text import guide, names
 from livingforest_service.errors import Problem
 from livingforest_service.letters import outcomes
-from livingforest_service.letters.reader import Shown
+from livingforest_service.letters.reader import Look, Shown
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import Incoming
 from livingforest_service.model.limits import Limit
@@ -20,7 +34,7 @@ from livingforest_service.model.tables import views
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.user import AccountChange, User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, blocks, games, lobby
+from livingforest_service.usecases import accounts, blocks, club_orders, games, lobby, sights
 from livingforest_service.usecases.following import Step
 from livingforest_service.usecases.service import Service
 
@@ -31,6 +45,9 @@ class Done:
     notes: list[str] = field(default_factory=list)
     guides: list[Shown] = field(default_factory=list)
     new_game: Table | None = None
+    sat_at: Table | None = None  # by `sit`
+    looks: list[Look] = field(default_factory=list)
+    refused_verbs: Collection[str] = ()  # where the orders were sent, so that no guide offers them
 
 
 def carry_out(
@@ -45,6 +62,7 @@ def carry_out(
         if Status() in orders.questions and "games" not in done.guides:
             done.guides.append("games")
         set_table(service, done, orders, key, is_by_mail=mail is not None)
+        visit_club(service, done, orders, key)
     return done
 
 
@@ -68,7 +86,7 @@ def foresee(
     )
     if "name" in settings:
         accounts.check_name_is_free(service, user, settings["name"])
-    elif user.name is None and orders.take_a_seat:
+    elif user.name is None and orders.need_a_name:
         settings |= {"name": accounts.any_name(service, user, suggested_name), "settings_changed": service.now()}
         notes.append(
             _(
@@ -79,8 +97,11 @@ def foresee(
         )
     if len(orders.new_games) > 1:
         raise Problem("invalid", _("A message sets one new game. Send one for each."))
+    if len(orders.new_games) + sum(isinstance(order, Sit) for order in orders.in_club) > 1:
+        raise Problem("invalid", _("A message takes a seat at one table. Send one for each."))
     for order in orders.new_games:
         lobby.guests_of(service, user, *lobby.as_ordered(service, order))
+    club_orders.check(service, user, orders)
     if "blocked" in settings:
         settings["blocked"] = blocks.within_limits(service, user, settings["blocked"])
     if settings.get("away_until"):  # each one writes to all the player's games, and mails all their tables
@@ -107,12 +128,20 @@ def set_table(service: Service, done: Done, orders: SortedOrders, key: str | Non
             done.notes.append(_("Your new game is {id}.", id=done.new_game.id))
 
 
+def visit_club(service: Service, done: Done, orders: SortedOrders, key: str | None) -> None:
+    visit = club_orders.carry_out(service, done.user, orders, key)
+    done.notes += visit.notes
+    done.sat_at, done.looks = visit.sat_at, visit.looks
+
+
 def asked_to_see(orders: SortedOrders) -> list[Shown]:
     shown: list[Shown] = []
     for question in dict.fromkeys(orders.questions):
         match question:
             case Status() | Hint():
                 pass  # they are about one table
+            case Lobby() | Ratings() | Player():
+                pass  # club_orders.py has them
             case Help():
                 shown.append("help")
             case Rules():
@@ -129,12 +158,16 @@ def asked_to_see(orders: SortedOrders) -> list[Shown]:
 def notes_with_guides(service: Service, done: Done) -> list[str]:
     def lines(name: Shown) -> list[str]:
         if name != "games":
-            return guide.as_lines(name)
+            return guide.as_lines(name, done.refused_verbs)
         listed = [views.summary_for(table, table.member_for(user.id)) for table in games.in_brief(service, user)]
         return [outcomes.game_line(game, user.time_zone, service.now()) for game in listed] or [outcomes.no_games()]
 
-    if not done.guides:
+    if not (done.guides or done.looks):
         return done.notes
     user = done.user
     with speaking(user.language or current_language()):
-        return done.notes + [line for name in done.guides for line in lines(name)]
+        return (
+            done.notes
+            + sights.as_lines(service, user, done.looks)
+            + [line for name in done.guides for line in lines(name)]
+        )

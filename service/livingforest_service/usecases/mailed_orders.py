@@ -16,7 +16,16 @@ from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import GameNotice, Parent
 from livingforest_service.model.work.notices import Answer, WrongSender
 from livingforest_service.translation import _
-from livingforest_service.usecases import account_mail, accounts, addresses, automatic_moves, play, replies, reports
+from livingforest_service.usecases import (
+    account_mail,
+    accounts,
+    addresses,
+    automatic_moves,
+    play,
+    replies,
+    reports,
+    season_mail,
+)
 from livingforest_service.usecases.service import Service
 
 
@@ -30,11 +39,11 @@ class _Owner(NamedTuple):
 
 def accept(service: Service, incoming: Incoming) -> bool:
     """Store a mail for the workers, once however often it arrives. False if its token is not one of ours."""
-    if not ReplyToken.find(incoming.token):
+    if not (token := ReplyToken.find(incoming.token)):
         return account_mail.accept(service, incoming)
-    if (owner := _owner(service, incoming)) is None:
+    if not (_owner(service, incoming) or season_mail.owner(service, incoming)):
         return False
-    game, member = owner.token.game, owner.token.member
+    game, member = token.game, token.member
     work = Work(Task.REPLY, game, member, tokens.hashed(f"{game} {member} {incoming.sender} {incoming.identity}")[:24])
     if incoming.kind != "automatic":
         service.store.queues.add_once(work, service.now(), list(incoming))
@@ -45,8 +54,8 @@ def accept(service: Service, incoming: Incoming) -> bool:
 
 def handle(service: Service, work: Work, incoming: Incoming) -> None:
     if not (owner := _owner(service, incoming)):
-        return
-    if incoming.kind == "bounce":
+        season_mail.handle(service, work, incoming)
+    elif incoming.kind == "bounce":
         addresses.pause(service, owner.user, incoming.words)
     elif owner.user.suspension:
         account_mail.carry_out(service, work, owner.user, incoming)  # which refuses it
@@ -108,7 +117,7 @@ def _outcome_of(
     played = play.play(service, user, message)
     drew = [_("You drew {cards}.", cards=names.cards(played.risked))] if played.risked else []
     said = [_('You said: "{text}"', text=names.plain(order.text)) for order in orders.chat]
-    outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *said], None, played.guides)
+    outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *said], None, played.guides, looks=played.looks)
     if played.drew_ahead == "to_show":
         # The last to act should be shown the round that they have opened, and not get a second mail for it.
         automatic_moves.resolve_if_due(service, played.table)
@@ -120,7 +129,11 @@ def _is_answered_elsewhere(
 ) -> bool:
     """A new game gets a mail of its own, and someone who has left a table gets none from it."""
     is_rematch = Rematch() in message.orders.commands
-    if following := played.new_game or (is_rematch and service.store.tables.load(str(played.table.rematch))):
+    if (
+        following := played.new_game
+        or played.sat_at
+        or (is_rematch and service.store.tables.load(str(played.table.rematch)))
+    ):
         is_all = all(order == Rematch() for order in message.orders.needing_a_game)
         told = outcome if is_all else ReplyOutcome([], [], None, [])
         replies.answer_at_new_table(service, work, played.user, following, told, incoming)

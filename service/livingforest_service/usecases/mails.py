@@ -9,7 +9,7 @@ from livingforest_engine.language import speaking
 from livingforest_service import tokens
 from livingforest_service.channels.mail.compose import Headers, compose
 from livingforest_service.letters import to_account, write
-from livingforest_service.letters.reader import AccountReader, ListedGame, Reader, SeasonReader
+from livingforest_service.letters.reader import AccountReader, ListedGame, OneSeason, Reader, SeasonReader
 from livingforest_service.model.incoming_mail import AccountToken, ReplyToken
 from livingforest_service.model.tables import chat, next_line
 from livingforest_service.model.tables.member import Member, name_as_seen
@@ -24,7 +24,7 @@ from livingforest_service.model.work.notice_bases import GameNotice, Occasion, P
 from livingforest_service.model.work.season_notices import SeasonNotice
 from livingforest_service.settings import domain_of
 from livingforest_service.store.receipts import Receipt
-from livingforest_service.usecases import games, links
+from livingforest_service.usecases import games, links, seasons, sights
 from livingforest_service.usecases.service import Service
 
 
@@ -50,7 +50,10 @@ def with_welcome(service: Service, work: Work, welcome: Welcome, user: User | No
 
 
 def about_account(service: Service, work: Work, notice: AccountNotice, user: User) -> EmailMessage:
-    headers = _headers(service, work, user.email, AccountToken.issue(service.store.secret(), user))._replace(
+    seen = sights.of(service, user, notice.looks())
+    shown = [sight.season["id"] for sight in seen if isinstance(sight, OneSeason)]
+    # Under the one season that it shows, a plain `join` can mean nothing else.
+    headers = _account_headers(service, work, user, shown[0] if len(shown) == 1 else None)._replace(
         unsubscribe_url=_public_url(service) and links.unsubscribe_url(service, user),
         is_answer=notice.is_answer,
         in_reply_to=notice.parent_id(),
@@ -58,17 +61,23 @@ def about_account(service: Service, work: Work, notice: AccountNotice, user: Use
     with speaking(user.speaks):
         if user.suspension:  # only answers get this far, and all that they offer would be refused
             return compose(to_account.suspended(explained(user.suspension)), headers)
-        return compose(notice.letter(_account_reader(service, user, headers)), headers)
+        return compose(notice.letter(_account_reader(service, user, headers)._replace(sights=seen)), headers)
 
 
 def about_season(service: Service, work: Work, notice: SeasonNotice, user: User, season: SeasonView) -> EmailMessage:
     url = _public_url(service)
-    headers = _headers(service, work, user.email, AccountToken.issue(service.store.secret(), user))._replace(
+    headers = _account_headers(service, work, user, season["id"])._replace(
         unsubscribe_url=url and links.unsubscribe_url(service, user)
     )
     with speaking(user.speaks):
-        link = url and links.season_link(service, user, season["id"]).url
-        return compose(notice.letter(SeasonReader(_account_reader(service, user, headers), season, link)), headers)
+        reader = SeasonReader(
+            _account_reader(service, user, headers),
+            season,
+            sights.season_url(service, user, season["id"]),
+            user.email,
+            partial(seasons.standings_csv, service, user, season["id"]),
+        )
+        return compose(notice.letter(reader), headers)
 
 
 def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: list[Event]) -> EmailMessage:
@@ -97,6 +106,8 @@ def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: li
             has_name=user.name is not None,
             games=partial(_listed_games, service, user),
             now=service.now(),
+            season_url=table.season and sights.season_url(service, user, table.season),
+            sights=sights.of(service, user, notice.looks()),
         )
         unheard = chat.unheard(table, member, log)
         return compose(write.with_chat(notice.letter(reader), unheard.lines, has_more=unheard.has_more), headers)
@@ -133,10 +144,11 @@ def _turn_for(table: Table, member: Member, parent: Parent | None) -> str:
 
 def _account_reader(service: Service, user: User | None, headers: Headers) -> AccountReader:
     reader = AccountReader(None, _public_url(service), headers.reply_to, _can_tap(service), now=service.now())
-    return (
-        reader._replace(name=user.name, games=_listed_games(service, user), time_zone=user.time_zone)
-        if user
-        else reader
+    if not user:
+        return reader
+    still_open = [each for each in seasons.page(service, user)["seasons"] if each["phase"] in ("lobby", "running")]
+    return reader._replace(
+        name=user.name, games=_listed_games(service, user), time_zone=user.time_zone, seasons=still_open
     )
 
 
@@ -151,6 +163,14 @@ def _listed_games(service: Service, user: User) -> list[ListedGame]:
             ListedGame(summary_for(table, member), url, _reply_to(service, token) if _can_tap(service) else None)
         )
     return listed
+
+
+def _account_headers(service: Service, work: Work, user: User, season_id: str | None) -> Headers:
+    secret = service.store.secret()
+    if not (season := service.store.seasons.find(season_id) if season_id else None):
+        return _headers(service, work, user.email, AccountToken.issue(secret, user))
+    token = ReplyToken.issue(secret, user, season.id, season.number_of(user.id), between_turns(0))
+    return _headers(service, work, user.email, token)._replace(game=season.id)
 
 
 def _headers(service: Service, work: Work, to: str, token: ReplyToken | AccountToken) -> Headers:

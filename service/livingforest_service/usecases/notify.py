@@ -190,12 +190,21 @@ def _mail_account(service: Service, work: Work, notice: AccountNotice) -> None:
 
 def _mail_about_season(service: Service, work: Work, notice: SeasonNotice) -> None:
     user, season = service.store.users.get(notice.user), service.store.seasons.find(work.subject)
-    if not (user and season and user.wants_mail) or user.is_paused(service.now()) or season.is_hidden_from(user):
+    if not (user and season and user.wants_mail) or user.id not in season.users or season.is_hidden_from(user):
         return
-    if notice.still_matters(seen := seasons.show(service, user, season.id)):
-        _keep_quiet_hours(service, user)
-        if _is_within(service, work, notice.limit(user)):
-            _send(service, work, mails.about_season(service, work, notice, user, seen))
+    if not notice.still_matters(seen := seasons.show(service, user, season.id)):
+        return
+    _keep_quiet_hours(service, user)
+    if not user.is_paused(service.now()):
+        try:
+            if _is_within(service, work, notice.limit(user)):
+                _send(service, work, mails.about_season(service, work, notice, user, seen))
+                addresses.note_taken(service, user)
+            return
+        except AddressRefused as refusal:
+            user = addresses.pause(service, user, str(refusal))
+    if notice.is_awaited:
+        raise _NotNow(user.next_try)
 
 
 def _send(service: Service, work: Work, message: EmailMessage) -> None:

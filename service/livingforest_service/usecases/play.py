@@ -13,6 +13,7 @@ from livingforest_engine.orders.kinds import Order
 from livingforest_engine.view import line_ahead
 from livingforest_engine.viewing import as_if_drawing, state_seen
 from livingforest_service.errors import Problem
+from livingforest_service.letters import outcomes
 from livingforest_service.model.orders import at_table, guards, on_account
 from livingforest_service.model.orders.result import DrewAhead
 from livingforest_service.model.orders.sorting import SortedOrders, read_orders
@@ -159,9 +160,11 @@ def _answer_commands(service: Service, message: Message, played: Played) -> None
         played.table = lobby.rematch(service, played.user, played.table)
         played.notes.append(_("The rematch is game {id}.", id=played.table.rematch))
     account_orders.set_table(service, played, orders, message.key, is_by_mail=message.turn is not None)
+    account_orders.visit_club(service, played, orders, message.key)
     if Hint() in orders.questions:
         played.notes.append(_hint(service, played.user, played.table))
     played.guides = account_orders.asked_to_see(orders)
+    played.refused_verbs = outcomes.closed_to(played.table.options.as_json())
 
 
 def _hint(service: Service, user: User, table: Table) -> str:

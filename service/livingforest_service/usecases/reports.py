@@ -8,6 +8,7 @@ from livingforest_service.model.tables.table import Table
 from livingforest_service.model.undelivered import Cause
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.store.receipts import Receipt
+from livingforest_service.usecases import season_mail
 from livingforest_service.usecases.service import Service
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,8 @@ def handle(service: Service, work: Work) -> None:
 
         if report.cause != Cause.DELAYED and store.tables.find(work.subject):
             store.tables.commit(work.subject, Receipt.for_request("report", str(work)), send_again)
+        elif report.cause != Cause.DELAYED:
+            season_mail.after_report(service, report)
         log.warning("A report on mail of game %s is no bounce (%s): %s", work.subject, report.cause, report.words)
         store.relay.note_report(report.cause, report.words, service.now())
         store.stats.count("reports", report.cause)

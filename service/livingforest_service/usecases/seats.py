@@ -13,7 +13,7 @@ from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import FreshLink
 from livingforest_service.store.receipts import Receipt
 from livingforest_service.translation import _
-from livingforest_service.usecases import play
+from livingforest_service.usecases import play, sights
 from livingforest_service.usecases.service import Service
 
 
@@ -29,6 +29,7 @@ def play_seat(service: Service, user: User, message: play.Message, *, is_signed_
     played = play.play(service, user, message)
     if Rematch() in orders.commands and not is_signed_in:
         played.notes.append(_offer_link(service, user, str(played.table.rematch)))
+    played.notes += sights.as_lines(service, played.user, played.looks)
     return played
 
 

@@ -28,7 +28,7 @@ class Headers(NamedTuple):
     message_id: str  # with its angle brackets
     now: float
     reply_to: str | None = None
-    game: str | None = None  # for the thread and List-Id
+    game: str | None = None  # or a season, for the thread and List-Id
     unsubscribe_url: str | None = None
     is_answer: bool = False
     in_reply_to: str | None = None  # the Message-ID of the reply that this answers
@@ -55,6 +55,8 @@ def compose(letter: Letter, headers: Headers) -> EmailMessage:
     letter, address = replace(letter, parts=parts), headers.reply_to or sender
     message.set_content(as_text(letter, address), cte="quoted-printable")
     message.add_alternative(as_html(letter, address), subtype="html", cte="quoted-printable")
+    if sheet := letter.sheet:
+        message.add_attachment(sheet.text.encode(), "text", "csv", filename=sheet.name, params={"charset": "utf-8"})
     message["Content-Language"] = letter.language
     return message
 

@@ -55,7 +55,9 @@ def read_mail(
     if automatic.is_automatic(mail, envelope_sender):
         return incoming
     typed = read_typed(typed_lines(body_lines(mail), own_name or "Living Forest", own_address), name, sender)
-    return incoming._replace(kind="reply", orders=typed.orders, unclear=typed.unclear, language=typed.language)
+    return incoming._replace(
+        kind="reply", orders=typed.orders, unclear=typed.unclear, language=typed.language, is_mere_no=typed.is_mere_no
+    )
 
 
 def _first_token(texts: Iterable[str]) -> str:

@@ -18,7 +18,15 @@ from livingforest_service.inbox.reading import cues, doubt, limits
 from livingforest_service.inbox.reading.body import LETTERS
 from livingforest_service.inbox.reading.placing import FIRST_LINE_ONLY, Place, Verdict, verdict
 from livingforest_service.inbox.reading.quoting import Line
-from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, as_prose, openings_in, shape_of
+from livingforest_service.inbox.reading.shapes import (
+    FREE_TEXT,
+    Shape,
+    as_prose,
+    is_club_prose,
+    openings_in,
+    sets_a_season,
+    shape_of,
+)
 from livingforest_service.inbox.reading.unclear import NO_COMMENT, Doubted, lacks_colon, what_to_ask
 from livingforest_service.inbox.reading.wrapping import unwrapped
 from livingforest_service.model.incoming_mail import Unclear
@@ -28,6 +36,9 @@ _NO_SENTENCE_END = re.compile(rf"{QUOTED.pattern}|\b(?:\w|Mrs?|Ms|Dra?|Sra?|St|J
 _POSTSCRIPT = re.compile(r"^p\.? ?[sd]\.?:? ", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
+_MERE_NO = re.compile(
+    r"\W*(?:(?:sorry|lo siento)\W+)?(?:no|nope)(?:\W+(?:thanks|thank you|sorry|gracias|lo siento))?[.! ]*"
+)
 _MOST_LINES_AN_ORDER = 20
 _MOST_TRIES_AN_ORDER = 5  # each reads all of its lines again
 _LONGEST_ENDING = 40  # characters of an order that a sentence may only round off
@@ -39,6 +50,7 @@ class Typed(NamedTuple):
     orders: str
     unclear: Unclear | None
     language: str  # if it shows
+    is_mere_no: bool
 
 
 def read_typed(lines: list[Line], sender_name: str, sender: str) -> Typed:
@@ -50,7 +62,7 @@ def read_typed(lines: list[Line], sender_name: str, sender: str) -> Typed:
     language = language_of_orders(orders) or language_of_orders("\n".join(asked))
     language = language or language_in(tokens_of("\n".join(line.text for line in lines)))
     unclear = what_to_ask(reply.pieces)
-    return Typed("" if unclear else orders, unclear, language)
+    return Typed("" if unclear else orders, unclear, language, reply.is_mere_no())
 
 
 class _Passage(NamedTuple):
@@ -93,7 +105,7 @@ class _Reply:
         text = passage.text
         self._is_small_print = (self._is_small_print and passage.touches_above) or cues.is_small_print(text)
         count = len(self.pieces)
-        if self._is_senders_name(text):
+        if self._is_senders_name(text) and not self._may_add_entrants(passage):
             self._is_signature = bool(self.pieces)
         elif self._keep(text) or (_is_one_sentence(text) and self._take_by_opening(text, number)):
             if self._tail and passage.touches_above and len(self.pieces) > count:
@@ -101,6 +113,8 @@ class _Reply:
                 self.pieces.insert(-1, Doubted(self._tail, self._tail, "under_prose"))
         elif self._may_add_players(passage):
             self.pieces.append(Doubted(text, text.split()[0], "more_players"))
+        elif self._may_add_entrants(passage):
+            self.pieces.append(Doubted(text, text.split()[0], "more_entrants"))
         elif not self._is_small_print and not self._signs(passage):
             self._read_sentences(text, number)
         if len(self.pieces) > count:
@@ -110,6 +124,12 @@ class _Reply:
             self._is_under_name |= is_name or self._is_senders_name(text)
             self._is_under_prose = True
         self._tail = passage.tail
+
+    def is_mere_no(self) -> bool:
+        """Whether, once it is all read, it opens with a "no" and holds nothing else that matters."""
+        first = next(dropwhile(_is_greeting, (each.text for each in self.passages)), "")
+        is_all = all(isinstance(piece, Doubted) and piece.text in first for piece in self.pieces)
+        return is_all and _MERE_NO.fullmatch(fold(first)) is not None
 
     def _take_by_opening(self, text: str, number: int) -> bool:
         """Whether it has an order such as `name`, which is then kept or doubted."""
@@ -137,6 +157,7 @@ class _Reply:
             starts_paragraph=not self.passages[number].touches_above,
             is_under_prose=self._is_under_prose,
             is_under_name=self._is_under_name,
+            is_under_orders=bool(self.pieces),
             heads_signature=self._heads_signature(number),
             is_beside_orders=bool(self._other_steps),
             is_beside_move=any(isinstance(step, GameOrder | Opening) for step in self._other_steps),
@@ -148,7 +169,7 @@ class _Reply:
 
     def _goes_on_signing(self, passage: _Passage) -> bool:
         """A name or a closing word would begin a signature, and an order shows that this is none."""
-        is_understood = _steps(passage.text, with_openings=True) is not None
+        is_understood = _steps(passage.text, with_openings=not is_club_prose(passage.text)) is not None
         return passage.touches_above and not (is_understood or self._is_senders_name(passage.text.split()[0]))
 
     @cached_property
@@ -160,11 +181,19 @@ class _Reply:
 
     def _may_add_players(self, passage: _Passage) -> bool:
         """Whether it may go on with a `new` directly above. A game must not start without its last player."""
-        above = self.pieces[-1] if self.pieces and passage.touches_above and not self._is_under_prose else None
-        if not isinstance(above, str) or [each.verb for each in openings_in(above)][-1:] != ["new"]:
+        above = self._orders_directly_above(passage)
+        if [each.verb for each in openings_in(above)][-1:] != ["new"]:
             return False
         words = [word for word in words_in(passage.text) if self._sender not in word.lower()]
         return above.endswith(",") or (bool(words) and all(map(is_address_or_bot, words)))
+
+    def _may_add_entrants(self, passage: _Passage) -> bool:
+        """The same for `season new`, whose list is long enough to be typed on several lines."""
+        return any(map(sets_a_season, openings_in(self._orders_directly_above(passage))[-1:]))
+
+    def _orders_directly_above(self, passage: _Passage) -> str:
+        above = self.pieces[-1] if self.pieces and passage.touches_above and not self._is_under_prose else ""
+        return above if isinstance(above, str) else ""
 
     def _signs(self, passage: _Passage) -> bool:
         """Whether it is a name or an address, which may well have a Fox or a Plant in it."""

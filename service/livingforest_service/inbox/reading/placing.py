@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from livingforest_engine.orders.openings import Phrased
 from livingforest_engine.orders.verbatim import is_address_or_bot, is_quoted, words_in
+from livingforest_engine.orders.verbs import CLUB_VERBS
 from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, is_deliberate, is_label
 
 FIRST_LINE_ONLY = ("new", "name")
@@ -17,6 +18,7 @@ class Place(NamedTuple):
     starts_paragraph: bool
     is_under_prose: bool  # or under a closing word; a greeting is neither
     is_under_name: bool
+    is_under_orders: bool
     heads_signature: bool  # contact details follow, with no name or closing word between
     is_beside_orders: bool  # the reply has some of another kind, such as `join`
     is_beside_move: bool
@@ -55,6 +57,8 @@ def _may_be_meant(shape: Shape, openings: Sequence[Phrased], place: Place) -> bo
     deliberate, labelled = all(map(is_deliberate, openings)), any(map(is_label, openings))
     if place.is_beside_move and any(map(_may_be_about_a_move, openings)):
         return False
+    if verbs <= {*CLUB_VERBS} and _may_be_signing(shape, openings, place):
+        return False
     if place.is_under_name:  # only as a postscript
         return shape is Shape.ORDER and not labelled and (deliberate or place.starts_paragraph or "new" in verbs)
     match shape:
@@ -79,6 +83,12 @@ def _may_be_meant(shape: Shape, openings: Sequence[Phrased], place: Place) -> bo
 def _may_be_about_a_move(phrased: Phrased) -> bool:
     """As "replace 2 with 3" is under `draw 2`. A game that has moves has no seats to fill."""
     return phrased.verb in ("invite", "replace") and not any(map(is_address_or_bot, words_in(phrased.text)))
+
+
+def _may_be_signing(shape: Shape, openings: Sequence[Phrased], place: Place) -> bool:
+    """As "Player One" and "Lobby" may. No move waits on a question about such a line."""
+    is_a_heading = shape is not Shape.ORDER and not all(map(is_deliberate, openings))
+    return (place.is_under_name and place.is_beside_move) or (is_a_heading and place.is_under_orders)
 
 
 def _may_be_advice(phrased: Phrased) -> bool:

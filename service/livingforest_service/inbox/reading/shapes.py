@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
+from livingforest_engine.orders.club import season_step_in
 from livingforest_engine.orders.everyday.tokens import tokens_of
 from livingforest_engine.orders.openings import Phrased
 from livingforest_engine.orders.phrased import BETWEEN_PLAYERS, OFF, WITH
 from livingforest_engine.orders.statements import Statement, statements
 from livingforest_engine.orders.steps import exact_steps
 from livingforest_engine.orders.verbatim import BOT, is_quoted, words_in
-from livingforest_engine.orders.verbs import ORDERS, VERBS
+from livingforest_engine.orders.verbs import CLUB_VERBS, ORDERS, VERBS
 from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.rules.refusals import UnreadableOrder
 from livingforest_service.inbox.reading import cues
@@ -32,6 +33,7 @@ _TECHNICAL = {
     "start": _GAME,
     "cancel": _GAME,
 }
+_ID = re.compile(rf"(?!\d+$)[{ID_ALPHABET}]{{{ID_LENGTH}}}")
 _LONGEST_NAME = 5  # words
 LONGEST_SHAPED = 1000  # characters of a line that are looked at
 
@@ -70,7 +72,18 @@ def is_deliberate(phrased: Phrased) -> bool:
     return phrased.opening[0].islower() or (is_new_game and bool(phrased.text))
 
 
+def is_club_prose(text: str) -> bool:
+    """As "Player of the year" is, which the parser would take for an order."""
+    return any(each.verb in CLUB_VERBS for each in openings_in(text)) and shape_of(text) is not Shape.ORDER
+
+
+def sets_a_season(phrased: Phrased) -> bool:
+    return phrased.verb == "season" and season_step_in(phrased.text)[0] == "new"
+
+
 def _shape(statement: Statement, phrased: Phrased) -> Shape:
+    if phrased.verb in CLUB_VERBS:
+        return _shape_in_the_club(statement, phrased)
     verb, is_readable = phrased.verb, _is_readable(statement)
     words = [word for word in words_in(phrased.text) if fold(word) not in _JOINTS.get(verb, ())]
     words = [] if verb == "quiet" and is_readable else [word for word in words if word not in _IN_A_NAME]
@@ -90,6 +103,28 @@ def _shape(statement: Statement, phrased: Phrased) -> Shape:
         return Shape.ORDER
     is_a_heading = verb in ("new", "title", "games", "cards") and not is_technical and phrased.text not in OFF
     return Shape.LIKE_A_SIGNATURE if is_label(phrased) or is_a_heading else Shape.ORDER
+
+
+def _shape_in_the_club(statement: Statement, phrased: Phrased) -> Shape:
+    """These verbs are so common that only their exact forms are orders. One that is `LIKE_PROSE` must stand alone."""
+    step, rest = season_step_in(phrased.text) if phrased.verb == "season" else ("show", phrased.text)
+    words, is_plain = words_in(rest), is_deliberate(phrased) and not is_label(phrased)
+    if step == "new" or (phrased.verb == "player" and words):
+        is_listed = ": " in f"{rest} " or any(_is_technical(word, "new") for word in words)
+        if (step == "new" and is_listed) or is_quoted(rest):
+            return Shape.ORDER if is_plain else Shape.LIKE_PROSE
+        names = [word for word in words if word not in (*_IN_A_NAME, *BETWEEN_PLAYERS, "me", "yo")]
+        if not _could_be_names(names, phrased):
+            return Shape.LIKE_PROSE if is_plain and step == "new" else Shape.PROSE
+        return Shape.ORDER if is_plain and not _lower_case(names, phrased) else Shape.LIKE_PROSE
+    named = fold(rest).rstrip("!")
+    if not _is_readable(statement):  # its id may be missing or mistyped
+        is_meant = bool(re.fullmatch(_GAME, named)) if named else is_plain or step != "show"
+        return Shape.LIKE_PROSE if is_meant else Shape.PROSE
+    if named and phrased.verb in ("sit", "season"):  # "Season extended" has the letters of an id
+        is_certain = _ID.fullmatch(named) and (is_plain or step != "show" or not named.isalpha())
+        return Shape.ORDER if is_certain else Shape.LIKE_PROSE
+    return Shape.ORDER if is_plain or (named and not is_label(phrased)) else Shape.LIKE_PROSE
 
 
 def _is_readable(statement: Statement) -> bool:

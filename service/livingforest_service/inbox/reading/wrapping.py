@@ -6,7 +6,7 @@ from livingforest_engine.orders.statements import is_order_word, statements
 from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading.body import LETTERS
 from livingforest_service.inbox.reading.quoting import QUOTE_MARKS, Line
-from livingforest_service.inbox.reading.shapes import Shape, openings_in, shape_of
+from livingforest_service.inbox.reading.shapes import Shape, openings_in, sets_a_season, shape_of
 
 _WRAP_WIDTHS = range(60, 101)  # wide enough for every mail program's habit
 _USUAL_WRAP_WIDTHS = range(72, 79)
@@ -39,7 +39,10 @@ def _goes_on(earlier: list[Line], line: Line) -> bool:
         if starts_afresh and _is_all_order_words(line.text):
             return False
         return (len(earlier), said) == (1, "") or _overflows(line, widths)
-    if _lists_players(earlier[0].text) and not line.above.endswith(_SENTENCE_ENDS):
+    is_season = _lists_entrants(earlier[0].text)
+    if is_season and line.above.endswith((",", ":")):
+        return True
+    if (is_season or _lists_players(earlier[0].text)) and not line.above.endswith(_SENTENCE_ENDS):
         # A name has a capital, and a game must not start without its last player.
         return _overflows(line, widths) and not _opens_an_order(line.text)
     if starts_afresh or "# " in line.above:
@@ -50,6 +53,10 @@ def _goes_on(earlier: list[Line], line: Line) -> bool:
 
 def _lists_players(text: str) -> bool:
     return shape_of(text) >= Shape.LIKE_A_SIGNATURE and [each.verb for each in openings_in(text)][-1:] == ["new"]
+
+
+def _lists_entrants(text: str) -> bool:
+    return any(map(sets_a_season, openings_in(text)[-1:])) and shape_of(text) >= Shape.LIKE_PROSE
 
 
 def _opens_an_order(text: str) -> bool:

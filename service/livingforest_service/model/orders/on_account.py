@@ -16,6 +16,7 @@ from livingforest_engine.orders.commands import (
     Name,
     Notify,
     Quiet,
+    Script,
     TimeZone,
     Unblock,
 )
@@ -70,6 +71,11 @@ def changes(
                 other, name = find_player(order)
                 change["blocked"] = change.get("blocked", {}) | {other: isinstance(order, Block)}
                 note = _about_blocking(order, names.plain(name))
+            case Script(is_script):
+                change["script"] = is_script
+                note = _("Your account is a person's, and is ranked among people.")
+                if is_script:
+                    note = _("Your account is marked as a script, and is ranked among scripts. `script off` ends that.")
             case Away():
                 absence, note = _away(user, order, now)
                 change |= absence

@@ -7,13 +7,20 @@ from typing import assert_never
 from livingforest_engine.orders.commands import (
     AccountOrder,
     Back,
+    Cancel,
+    ClubOrder,
     Command,
+    Decline,
     Hint,
     Join,
     New,
     Question,
     Rematch,
     Say,
+    Season,
+    Sit,
+    Start,
+    Status,
     TableOrder,
 )
 from livingforest_engine.orders.kinds import Ahead, Auto, DrawOrder, GameOrder, Order, Plan, Standing, spell
@@ -45,6 +52,7 @@ class SortedOrders:
         # Last, after the table's commit.
         self.settings: list[AccountOrder] = []
         self.new_games: list[New] = []
+        self.in_club: list[ClubOrder] = []
         self.questions: list[Question] = []
         for order in orders:
             if isinstance(order, GameOrder):
@@ -61,6 +69,10 @@ class SortedOrders:
     def with_draws_ahead(self) -> "SortedOrders":
         return SortedOrders([Ahead((order,)) if isinstance(order, DrawOrder) else order for order in self.all])
 
+    def for_season(self, season: str | None) -> "SortedOrders":
+        """As meant in reply to that season's mail."""
+        return SortedOrders([_for_season(order, season) for order in self.all]) if season else self
+
     @property
     def only_draws_ahead(self) -> bool:
         """Of moves, that is."""
@@ -71,12 +83,19 @@ class SortedOrders:
         return [
             order
             for order in self.all
-            if isinstance(order, Hint) or not isinstance(order, AccountOrder | New | Question)
+            if isinstance(order, Hint) or not isinstance(order, AccountOrder | New | ClubOrder | Question)
         ]
 
     @property
-    def take_a_seat(self) -> bool:
-        return any(isinstance(order, Join | Rematch | New) for order in self.commands)
+    def need_a_name(self) -> bool:
+        return self.join_play or any(isinstance(order, Season) and order.step == "new" for order in self.in_club)
+
+    @property
+    def join_play(self) -> bool:
+        return any(
+            order.step == "join" if isinstance(order, Season) else isinstance(order, Join | Rematch | New | Sit)
+            for order in self.commands
+        )
 
     @property
     def are_all_moves(self) -> bool:
@@ -107,10 +126,24 @@ class SortedOrders:
             self.settings.append(order)
         elif isinstance(order, New):
             self.new_games.append(order)
+        elif isinstance(order, ClubOrder):
+            self.in_club.append(order)
         elif isinstance(order, Question):
             self.questions.append(order)
         else:
             assert_never(order)
+
+
+def _for_season(order: Order, season: str) -> Order:
+    """No single word leaves a season that has begun: `season decline` refuses to."""
+    meanings: dict[Order, Order] = {
+        Join(): Season("join", season),
+        Decline(): Season("decline", season),
+        Status(): Season("show", season),
+        Start(season): Season("start", season),
+        Cancel(season): Season("cancel", season),
+    }
+    return meanings.get(order, order) if isinstance(order, Command) else order
 
 
 def _effect_of(order: Standing) -> tuple[object, ...]:

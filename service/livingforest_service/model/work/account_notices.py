@@ -1,12 +1,13 @@
 """The notices that are about no game: codes, and mails to an account or an address."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 from livingforest_service.letters import to_account
 from livingforest_service.letters.parts import Letter
-from livingforest_service.letters.reader import AccountReader, ReplyOutcome
+from livingforest_service.letters.reader import AccountReader, Look, ReplyOutcome
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import Effect
 from livingforest_service.model.limits import Limit
@@ -97,9 +98,12 @@ class AccountAnswer(AccountNotice):
     def parent_id(self) -> str:
         return self.in_reply_to
 
+    def looks(self) -> Sequence[Look]:
+        return self.outcome.looks
+
     @classmethod
     def from_stored(cls, stored: Any) -> Self:
-        return cls(stored["user"], ReplyOutcome(*stored["outcome"][: len(ReplyOutcome._fields)]), stored["in_reply_to"])
+        return cls(stored["user"], ReplyOutcome.from_stored(stored["outcome"]), stored["in_reply_to"])
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """What every notice must say of itself. notices.py has the notices, and usecases/notify.py sends them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple, Self
 
 from livingforest_engine.text.table import headline
 from livingforest_service.letters.parts import Letter
-from livingforest_service.letters.reader import Reader
+from livingforest_service.letters.reader import Look, Reader
 from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table
@@ -39,6 +40,10 @@ class Notice(ABC):
     kind: ClassVar[str]  # stored in the name of its work, so it never changes
     queue: ClassVar[str] = "notify"
     most_failures: ClassVar[int] = 700  # about a week of retries
+
+    def looks(self) -> Sequence[Look]:
+        """What its letter shows of the club."""
+        return ()
 
     def stored(self) -> object:
         return {field.name: getattr(self, field.name) for field in fields(self)} or None

@@ -1,6 +1,6 @@
 """Each kind of notice about a game: its queue, whether it still matters, its limit and its letter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,7 +12,7 @@ from livingforest_engine.view import View, own_seat
 from livingforest_service import tokens
 from livingforest_service.letters import write
 from livingforest_service.letters.parts import Letter
-from livingforest_service.letters.reader import Reader, ReplyOutcome
+from livingforest_service.letters.reader import Look, Reader, ReplyOutcome
 from livingforest_service.model import limits
 from livingforest_service.model.incoming_mail import Effect
 from livingforest_service.model.limits import Limit
@@ -217,14 +217,15 @@ class Answer(_ToPlayer):
     def parent(self) -> Parent:
         return self.reply
 
+    def looks(self) -> Sequence[Look]:
+        return self.outcome.looks
+
     def stored(self) -> object:
-        outcome = self.outcome if self.outcome.likely or self.outcome.rest else self.outcome[:-2]
-        return {"answer": outcome, "turn": self.reply.turn, "in_reply_to": self.reply.message_id}
+        return {"answer": self.outcome.stored(), "turn": self.reply.turn, "in_reply_to": self.reply.message_id}
 
     @classmethod
     def from_stored(cls, stored: Any) -> Self:
-        outcome = ReplyOutcome(*stored["answer"][: len(ReplyOutcome._fields)])
-        return cls(outcome, Parent(stored["turn"], stored["in_reply_to"]))
+        return cls(ReplyOutcome.from_stored(stored["answer"]), Parent(stored["turn"], stored["in_reply_to"]))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 from livingforest_engine.club import SeasonView
 from livingforest_service.letters import to_season
@@ -17,6 +18,7 @@ from livingforest_service.model.work.notice_bases import Notice
 class SeasonNotice(Notice):
     """To one of its accounts. The season is the subject of its work."""
 
+    is_awaited: ClassVar[bool] = False  # so that it is kept for an address that is paused
     user: str
 
     def still_matters(self, season: SeasonView) -> bool:
@@ -32,6 +34,7 @@ class SeasonNotice(Notice):
 
 class SeasonInvitation(SeasonNotice):
     kind = "season_invitation"
+    is_awaited = True
 
     def still_matters(self, season: SeasonView) -> bool:
         return season["answer"] == "invited"
