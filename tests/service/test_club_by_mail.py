@@ -15,7 +15,7 @@ from tests.support.replying import reply_to
 
 @pytest.fixture
 def world(world):
-    world.configure(FOREST_INBOUND_PORT=2525, FOREST_BASE_URL="https://forest.example.net")
+    world.configure(FOREST_INBOUND_PORT=2525, FOREST_SIGNUP="open", FOREST_BASE_URL="https://forest.example.net")
     return world
 
 
@@ -92,13 +92,15 @@ def test_a_refused_message_has_done_nothing(world):
     summer.post(f"/v1/games/{full}/join")
     unlisted = winter.post("/v1/games", open_seats=1).json["id"]
     season = season_of(winter, [spring, summer], joining=[]).rpartition("/")[2]
+    other = season_of(winter, [spring, summer], joining=[]).rpartition("/")[2]
     for wrong, why in {
         f"sit {full}": "Every seat at this table is taken",
         f"sit {unlisted}": "No open table has that id",
         "sit k3f9xq2w": "No open table has that id",
         f"sit {still_open}; new bot": "a seat at one table",
         f"sit {still_open}; player nobody": 'No member is named "nobody"',
-        f"season start {season}": "Only its organiser",
+        f"season start {season}": "one thing to a season",
+        f"season cancel {other}": "Only its organiser",
         "season new winter summer table_size=3": "The nearest that works",
         "season new winter summer games_each=many": 'games_each cannot be "many"',
         "season new winter summer open_seats=1": "They are: table_size, games_each",
@@ -107,7 +109,7 @@ def test_a_refused_message_has_done_nothing(world):
         assert why in orders(spring, f"script on; season join {season}; {wrong}").json["detail"], wrong
     assert not spring.get("/v1/me").json["script"]
     assert spring.get("/v1/games").json["games"] == []
-    assert [each["answer"] for each in spring.get("/v1/seasons").json["seasons"]] == ["invited"]
+    assert [each["answer"] for each in spring.get("/v1/seasons").json["seasons"]] == ["invited"] * 2
 
 
 def test_a_block_hides_a_table_from_sit(world):
@@ -152,20 +154,20 @@ def test_rest_answers_in_lines_and_with_no_link(world):
 
 @pytest.mark.parametrize("typed", ["lobby", "sit k3f9xq2w", "ratings", "player", "script on", "season"])
 def test_a_seat_link_gives_no_order_of_the_club(world, typed):
-    winter, _spring = sorted(world.table("winter", "spring"), key=lambda each: each.name, reverse=True)
+    world.table("winter", "spring")
     world.later(61)
-    phone = Phone(world, "winter").open(link_in(winter.mails[-1], "seat"))
-    assert "reaches beyond this seat" in phone.tap("Send", orders=typed).text
+    phone = Phone(world, "winter").open(link_in(world.mailbox.to("winter@example.org")[-1], "seat"))
+    assert "reaches beyond this seat" in phone.tap("Send", typed=typed).text
 
 
 def test_a_page_that_is_signed_in_shows_the_answer(world):
     game = open_table(world.player("summer"))
-    winter, _spring = sorted(world.table("winter", "spring"), key=lambda each: each.name, reverse=True)
+    world.table("winter", "spring")
     world.later(61)
-    link = link_in(winter.mails[-1], "seat")
+    link = link_in(world.mailbox.to("winter@example.org")[-1], "seat")
     phone = Phone(world, "winter").sign_in().open(link)
-    assert f"sit {game}" in phone.tap("Send", orders="lobby").text
-    assert f"You have a seat in game {game}" in phone.tap("Send", orders=f"sit {game}").text
+    assert f"sit {game}" in phone.tap("Send", typed="lobby").text
+    assert f"You have a seat in game {game}" in phone.tap("Send", typed=f"sit {game}").text
 
 
 @pytest.mark.parametrize("is_rated", [True, False])

@@ -4,11 +4,12 @@ import pytest
 
 from livingforest_service.inbox.intake import take
 from livingforest_service.letters.reader import ReplyOutcome
-from livingforest_service.model.work import account_notices, notices
+from livingforest_service.model.work import account_notices, notices, season_notices
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import Notice, Parent
 from livingforest_service.store import codec
 from livingforest_service.usecases import seats
+from tests.service.club import season_of
 from tests.service.test_webhooks import mock  # noqa: F401 (a fixture)
 from tests.support.replying import reply_to
 
@@ -43,6 +44,10 @@ def test_every_kind_of_notice_is_sent_in_the_life_of_a_table(world, mock):  # no
     other = host.post("/v1/games", players=[guest.name]).json["id"]
     host.post(f"/v1/games/{other}/orders", orders="replace 1")
     world.work()
+    season = season_of(host, players, joining=[])
+    for step, player in (("join", guest), ("cancel", host)):
+        world.work()
+        player.post(f"{season}/{step}")
     guest.play(f"resign {guest.game}")
     host.post(f"/v1/games/{host.game}/cancel")
     world.work()
@@ -57,7 +62,7 @@ def test_every_kind_of_notice_is_sent_in_the_life_of_a_table(world, mock):  # no
 def test_each_kind_has_a_name_of_its_own():
     defined = [
         each
-        for each in (vars(notices) | vars(account_notices)).values()
+        for each in (vars(notices) | vars(account_notices) | vars(season_notices)).values()
         if isinstance(each, type) and issubclass(each, Notice)
     ]
     kinds = [each.kind for each in defined if "kind" in vars(each)]

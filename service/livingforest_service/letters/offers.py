@@ -30,10 +30,14 @@ def ready(reader: Reader, orders: str, detail: str = "") -> Item:
     return Reply(orders, detail, mailto(reader.reply_to, subject(reader), orders) if reader.can_tap else None)
 
 
-def ready_for_account(reader: AccountReader, answered: str, orders: str, detail: str = "") -> Reply:
+def account_subject(season: str | None = None) -> str:
+    return f"Living Forest {season}" if season else "Living Forest"
+
+
+def ready_for_account(reader: AccountReader, season: str | None, orders: str, detail: str = "") -> Reply:
     orders = as_typed(orders)
     tappable = reader.reply_to if reader.can_tap else None
-    return Reply(orders, detail, tappable and mailto(tappable, answered, orders))
+    return Reply(orders, detail, tappable and mailto(tappable, account_subject(season), orders))
 
 
 def as_typed(orders: str) -> str:

@@ -77,7 +77,7 @@ def _result_of(game: GameSummary) -> str:
 
 def _dates_of(game: GameSummary, zone: ZoneInfo) -> str:
     began, ended = (moment and names.day(moment, zone) for moment in (game["began_at"], game["ended_at"]))
-    if began and ended:
+    if began and ended and began != ended:
         return _("Played from {began} to {ended}.", began=began, ended=ended)
     if ended:
         return _("Ended on {day}.", day=ended)

@@ -48,6 +48,12 @@ class OneSeason(NamedTuple):
 Sight = OpenTables | Ranking | OneMember | Seasons | OneSeason
 
 
+def season_shown(sights: Sequence[Sight]) -> str | None:
+    """A mail that shows one season is about it, and a plain `join` in reply can mean nothing else."""
+    shown = [sight.season["id"] for sight in sights if isinstance(sight, OneSeason)]
+    return shown[0] if len(shown) == 1 else None
+
+
 class ListedGame(NamedTuple):
     summary: GameSummary
     seat_url: str | None

@@ -7,10 +7,8 @@ from livingforest_engine.language import current_language, speaking
 from livingforest_engine.text import names
 from livingforest_service.letters import club, offers, outcomes
 from livingforest_service.letters.parts import Button, Command, Item, Letter, Link, Part, Reply
-from livingforest_service.letters.reader import AccountReader, OneSeason, ReplyOutcome, Seasons
+from livingforest_service.letters.reader import AccountReader, ReplyOutcome, Seasons, season_shown
 from livingforest_service.letters.translation import _
-
-SUBJECT = "Living Forest"
 
 
 def code(digits: str, email: str, url: str | None, link: str | None = None, invite: str | None = None) -> Letter:
@@ -65,14 +63,14 @@ def answer(reader: AccountReader, outcome: ReplyOutcome) -> Letter:
     parts += club.of_sights(reader.sights, _showing(reader))
     parts += [part for name in outcome.guides if name != "games" for part in outcomes.of_guide(name)]
     if reader.sights and not (outcome.refusal or "games" in outcome.guides):
-        shown = {sight.season["id"] for sight in reader.sights if isinstance(sight, OneSeason)}
-        games = [game for game in reader.games if game.summary["season"] in shown and not game.summary["ended_at"]]
-        reader = reader._replace(games=games)
+        shown = season_shown(reader.sights)
+        games = [game for game in reader.games if shown and game.summary["season"] == shown]
+        reader = reader._replace(games=[game for game in games if not game.summary["ended_at"]])
     parts += _games(reader, even_none="games" in outcome.guides)
     # What is shown of the club has next steps of its own.
     parts += [Part("", [_at_any_time()])] if reader.sights else [*_seasons(reader), *_next_steps(reader)]
     gist = _("Your reply was refused") if outcome.refusal else _("Your reply arrived")
-    return _letter(gist, f"{gist}.", parts)
+    return Letter(f"{offers.account_subject(season_shown(reader.sights))}: {gist}", gist, f"{gist}.", parts)
 
 
 def unseated(reader: AccountReader, host: str) -> Letter:
@@ -85,7 +83,7 @@ def suspended(why: str) -> Letter:
 
 
 def _letter(gist: str, opening: str, parts: list[Part]) -> Letter:
-    return Letter(f"{SUBJECT}: {gist}", gist, opening, parts)
+    return Letter(f"{offers.account_subject()}: {gist}", gist, opening, parts)
 
 
 def _games(reader: AccountReader, *, even_none: bool = False) -> list[Part]:
@@ -144,4 +142,4 @@ def _in_the_other_language(reader: AccountReader) -> Part:
 
 
 def _ready(reader: AccountReader, orders: str, detail: str = "") -> Reply:
-    return offers.ready_for_account(reader, SUBJECT, orders, detail)
+    return offers.ready_for_account(reader, season_shown(reader.sights), orders, detail)

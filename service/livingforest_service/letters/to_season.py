@@ -77,7 +77,7 @@ def _letter(reader: SeasonReader, gist: str, opening: str, parts: list[Part], sh
 
 
 def _subject(reader: SeasonReader) -> str:
-    return f"Living Forest {reader.season['id']}"
+    return offers.account_subject(reader.season["id"])
 
 
 def _button(reader: SeasonReader, label: str) -> list[Item]:
@@ -87,7 +87,7 @@ def _button(reader: SeasonReader, label: str) -> list[Item]:
 def _ready(reader: SeasonReader, orders: str, detail: str = "") -> Item:
     if reader.account.reply_to is None:
         return Command(f"forest {orders}", detail)
-    return offers.ready_for_account(reader.account, _subject(reader), orders, detail)
+    return offers.ready_for_account(reader.account, reader.season["id"], orders, detail)
 
 
 def _answering(reader: SeasonReader) -> Part:

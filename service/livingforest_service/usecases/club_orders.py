@@ -36,7 +36,9 @@ def check(service: Service, user: User, orders: SortedOrders) -> None:
     if len(asked := _of_the_club(orders)) > MOST_A_MESSAGE:
         detail = _("A message takes at most {most} orders for the club. Send the rest in another.", most=MOST_A_MESSAGE)
         raise Problem("invalid", detail)
-    copies: dict[str, StoredSeason] = {}
+    changed = [order.id for order in asked if isinstance(order, Season) and order.id and order.step != "show"]
+    if len(set(changed)) < len(changed):  # in a repeat, the first would be refused for what the second did
+        raise Problem("invalid", _("A message does one thing to a season. Send one for each."))
     for order in asked:
         match order:
             case Sit(game):
@@ -46,8 +48,7 @@ def check(service: Service, user: User, orders: SortedOrders) -> None:
             case Season("new"):
                 seasons.guests_of(service, user, _plan(service, user, order))
             case Season(id=season_id) if season_id:
-                season = copies.setdefault(season_id, service.store.seasons.load(season_id))
-                _try_step(season, user, order, service.now())
+                _try_step(service.store.seasons.load(season_id), user, order, service.now())
 
 
 def carry_out(service: Service, user: User, orders: SortedOrders, key: str | None) -> Visit:

@@ -9,7 +9,7 @@ from livingforest_engine.language import speaking
 from livingforest_service import tokens
 from livingforest_service.channels.mail.compose import Headers, compose
 from livingforest_service.letters import to_account, write
-from livingforest_service.letters.reader import AccountReader, ListedGame, OneSeason, Reader, SeasonReader
+from livingforest_service.letters.reader import AccountReader, ListedGame, Reader, SeasonReader, season_shown
 from livingforest_service.model.incoming_mail import AccountToken, ReplyToken
 from livingforest_service.model.tables import chat, next_line
 from livingforest_service.model.tables.member import Member, name_as_seen
@@ -51,9 +51,7 @@ def with_welcome(service: Service, work: Work, welcome: Welcome, user: User | No
 
 def about_account(service: Service, work: Work, notice: AccountNotice, user: User) -> EmailMessage:
     seen = sights.of(service, user, notice.looks())
-    shown = [sight.season["id"] for sight in seen if isinstance(sight, OneSeason)]
-    # Under the one season that it shows, a plain `join` can mean nothing else.
-    headers = _account_headers(service, work, user, shown[0] if len(shown) == 1 else None)._replace(
+    headers = _account_headers(service, work, user, season_shown(seen))._replace(
         unsubscribe_url=_public_url(service) and links.unsubscribe_url(service, user),
         is_answer=notice.is_answer,
         in_reply_to=notice.parent_id(),

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class _NotNow(Exception):
-    """It is quiet hours, or the address is paused."""
+    """It is quiet hours, the address is paused, or the mail is for later."""
 
     def __init__(self, until: float) -> None:
         self.until = until
@@ -194,6 +194,8 @@ def _mail_about_season(service: Service, work: Work, notice: SeasonNotice) -> No
         return
     if not notice.still_matters(seen := seasons.show(service, user, season.id)):
         return
+    if service.now() < notice.not_before:
+        raise _NotNow(notice.not_before)
     _keep_quiet_hours(service, user)
     if not user.is_paused(service.now()):
         try:

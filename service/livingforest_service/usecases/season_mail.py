@@ -56,4 +56,4 @@ def _invite_again(service: Service, found: Owner, occasion: str, when: float) ->
     user, season = found
     if found.answer == "invited" and season.phase == "lobby":
         work = Work(SeasonInvitation.kind, season.id, season.number_of(user.id), occasion)
-        service.store.queues.add_once(work, when, SeasonInvitation(user.id).stored(), LOBBY_SECONDS)
+        service.store.queues.add_once(work, service.now(), SeasonInvitation(user.id, when).stored(), LOBBY_SECONDS)

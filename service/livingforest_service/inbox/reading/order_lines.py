@@ -189,7 +189,8 @@ class _Reply:
 
     def _may_add_entrants(self, passage: _Passage) -> bool:
         """The same for `season new`, whose list is long enough to be typed on several lines."""
-        return any(map(sets_a_season, openings_in(self._orders_directly_above(passage))[-1:]))
+        is_under_one = any(map(sets_a_season, openings_in(self._orders_directly_above(passage))[-1:]))
+        return is_under_one and not self._is_small_print
 
     def _orders_directly_above(self, passage: _Passage) -> str:
         above = self.pieces[-1] if self.pieces and passage.touches_above and not self._is_under_prose else ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from livingforest_engine.orders.openings import Phrased
 from livingforest_engine.orders.verbatim import is_address_or_bot, is_quoted, words_in
 from livingforest_engine.orders.verbs import CLUB_VERBS
-from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, is_deliberate, is_label
+from livingforest_service.inbox.reading.shapes import FREE_TEXT, Shape, is_deliberate, is_label, sets_a_season
 
 FIRST_LINE_ONLY = ("new", "name")
 
@@ -69,7 +69,9 @@ def _may_be_meant(shape: Shape, openings: Sequence[Phrased], place: Place) -> bo
         case Shape.LIKE_PROSE:
             if place.is_beside_orders:
                 return bool(verbs & {"name", "timezone"}) or (deliberate and "new" in verbs)
-            return deliberate or not (place.is_under_prose or place.heads_signature)
+            # The addresses under `Season new` are its players.
+            heads_signature = place.heads_signature and not any(map(sets_a_season, openings))
+            return deliberate or not (place.is_under_prose or heads_signature)
         case Shape.LIKE_A_SIGNATURE:
             if place.is_first:
                 return not place.heads_signature or verbs <= {"games", "cards"}

@@ -121,10 +121,14 @@ def _shape_in_the_club(statement: Statement, phrased: Phrased) -> Shape:
     if not _is_readable(statement):  # its id may be missing or mistyped
         is_meant = bool(re.fullmatch(_GAME, named)) if named else is_plain or step != "show"
         return Shape.LIKE_PROSE if is_meant else Shape.PROSE
-    if named and phrased.verb in ("sit", "season"):  # "Season extended" has the letters of an id
-        is_certain = _ID.fullmatch(named) and (is_plain or step != "show" or not named.isalpha())
+    if named and phrased.verb in ("sit", "season"):
+        if not _ID.fullmatch(named):
+            return Shape.LIKE_PROSE if re.fullmatch(_GAME, named) else Shape.PROSE
+        # "Season extended" and "Sit whenever" have the letters of an id.
+        is_an_act = step != "show" or (is_plain and phrased.verb == "sit")
+        is_certain = not named.isalpha() or (is_an_act and re.fullmatch(_GAME, named))
         return Shape.ORDER if is_certain else Shape.LIKE_PROSE
-    return Shape.ORDER if is_plain or (named and not is_label(phrased)) else Shape.LIKE_PROSE
+    return Shape.ORDER if is_plain else Shape.LIKE_PROSE
 
 
 def _is_readable(statement: Statement) -> bool:

@@ -20,6 +20,7 @@ class SeasonNotice(Notice):
 
     is_awaited: ClassVar[bool] = False  # so that it is kept for an address that is paused
     user: str
+    not_before: float = 0
 
     def still_matters(self, season: SeasonView) -> bool:
         return True
