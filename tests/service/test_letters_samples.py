@@ -10,13 +10,26 @@ import pytest
 from livingforest_engine.language import LANGUAGES, speaking
 from livingforest_engine.rules.state import Stage
 from livingforest_service.channels.mail.compose import Headers, compose
-from livingforest_service.letters import to_account, write
-from livingforest_service.letters.reader import AccountReader, ListedGame, Reader, ReplyOutcome
+from livingforest_service.letters import to_account, to_season, write
+from livingforest_service.letters.reader import (
+    AccountReader,
+    ListedGame,
+    OneSeason,
+    OpenTables,
+    Ranking,
+    Reader,
+    ReplyOutcome,
+    SeasonReader,
+    Seasons,
+)
+from livingforest_service.model.club import entering, fixtures, season_views
+from livingforest_service.model.club.season import Entrant
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.options import Options
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.turn_ids import turn_id
 from livingforest_service.model.tables.views import recent_events, summary_for, view_for
+from livingforest_service.model.user import User
 from tests.engine.positions import NAMES, playout
 from tests.service.world import START
 
@@ -84,6 +97,39 @@ def html_of(mail):
     return mail.get_body(("html",)).get_content()
 
 
+def letters_of_the_club(reader):
+    """Of a season of three whose title and organiser have the reader's name."""
+    users = {str(n): User(str(n), f"{n}@example.org", name) for n, name in enumerate([reader.name, *NAMES[1:3]])}
+    entrants = [Entrant(user=user, answer="invited", address=None) for user in users]
+    season = entering.open_season(users["0"], entering.SeasonPlan(reader.name, list(users), Options()), entrants, START)
+    season.id, tables = "k3f9xq2w", {}
+
+    def seen():
+        view = season_views.view_for(season, users["1"], users, tables)
+        return SeasonReader(reader, view, f"{BASE_URL}/season/token", "1@example.org", lambda: "name\r\n")
+
+    letters = {"season_invitation": to_season.invitation(seen())}
+    for user in users.values():
+        entering.join(season, user)
+    while table := fixtures.move_on(season, users, START):
+        table.settle(START)
+        tables[table.id] = table
+    letters["season_begun"] = to_season.begun(seen())
+    tables.pop(season.fixtures[0]["game"])
+    season.fixtures[0].update(is_done=True, places=[1, 2], points=[1, 0])
+    rated = {"name": reader.name, "rating": 1612, "provisional": True, "script": False}
+    open_table = {"id": "m9b78v73", "title": reader.name, "seats": [rated], "open_seats": 1, "joined": False}
+    sights = [
+        OpenTables([open_table | {"options": season.options}], has_more=True),
+        Ranking([rated | {"rank": 1, "games": 120, "wins": 75}], has_more=True, of_scripts=False, own=None),
+        Seasons([seen().season]),
+        OneSeason(seen().season, seen().url),
+    ]
+    letters["club"] = to_account.answer(reader._replace(sights=sights, now=START), ReplyOutcome([], [], None, []))
+    entering.end(season, START)
+    return letters | {"season_ended": to_season.ended(seen())}
+
+
 def every_letter(**details):
     acts, draws = turn_starts(Stage.ACTION), turn_starts(Stage.DRAW)
     late, lobby = reader_at(acts[-4], auto="draw safe; stop", **details), reader_of(None, 1, **details)
@@ -120,6 +166,7 @@ def every_letter(**details):
         "welcome": to_account.welcome(newcomer),
         "account": to_account.answer(player, ReplyOutcome([], [late.host], None, ["games"])),
         "unseated": to_account.unseated(newcomer, late.host),
+        **letters_of_the_club(player._replace(now=START)),
         "probe": write.probe("acorn"),
     }
 

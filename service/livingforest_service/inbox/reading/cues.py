@@ -122,6 +122,7 @@ _SMALL_PRINT = _any_of(
     r"confiden[tc]ial\w* | intended (?:recipient | only | solely) | in error | addressee | before printing",
     r"save (?:a tree | trees) | destinatario | por error | aviso legal | antes de imprimir | proteccion de datos",
 )
+_FOOTER = _any_of(r"^(?:sent (?:from | with | via) | enviado (?:desde | con) | (?:get | obtener) outlook)")
 # After "New", "Nueva" or "Nuevo", these are no players.
 _NEW_THINGS = _any_of(
     r"york | jersey | zealand | mexico | delhi | orleans | hampshire | england | brunswick | haven | south wales",
@@ -178,6 +179,11 @@ def has_contact_details(text: str) -> bool:
 
 def is_small_print(text: str) -> bool:
     return bool(_SMALL_PRINT.search(_plain(text)))
+
+
+def is_footer(text: str) -> bool:
+    """What a mail program adds, at times with no blank line above it."""
+    return bool(_FOOTER.search(_plain(text)))
 
 
 def second_thought_in(sentence: str) -> str | None:

@@ -190,7 +190,7 @@ class _Reply:
     def _may_add_entrants(self, passage: _Passage) -> bool:
         """The same for `season new`, whose list is long enough to be typed on several lines."""
         is_under_one = any(map(sets_a_season, openings_in(self._orders_directly_above(passage))[-1:]))
-        return is_under_one and not self._is_small_print
+        return is_under_one and not (self._is_small_print or cues.is_footer(passage.text))
 
     def _orders_directly_above(self, passage: _Passage) -> str:
         above = self.pieces[-1] if self.pieces and passage.touches_above and not self._is_under_prose else ""

@@ -119,7 +119,7 @@ def _shape_in_the_club(statement: Statement, phrased: Phrased) -> Shape:
         return Shape.ORDER if is_plain and not _lower_case(names, phrased) else Shape.LIKE_PROSE
     named = fold(rest).rstrip("!")
     if not _is_readable(statement):  # its id may be missing or mistyped
-        is_meant = bool(re.fullmatch(_GAME, named)) if named else is_plain or step != "show"
+        is_meant = bool(re.fullmatch(_GAME, named)) if named else statement.text[0].islower() or step != "show"
         return Shape.LIKE_PROSE if is_meant else Shape.PROSE
     if named and phrased.verb in ("sit", "season"):
         if not _ID.fullmatch(named):

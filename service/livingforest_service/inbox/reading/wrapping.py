@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from livingforest_engine.orders.statements import is_order_word, statements
 from livingforest_engine.orders.verbs import VERBS
 from livingforest_service.inbox.reading.body import LETTERS
+from livingforest_service.inbox.reading.cues import is_footer
 from livingforest_service.inbox.reading.quoting import QUOTE_MARKS, Line
 from livingforest_service.inbox.reading.shapes import Shape, openings_in, sets_a_season, shape_of
 
@@ -40,6 +41,8 @@ def _goes_on(earlier: list[Line], line: Line) -> bool:
             return False
         return (len(earlier), said) == (1, "") or _overflows(line, widths)
     is_season = _lists_entrants(earlier[0].text)
+    if is_season and is_footer(line.text):
+        return False
     if is_season and line.above.endswith((",", ":")):
         return True
     if (is_season or _lists_players(earlier[0].text)) and not line.above.endswith(_SENTENCE_ENDS):
