@@ -61,7 +61,7 @@ def game_line(game: GameSummary, time_zone: str, now: float) -> str:
     told = [f"{game['id']} ({who}): {_standing_of(game)}"]
     if game["your_turn"] and game["deadline"]:
         told.append(names.play_by(game["deadline"], zone, now))
-    return " ".join(filter(None, [*told, _result_of(game), _dates_of(game, zone), game["rated"] and _("Rated.")]))
+    return " ".join(filter(None, [*told, _result_of(game), _dates_of(game, zone), _("Rated.") * game["rated"]]))
 
 
 def _result_of(game: GameSummary) -> str:

@@ -123,4 +123,4 @@ class ReplyOutcome(NamedTuple):
     @classmethod
     def from_stored(cls, row: Sequence[Any]) -> "ReplyOutcome":
         outcome = cls(*row[: len(cls._fields)])
-        return outcome._replace(looks=tuple(Look(*look[: len(Look._fields)]) for look in outcome.looks))
+        return outcome._replace(looks=tuple(Look._make(look[: len(Look._fields)]) for look in outcome.looks))
