@@ -13,7 +13,7 @@ from livingforest_engine.orders.verbs import ORDERS
 from livingforest_service.model.tables import attendance
 from tests.client.shell import Shell
 from tests.engine.positions import arrange
-from tests.service import conftest
+from tests.service import club, conftest
 from tests.service.late_game import to_the_end
 from tests.service.people import Correspondent, Phone, said_in
 from tests.service.world import text_of
@@ -34,6 +34,7 @@ class Stage:
     def __init__(self, world, folder):
         self.world, self.folder = world, folder
         self.me, self.friend, self.game, self.link = world.player("winter"), world.player("spring"), None, None
+        self.listed = self.season = None
         self.mail = Correspondent(world, "winter")
 
     def sit(self, host, **body):
@@ -60,6 +61,7 @@ class Stage:
         return self.me.get("/v1/games").json["games"]
 
     def page(self, path=None):
+        path = path and path.format_map(vars(self))
         return self.phone.open(path or (f"/games/{self.game}" if self.game else "/account"))
 
     def forest(self, *arguments):
@@ -169,6 +171,38 @@ def with_two_tokens(stage):
     stage.other_id = next(each["id"] for each in stage.other.get("/v1/tokens").json["tokens"] if each["current"])
 
 
+def with_an_open_table(stage):
+    stage.listed = club.open_table(stage.friend, title="Cup")
+
+
+def with_a_rated_game(stage):
+    club.finish(stage.world, club.game_of(stage.friend, stage.me, rated=True), "spring")
+
+
+def with_a_season(is_mine, joining):
+    def set_up(stage):
+        players = [stage.friend, stage.world.player("summer"), stage.world.player("autumn") if is_mine else stage.me]
+        organiser = stage.me if is_mine else stage.friend
+        stage.season = club.season_of(organiser, players, joining=players[:joining])[-8:]
+
+    return set_up
+
+
+def season_has(key, value):
+    return lambda stage, _: stage.me.get(f"/v1/seasons/{stage.season}").json[key] == value
+
+
+def season_step(step, set_up, is_done, label, route=None):
+    rest = call("POST", f"/v1/seasons/{{season}}/{route or step}")
+    return order(f"season {step} {{season}}", set_up, is_done, tap(label, at="/seasons/{season}"), rest=rest)
+
+
+def csv_by_mail(stage):
+    club.play_season(stage.world, stage.me, f"/v1/seasons/{stage.season}")
+    stage.world.work()
+    return next(stage.me.mails[-1].iter_attachments()).get_content()
+
+
 class Ability(NamedTuple):
     set_up: Callable
     is_done: Callable  # of the stage, and of what the player was shown
@@ -193,15 +227,15 @@ def shown(at=None):
 
 
 def call(method, path, **body):
-    return lambda stage: stage.me.request(method, path.format(game=stage.game), json=body or None).text
+    return lambda stage: stage.me.request(method, path.format_map(vars(stage)), json=body or None).text
 
 
 def command(*words):
-    return lambda stage: stage.forest(*(word.format(game=stage.game, link=stage.link) for word in words))
+    return lambda stage: stage.forest(*(word.format_map(vars(stage)) for word in words))
 
 
 def reply(text):
-    return lambda stage: stage.reply(text.format(game=stage.game))
+    return lambda stage: stage.reply(text.format_map(vars(stage)))
 
 
 def order(text, set_up, is_done, page, **otherwise):
@@ -209,7 +243,7 @@ def order(text, set_up, is_done, page, **otherwise):
 
     def by_rest(stage):
         path = f"/v1/games/{stage.game}/orders" if stage.game else "/v1/me/orders"
-        return stage.me.post(path, orders=text.format(game=stage.game)).text
+        return stage.me.post(path, orders=text.format_map(vars(stage))).text
 
     usual = Ability(set_up, is_done, by_rest, command(*text.replace(":", "").split()), page, reply(text))
     return usual._replace(**otherwise)
@@ -220,7 +254,7 @@ def did(event):
 
 
 def saw(text):
-    return lambda stage, seen: text.format(game=stage.game) in seen
+    return lambda stage, seen: text.format_map(vars(stage)) in seen
 
 
 def account_has(key, value):
@@ -509,6 +543,61 @@ ABILITIES = {
     "rules": order("rules", drawing, saw("Be the first"), shown()),
     "cards": order("cards", drawing, saw("platypus"), shown()),
     "help": order("help", drawing, saw("draw until"), shown()),
+    "lobby": order("lobby", with_an_open_table, saw("Cup"), shown("/lobby"), rest=call("GET", "/v1/lobby")),
+    "sit": order(
+        "sit {listed}",
+        with_an_open_table,
+        has_table(["spring", "winter"]),
+        tap("Take a seat", at="/lobby"),
+        rest=call("POST", "/v1/games/{listed}/join"),
+    ),
+    "list a rated table": order(
+        "new listed=yes rated=yes",
+        nothing,
+        has_table(["winter"], listed=True, rated=True),
+        tap("Rated, for two", at="/lobby"),
+        rest=call("POST", "/v1/games", open_seats=1, listed=True, options={"rated": True}),
+        forest=command("new", "--listed", "--rated"),
+    ),
+    "ratings": order("ratings", with_a_rated_game, saw("1605"), shown("/ratings"), rest=call("GET", "/v1/ratings")),
+    "player": order(
+        "player spring",
+        with_a_rated_game,
+        saw("1605"),
+        shown("/players/spring"),
+        rest=call("GET", "/v1/players/spring"),
+    ),
+    "script": order("script on", nothing, account_has("script", True), tap("Save", script="on")),
+    "set a season": order(
+        f"season new spring {NEW}",
+        nothing,
+        lambda stage, _: stage.me.get("/v1/seasons").json["seasons"],
+        tap("Invite the players", at="/seasons/new", players=f"spring\n{NEW}"),
+        rest=call("POST", "/v1/seasons", players=["spring", NEW]),
+    ),
+    "list seasons": order(
+        "season", with_a_season(False, 1), saw("Winter league"), shown("/seasons"), rest=call("GET", "/v1/seasons")
+    ),
+    "season": order(
+        "season {season}",
+        with_a_season(True, 3),
+        saw("autumn"),
+        shown("/seasons/{season}"),
+        rest=call("GET", "/v1/seasons/{season}"),
+    ),
+    "join a season": season_step("join", with_a_season(False, 1), season_has("answer", "joined"), "Join"),
+    "decline a season": season_step("decline", with_a_season(False, 1), season_has("answer", "declined"), "Decline"),
+    "leave a season": season_step("leave", with_a_season(False, 3), season_has("answer", "left"), "Leave", "decline"),
+    "start a season": season_step("start", with_a_season(True, 2), season_has("phase", "running"), "Start"),
+    "cancel a season": season_step("cancel", with_a_season(True, 2), season_has("phase", "cancelled"), "Cancel"),
+    "get the standings as CSV": Ability(
+        with_a_season(True, 3),
+        saw("name,games,wins,points"),
+        call("GET", "/v1/seasons/{season}/standings.csv"),
+        command("season", "{season}", "--csv"),
+        lambda stage: stage.page("/seasons/{season}/standings.csv").page.text,
+        csv_by_mail,
+    ),
     "get a link for onlookers": Ability(
         drawing,
         saw("/watch/"),

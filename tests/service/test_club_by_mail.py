@@ -166,8 +166,17 @@ def test_a_page_that_is_signed_in_shows_the_answer(world):
     world.later(61)
     link = link_in(world.mailbox.to("winter@example.org")[-1], "seat")
     phone = Phone(world, "winter").sign_in().open(link)
-    assert f"sit {game}" in phone.tap("Send", typed="lobby").text
-    assert f"You have a seat in game {game}" in phone.tap("Send", typed=f"sit {game}").text
+    for typed, shown in (
+        ("lobby", "Take a seat"),
+        ("ratings scripts", "Ratings of scripts"),
+        ("player", "no game finished"),
+        ("player summer", "Games with you"),
+        ("season new Cup: me, summer", "Waiting for summer to answer"),
+        ("season", "Cup"),
+        (f"sit {game}", f"You have a seat in game {game}"),
+    ):
+        assert shown in phone.open(link).tap("Send", typed=typed).text
+    assert game in phone.path
 
 
 @pytest.mark.parametrize("is_rated", [True, False])

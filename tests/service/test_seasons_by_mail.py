@@ -10,7 +10,7 @@ from livingforest_service.inbox.intake import take
 from livingforest_service.model.limits import HOUR
 from livingforest_service.usecases import moderation
 from tests.service.club import finish, people, play_season, running, season_of
-from tests.service.people import Correspondent, link_in, said_in
+from tests.service.people import Correspondent, Phone, link_in, said_in
 from tests.service.test_club_by_mail import handled_twice, member, orders, ready_reply
 from tests.service.test_letters_samples import html_of
 from tests.support.replying import bounce_of, reply_to
@@ -121,12 +121,27 @@ def test_the_address_of_one_entrant_does_not_answer_for_another(season):
     assert not take(season.world.service, reply_to(season.invitation, "join", To=forged, In_Reply_To=None))
 
 
-def test_revoking_ends_the_address_and_the_help_address_gives_another_way(season):
+def test_revoking_ends_the_address_and_mails_the_invitation_afresh(season):
     spring = Correspondent(season.world, "spring")
     assert season.spring.request("DELETE", "/v1/me/links").status_code == 204
     spring.reply("join", spring.mails[0])
     assert not spring.was_taken
-    assert "You have joined the season" in said_in(spring.tap(ready_reply(spring.write(), "season join")))
+    assert len(spring.mails) == 2
+    assert "You have joined the season" in said_in(spring.reply("join", spring.mails[1]))
+
+
+def test_an_invitation_follows_its_address_to_the_account_that_moves_there(season):
+    world, summer = season.world, season.world.player("summer")
+    summer.post("/v1/me/address", email=season.ana.email)
+    summer.request("PUT", "/v1/me/address", json={"code": Phone(world, "ana").code()})
+    world.work()
+    assert [each["answer"] for each in summer.get("/v1/seasons").json["seasons"]] == ["invited"]
+    assert "You have joined the season" in said_in(season.ana.reply("join", season.ana.mails[-1]))
+
+
+def test_the_link_in_an_invitation_lets_a_newcomer_join(season):
+    Phone(season.world, "ana").open(link_in(season.invitation, "season")).tap("Join", name="Ana")
+    assert season.answer == "joined"
 
 
 def test_a_suspended_account_cannot_join(season):

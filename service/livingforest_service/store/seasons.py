@@ -84,7 +84,7 @@ class Seasons:
             users = [codec.unpack_object(User, stored) for stored in pipe.mget(accounts) if stored]
             if table := change(season, {user.id: user for user in users}):
                 self._tables.write_new(pipe, table, season_id)
-            elif _packed(season) == data:
+            elif _packed(season) == data and not season.new_notices:
                 return False
             else:
                 pipe.multi()

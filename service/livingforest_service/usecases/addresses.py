@@ -5,6 +5,7 @@ import logging
 from livingforest_engine.language import current_language
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
+from livingforest_service.model.club import entering
 from livingforest_service.model.limits import DAY, HOUR, Limit
 from livingforest_service.model.tables import lobby, resending, seating
 from livingforest_service.model.tables.table import Table
@@ -12,7 +13,7 @@ from livingforest_service.model.user import ADDRESS_WORKS, AccountChange, User, 
 from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import Code, mover_holder
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, codes, leaving
+from livingforest_service.usecases import accounts, codes, leaving, season_work
 from livingforest_service.usecases.following import Step
 from livingforest_service.usecases.service import Service
 
@@ -103,4 +104,5 @@ def _hand_over(service: Service, invited: User, heir: User) -> None:
             resending.send_afresh(table, member)
 
     accounts.at_each_table(service, invited, give_seat)
+    season_work.at_each_season(service, invited.id, lambda season: entering.hand_over(season, invited.id, heir.id))
     leaving.delete_account(service, invited)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from enum import StrEnum
 
+from livingforest_service.model.club import entering
 from livingforest_service.model.tables import attendance, resending
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import LEFT, OPEN
@@ -33,6 +34,8 @@ def follow(service: Service, work: Work, steps: Collection[str] = ()) -> None:
     is_for_all = Step.EVERYWHERE in steps or not store.users.get(user_id)
     for game_id in store.tables.ids_of(user_id, up_to=LEFT if is_for_all else OPEN):
         store.tables.follow(game_id, user_id, take_steps)
+    if Step.MAIL_AFRESH in steps:
+        season_work.at_each_season(service, user_id, lambda season: entering.invite_afresh(season, user_id))
     if is_for_all:
         season_work.follow(service, user_id)
     store.queues.finish(work)

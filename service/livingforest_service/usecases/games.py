@@ -6,11 +6,11 @@ from typing import NamedTuple, TypedDict
 from livingforest_engine.events import Event
 from livingforest_engine.record import Record
 from livingforest_engine.view import ENDED, GameSummary, View
+from livingforest_service.errors import Problem
 from livingforest_service.model.tables import views
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.tables.table import Table, no_such_game
 from livingforest_service.model.user import User
-from livingforest_service.errors import Problem
 from livingforest_service.translation import _
 from livingforest_service.usecases import open_seats
 from livingforest_service.usecases.service import Service

@@ -1,5 +1,7 @@
 """Bringing a season up to date with its games and its accounts. Each step is safe to repeat, by any process."""
 
+from collections.abc import Callable
+
 from livingforest_service.model.club import fixtures
 from livingforest_service.model.club.fixtures import Accounts
 from livingforest_service.model.club.season import Season
@@ -28,6 +30,12 @@ def follow(service: Service, user_id: str) -> None:
     is_deleted = store.users.get(user_id) is None
     for season_id in store.seasons.ids_of(user_id):
         _bring_up_to_date(service, season_id, going=user_id if is_deleted else None)
+
+
+def at_each_season(service: Service, user_id: str, change: Callable[[Season], None]) -> None:
+    """For a change that begins and ends nothing, and a caller that is tried again if it is cut short."""
+    for season_id in service.store.seasons.ids_of(user_id):
+        service.store.seasons.commit(season_id, lambda season, _accounts: change(season), by=user_id)
 
 
 def _bring_up_to_date(service: Service, season_id: str, going: str | None = None) -> None:

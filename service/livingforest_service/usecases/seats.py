@@ -1,7 +1,5 @@
 """Playing from a table's page. A seat link gives one seat, and nothing else of its account."""
 
-import textwrap
-
 from livingforest_engine.orders.commands import Back, Join, Name, Rematch, TimeZone
 from livingforest_engine.orders.verbs import NEED_ACCOUNT
 from livingforest_engine.text import names
@@ -15,10 +13,8 @@ from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notices import FreshLink
 from livingforest_service.store.receipts import Receipt
 from livingforest_service.translation import _
-from livingforest_service.usecases import play, sights
+from livingforest_service.usecases import play
 from livingforest_service.usecases.service import Service
-
-_MOST_NOTES, _LONGEST_NOTE = 3, 500
 
 
 def play_seat(service: Service, user: User, message: play.Message, *, is_signed_in: bool) -> play.Played:
@@ -33,7 +29,6 @@ def play_seat(service: Service, user: User, message: play.Message, *, is_signed_
     played = play.play(service, user, message)
     if Rematch() in orders.commands and not is_signed_in:
         played.notes.append(_offer_link(service, user, str(played.table.rematch)))
-    played.notes += _in_few_notes(sights.as_lines(service, played.user, played.looks))
     return played
 
 
@@ -48,12 +43,6 @@ def mail_link(service: Service, user: User, game_id: str) -> None:
     service.enforce(notice.limit(user, member), _("Several links have been mailed to you lately. Use the newest."))
     work = Work(notice.kind, game_id, member.number, tokens.new_id())
     service.store.queues.add_once(work, service.now(), within=HOUR)
-
-
-def _in_few_notes(lines: list[str]) -> list[str]:
-    """A page keeps only the last few notes, and a list matters most at its head."""
-    text = " ".join(line if line.endswith((".", ":")) else f"{line}." for line in lines)
-    return textwrap.wrap(text, _LONGEST_NOTE, max_lines=_MOST_NOTES, placeholder=" …", break_on_hyphens=False)
 
 
 def _offer_link(service: Service, user: User, game_id: str) -> str:

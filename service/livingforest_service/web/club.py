@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, request
 
 from livingforest_service.errors import Problem
+from livingforest_service.letters.reader import Look
 from livingforest_service.usecases import club, lobby
 from livingforest_service.usecases.service import Service
 from livingforest_service.web import pages
@@ -51,6 +52,14 @@ def blueprint(service: Service) -> Blueprint:
         return browser.page("club/player.html", player=found, zone=pages.zone(browser.user))
 
     return routes
+
+
+def path_of(look: Look) -> str:
+    """The page that shows what a typed order has asked to see."""
+    what, which = look
+    if what == "player":
+        return pages.player_path(which) or "/players"
+    return {"season": pages.season_path(which), "scripts": "/ratings?scripts=yes"}.get(what, f"/{what}")
 
 
 def _sit(browser: Browser, game: str) -> Response:

@@ -11,7 +11,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.usecases import games, links, play, seats
 from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import address, cookies, forms, pages, signing_in, table_page
+from livingforest_service.web import address, club, cookies, forms, pages, signing_in, table_page
 from livingforest_service.web.browser import SEAT, Browser, is_our_form, page_for, suspended_page
 from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
@@ -129,8 +129,10 @@ def _receive(visit: Visit) -> Response:
 
 def _page_after(visit: Visit, message: Message, played: play.Played) -> str:
     user, table = played.user, played.table
-    if played.new_game:
-        return pages.seat_path(played.new_game.id, 0)
+    if other := played.new_game or played.sat_at:
+        return pages.seat_path(other.id, other.member_for(user.id).number)
+    if played.looks:
+        return club.path_of(played.looks[0])
     if "games" in played.guides or not table.seats(user.id):
         return "/"
     if visit.is_signed_in and table.rematch and Rematch() in message.orders.commands:

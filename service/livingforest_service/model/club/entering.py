@@ -77,6 +77,19 @@ def join(season: Season, user: User) -> None:
         entrant["answer"], entrant["address"] = "joined", None
 
 
+def invite_afresh(season: Season, user_id: str) -> None:
+    """If their answer is awaited, since the earlier mail no longer works."""
+    if season.phase == "lobby" and (entrant := season.entrant_for(user_id)) and entrant["answer"] == "invited":
+        _tell(season, SeasonInvitation, [user_id])
+
+
+def hand_over(season: Season, invited: str, heir: str) -> None:
+    """From an account that was only ever invited, to the one that has its address now."""
+    if (entrant := season.entrant_for(invited)) and not season.entrant_for(heir):
+        entrant["user"] = heir
+        invite_afresh(season, heir)
+
+
 def leave(season: Season, user: User, *, even_if_begun: bool) -> None:
     entrant = _entrant(season, user)
     if entrant["answer"] == "joined" and season.began is not None and not even_if_begun:

@@ -60,5 +60,9 @@ class SeasonBegun(SeasonNotice):
 class SeasonEnded(SeasonNotice):
     kind = "season_ended"
 
+    def still_matters(self, season: SeasonView) -> bool:
+        """A backup can hold this beside the season as it was a moment before."""
+        return season["ended_at"] is not None
+
     def letter(self, reader: SeasonReader) -> Letter:
         return to_season.ended(reader)
