@@ -6,7 +6,7 @@ import time
 
 from tests.chaos import scenarios
 
-SCENARIOS = ("kills", "full", "failover")
+SCENARIOS = ("kills", "full", "failover", "backups")
 
 
 def main():
@@ -16,6 +16,7 @@ def main():
     parser.add_argument("--tables", type=int, default=12, help="games at once")
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--outage", type=float, default=60, help="seconds of the long Redis outage")
+    parser.add_argument("--backups", type=int, default=5)
     options = parser.parse_args()
     play = {"tables": options.tables, "seed": options.seed}
     chosen = [options.only] if options.only else SCENARIOS
@@ -30,6 +31,8 @@ def main():
                 title = f"The primary is {failure}, with FOREST_REDIS_REPLICAS={replicas}"
                 kept = report(title, scenarios.failover, failure=failure, replicas=replicas, **play)
                 passed.append(kept or not replicas)  # Without replicas to confirm, loss is measured and not judged.
+    if "backups" in chosen:
+        passed.append(report("Backups as games end", scenarios.backups, count=options.backups, **play))
     print("Every promise was kept." if all(passed) else "FAILED")
     return 0 if all(passed) else 1
 

@@ -17,6 +17,7 @@ from livingforest_service.ops.launch.child import Child
 from livingforest_service.ops.launch.up import is_serving
 from livingforest_service.settings import Settings
 from livingforest_service.store.connection import connect
+from livingforest_service.store.receipts import Receipt
 from livingforest_service.usecases import accounts
 from livingforest_service.usecases.service import Service
 from tests.chaos.history import turn_of
@@ -25,6 +26,7 @@ from tests.support.mailbox import Mailbox
 from tests.support.server import SCRIPTS, clean_env
 
 DOUBLED_ROLES = ("web", *(f"worker {queue}" for queue in QUEUES), "clock")
+ROLES = (*DOUBLED_ROLES, "inbox")
 MAIL_DELAY_SECONDS = 0.5
 START_SECONDS = 90
 
@@ -51,9 +53,9 @@ class Part:
 
 
 class Fleet(ExitStack):
-    """`copies` of each process, an inbox and a mail server. A `redis` node that is given is restarted too."""
+    """`copies` of each process, one inbox and a mail server. A `redis` node that is given is restarted too."""
 
-    def __init__(self, redis_url, *, redis=None, copies=2, **settings):
+    def __init__(self, redis_url, *, redis=None, copies=2, roles=ROLES, **settings):
         super().__init__()
         self.downtime = []
         self.kills = Counter()
@@ -63,12 +65,12 @@ class Fleet(ExitStack):
         self._lock = threading.Lock()
         self._closing = threading.Event()
         try:
-            self._start(redis_url, copies, settings)
+            self._start(redis_url, copies, roles, settings)
         except BaseException:
             self.close()
             raise
 
-    def _start(self, redis_url, copies, settings):
+    def _start(self, redis_url, copies, roles, settings):
         folder = Path(tempfile.mkdtemp(prefix="forest-"))
         self.callback(shutil.rmtree, folder, ignore_errors=True)
         self._log = folder / "log"
@@ -87,8 +89,10 @@ class Fleet(ExitStack):
             FOREST_RATE_LIMITS="off",
             **settings,
         )
-        self._service = Service(Settings.from_env(env), connect(redis_url))
-        plan = [(role, port) for port in self.web_ports for role in DOUBLED_ROLES] + [("inbox", self.web_ports[0])]
+        self.redis = connect(redis_url)
+        self._service = Service(Settings.from_env(env), self.redis)
+        self.store = self._service.store
+        plan = [(role, port) for role in roles for port in self.web_ports[: copies if role in DOUBLED_ROLES else 1]]
         for role, port in plan:
             command = [str(SCRIPTS / "forest-server"), *role.split()]
             name = f"part{len(self._parts)}"
@@ -108,6 +112,10 @@ class Fleet(ExitStack):
 
     def add_user(self, name, address):
         return accounts.add_user(self._service, name, address)
+
+    def edit(self, game, change):
+        """Arrange a table, through the one write path."""
+        self.store.tables.commit(game, Receipt.for_request("trial", None), change)
 
     def kill(self, role, copy=0, *, seconds=0):
         """SIGKILL a process, and start it again so much later. False if it was not running."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from livingforest_engine import DamagedRecord, FailedVerification, Refusal, replay, verify
 from livingforest_service.model.incoming_mail import ReplyToken
 from livingforest_service.model.tables.turn_ids import between_turns, round_of
+from tests.chaos.audit import Books
 
 LONGEST_STALL_SECONDS = 15
 DRAW_VERBS = ("draw", "stop", "dismiss")
@@ -50,10 +51,11 @@ class History:
     refusals: list[str] = field(default_factory=list)  # of moves that the service had offered
     unavailable: list[str] = field(default_factory=list)  # the detail of each 503
     repeats: list[str] = field(default_factory=list)  # the key of each write that was sent again
+    books: Books = field(default_factory=Books)  # once play has stopped
 
     def findings(self):
         """A line for each broken promise."""
-        found = self.surprises + self.refusals
+        found = self.surprises + self.refusals + self.books.findings()
         mailed = set(map(turn_of, self.mails))
         for game in self.games:
             found += [f"game {game.id}: {fault}" for fault in self._faults_of(game, mailed)]
@@ -65,6 +67,7 @@ class History:
         return {
             "games": len(self.games),
             "games ended": sum(game.record is not None for game in self.games),
+            **self.books.figures(),
             "moves recorded": sum(len(game.record["moves"]) for game in self.games if game.record),
             "moves acknowledged": sum(len(seat.acknowledged) for seat in seats),
             "moves acknowledged ahead": sum(len(seat.ahead) for seat in seats),

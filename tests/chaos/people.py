@@ -42,10 +42,12 @@ class Person:
         self._session.headers["Authorization"] = f"Bearer {trial.fleet.add_user(name, self.address)}"
 
     def call(self, path, body=None):
-        history, key = self._trial.history, uuid.uuid4().hex
-        method, headers = ("GET", {}) if body is None else ("POST", {"Idempotency-Key": key})
+        return self.ask("GET" if body is None else "POST", f"/v1/games{path}", body)
+
+    def ask(self, method, path, body=None):
+        history, headers = self._trial.history, {} if body is None else {"Idempotency-Key": uuid.uuid4().hex}
         while not self._trial.abandoned.is_set():
-            url = f"http://127.0.0.1:{self._random.choice(self._trial.fleet.web_ports)}/v1/games{path}"
+            url = f"http://127.0.0.1:{self._random.choice(self._trial.fleet.web_ports)}{path}"
             with suppress(requests.RequestException):
                 response = self._session.request(method, url, json=body, headers=headers, timeout=30)
                 if response.ok:
