@@ -3,7 +3,7 @@
 import sys
 import time
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from random import Random
 
 from benchmarks.load import request, seconds_a_request
@@ -25,6 +25,7 @@ from livingforest_service.usecases.service import Service
 FEW, MANY = 1000, 100_000
 MOST_RUNNING, MOST_FINISHED = 20_000, 6_000  # bytes
 TICKS = 500
+OF_MEMBERS = (keys.USER, keys.TALLY, keys.MEETINGS, keys.RATING, keys.RANKING)
 
 
 def gap(rng: Random, *, is_same_seat: bool) -> int:
@@ -81,18 +82,17 @@ def scale() -> list[Comparison]:
         return [ticks, compare_measures(f"a request {against}", *measures, target=1.2, pairs=11)]
 
 
-def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
+def sizes(rig: Rig, deal: int, bot: str, *, rated: bool) -> tuple[int, int]:
     """The most that one game takes while it runs, committed move by move, and what it takes when finished.
 
-    That is every key of ours in an otherwise empty Redis, but for receipts and accounts.
+    That is every key of ours in an otherwise empty Redis, but for receipts and what goes by the number of members.
     """
     rig.redis.flushall()
     for user in (User(str(number), "", f"player{number}") for number in range(4)):
         rig.redis.set(keys.USER(user.id), codec.pack_object(user))
-    accounts = set(rig.redis.keys())
     now, mover, rng, taken = rig.service.now(), None, Random(deal), []
     tables = Service(rig.service.settings, rig.redis, lambda: now).store.tables
-    for table, move in play_through(deal, bot, now):
+    for table, move in play_through(deal, bot, now, rated=rated):
         now += gap(rng, is_same_seat=move is None or move[0] == mover)
         mover = move and move[0]
         copy = codec.unpack_table(codec.pack_table(table))
@@ -107,7 +107,7 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
         rig.redis.delete(keys.RECEIPT(receipt.key))
         if table.ended:
             rig.redis.delete(keys.OWED("notify"), keys.WORK_ORIGINS())  # as once the results are mailed
-        ours = set(rig.redis.keys(f"{keys.PREFIX}*")) - accounts
+        ours = [key for key in rig.redis.keys(f"{keys.PREFIX}*") if keys.family_of(key.decode()) not in OF_MEMBERS]
         taken.append(sum(rig.redis.memory_usage(key, samples=0) for key in ours))
     return max(taken[:-1]), taken[-1]
 
@@ -115,11 +115,12 @@ def sizes(rig: Rig, deal: int, bot: str) -> tuple[int, int]:
 def memory() -> bool:
     met = True
     with Rig() as rig:
-        for bot in ("greedy", "random"):
-            running, finished = map(max, zip(*(sizes(rig, deal, bot) for deal in range(10)), strict=True))
+        for bot, rated in product(("greedy", "random"), (False, True)):
+            running, finished = map(max, zip(*(sizes(rig, deal, bot, rated=rated) for deal in range(10)), strict=True))
             is_met = running <= MOST_RUNNING and finished <= MOST_FINISHED
             print(
-                f"largest of 10 four-player {bot} games: {running:,} bytes running, {finished:,} finished."
+                f"largest of 10 {'rated' if rated else 'unrated'} four-player {bot} games:"
+                f" {running:,} bytes running, {finished:,} finished."
                 f" Targets {MOST_RUNNING:,} and {MOST_FINISHED:,}: {'met' if is_met else 'MISSED'}"
             )
             met &= is_met

@@ -15,10 +15,11 @@ class Busy(RuntimeError):
     pass
 
 
-def request(path: str, token: str = "", body: Any = None, key: str = "") -> bytes:
+def request(path: str, token: str = "", body: Any = None, key: str = "", *, cookie: str = "") -> bytes:
     data = b"" if body is None else json.dumps(body).encode()
     lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.1", "Host: localhost"]
     lines += [f"Authorization: Bearer {token}"] if token else []
+    lines += [f"Cookie: {cookie}"] if cookie else []
     lines += [f"Idempotency-Key: {key}"] if key else []
     lines += ["Content-Type: application/json", f"Content-Length: {len(data)}"] if data else []
     return "\r\n".join([*lines, "", ""]).encode() + data

@@ -14,6 +14,7 @@ from livingforest_engine.bots import BOTS
 from livingforest_engine.events import Event
 from livingforest_engine.rules.state import Stage
 from livingforest_service import tokens
+from livingforest_service.model.club.results import worked_out
 from livingforest_service.model.orders import at_table
 from livingforest_service.model.orders.sorting import read_orders
 from livingforest_service.model.tables import lobby
@@ -64,11 +65,13 @@ class Game(NamedTuple):
         return [request(self.path, token) for token in self.tokens]
 
 
-def play_through(deal: int, bot: str, now: float) -> Iterator[tuple[Table, tuple[int, str] | None]]:
+def play_through(
+    deal: int, bot: str, now: float, *, rated: bool = False
+) -> Iterator[tuple[Table, tuple[int, str] | None]]:
     """A game between four people who play like a bot: the table before each move or resolution, and at the end."""
     users = [User(str(number), "", f"player{number}") for number in range(4)]
     guests = [Member(number, "", user.id) for number, user in enumerate(users)][1:]
-    table = lobby.open_table(users[0], guests, lobby.Plan(Options()), "entropy", now)
+    table = lobby.open_table(users[0], guests, lobby.Plan(Options(rated=rated)), "entropy", now)
     table.seed = tokens.hashed(f"benchmark {deal}")
     for user in users:
         lobby.join(table, user, "entropy")
@@ -95,6 +98,8 @@ def moments_of(deal: int, now: float) -> dict[str, Moment]:
     found: dict[str, Moment] = {}
     for table, move in play_through(deal, "greedy", now):
         if table.phase == "over" or (move and table.game.round == MID_GAME):
+            if table.phase == "over":  # or it would be owed a count
+                table.results = worked_out(table, table.new_events)
             if table.phase not in found:
                 found[table.phase] = Moment(codec.pack_table(table), table.new_events[:], [])
             found[table.phase].moves.extend([move] if move else [])
@@ -104,14 +109,14 @@ def moments_of(deal: int, now: float) -> dict[str, Moment]:
 class Rig(ExitStack):
     """By default Redis keeps nothing on disk: waiting for one would slow both sides alike, and flatter a ratio."""
 
-    def __init__(self, *for_redis: str) -> None:
+    def __init__(self, *for_redis: str, quartets: int = QUARTETS) -> None:
         super().__init__()
         url = self.enter_context(RedisServer(*for_redis)).url
         self.env = clean_env(REDIS_URL=url, FOREST_MAIL_DELAY=3600)
         self.redis = connect(url)
         self.service = Service(Settings.from_env(self.env), self.redis)
         self.moments = [moments_of(deal, self.service.now()) for deal in range(DEALS)]
-        self.quartets = [[self._account(f"player{4 * n + seat}") for seat in range(4)] for n in range(QUARTETS)]
+        self.quartets = [[self._account(f"player{4 * n + seat}") for seat in range(4)] for n in range(quartets)]
         self._next = zip(count(), cycle(self.quartets))
 
     def _account(self, name: str) -> tuple[str, str]:

@@ -1,10 +1,16 @@
 """The benchmarks reach into the service, so a change to it can break them. Nothing here is timed."""
 
+import json
+import re
+from functools import cache
+
 import pytest
 
-from benchmarks import bench_storage
-from benchmarks.load import answer, connect
+from benchmarks import bench_club, bench_storage
+from benchmarks.load import answer, connect, request
 from benchmarks.rig import Rig
+from livingforest_service.store import keys
+from tests.chaos import audit
 
 pytestmark = pytest.mark.slow
 
@@ -18,5 +24,35 @@ def test_the_games_that_the_benchmarks_stock_are_played_and_weighed():
                 connection.sendall(request)
                 shown = answer(connection)
         assert b'"phase":"resolving"' in shown
-        running, finished = bench_storage.sizes(rig, 0, "greedy")
+        assert not any(table.is_uncounted for table in rig.service.store.tables.every())
+        running, finished = bench_storage.sizes(rig, 0, "greedy", rated=True)
+        assert rig.redis.llen(keys.LEDGER()) == 1
     assert 0 < finished < running
+
+
+@pytest.fixture(scope="module")
+def site():
+    with Rig(quartets=0) as rig:
+        yield bench_club.Site(rig, games=120, members=12)
+
+
+def test_the_club_that_is_stocked_in_bulk_passes_the_audit_of_one_that_was_played(site):
+    users = site.rig.service.store.users
+    token_of = cache(lambda name: users.add_token(users.by_name(name)))
+    with connect(site.port) as connection:
+
+        def get(name, path):
+            connection.sendall(request(path, token_of(name)))
+            return json.loads(answer(connection))
+
+        books = audit.read_books(site.rig.redis, get)
+        assert len(get("member1", "/v1/lobby")["games"]) == 6
+    assert books.findings() == []
+    assert (len(books.games), len(books.finished), len(books.ledger)) == (120, 96, 72)
+
+
+@pytest.mark.parametrize(("kind", "path"), [(kind, path) for kind, paths in bench_club.PATHS.items() for path in paths])
+def test_what_the_benchmark_of_the_club_asks_for_shows_its_members(site, kind, path):
+    with connect(site.port) as connection:
+        connection.sendall(site.request(kind, path))
+        assert re.search(rb"member\d", answer(connection))

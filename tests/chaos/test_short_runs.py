@@ -17,6 +17,15 @@ def test_every_promise_is_kept_while_each_kind_of_process_is_killed():
     assert all(figures[f"kills of {role}"] for role in scenarios.VICTIMS)
     assert history.figures()["turns that awaited their mail"] > 0
     assert history.figures()["lines shown ahead"] > 0
+    assert figures["games set to end just before a kill"] > 0
+    assert history.figures()["games rated"] > 0
+    assert history.figures()["seasons over"] > 0
+
+
+def test_games_that_end_during_a_backup_are_counted_once_where_it_is_restored():
+    history, figures = scenarios.backups(count=1, tables=0, seed=1)
+    assert history.findings() == []
+    assert figures["of those, rated only after the restore"] > 0
 
 
 def test_a_full_redis_refuses_orders_loses_nothing_and_lets_play_resume():
