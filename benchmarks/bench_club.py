@@ -63,11 +63,12 @@ def time_a_backup(rig: Rig) -> None:
 
 
 def main(*kinds: str) -> int:
+    rows = [(kind, path) for kind in kinds or PATHS for path in PATHS[kind]]
     with Rig(quartets=0) as large, Rig(quartets=0) as small:
         many, few = Site(large, GAMES, MEMBERS), Site(small, GAMES // FRACTION, MEMBERS // FRACTION)
         print(f"{GAMES:,} games and {MEMBERS:,} members: {many}\nA hundredth of that: {few}", flush=True)
         comparisons = []
-        for kind, path in ((kind, path) for kind in kinds or PATHS for path in PATHS[kind]):
+        for kind, path in rows:
             name = f"{path} ({many.answer_size(kind, path):,} bytes against {few.answer_size(kind, path):,})"
             measures = (partial(site.seconds, kind, path) for site in (many, few))
             comparisons.append(compare_measures(name, *measures, target=TARGET))

@@ -20,8 +20,8 @@ def test_the_games_that_the_benchmarks_stock_are_played_and_weighed():
         bench_storage.stock(rig, 32)
         game = rig.game("action")
         with connect(rig.web()) as connection:
-            for request in [*game.orders(), game.views()[0]]:
-                connection.sendall(request)
+            for sent in [*game.orders(), game.views()[0]]:
+                connection.sendall(sent)
                 shown = answer(connection)
         assert b'"phase":"resolving"' in shown
         assert not any(table.is_uncounted for table in rig.service.store.tables.every())
