@@ -8,12 +8,11 @@ from random import Random
 
 from benchmarks.load import request, seconds_a_request
 from benchmarks.pairs import Comparison, compare_measures, report
-from benchmarks.rig import DEALS, Rig, play_through
+from benchmarks.rig import DEALS, PLAYERS, Rig, play_through
 from livingforest_engine.events import Event
 from livingforest_service import tokens
 from livingforest_service.model.limits import DAY
 from livingforest_service.model.tables.table import Table
-from livingforest_service.model.user import User
 from livingforest_service.model.work.owed import owed
 from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
@@ -88,7 +87,7 @@ def sizes(rig: Rig, deal: int, bot: str, *, rated: bool) -> tuple[int, int]:
     That is every key of ours in an otherwise empty Redis, but for receipts and what goes by the number of members.
     """
     rig.redis.flushall()
-    for user in (User(str(number), "", f"player{number}") for number in range(4)):
+    for user in PLAYERS:
         rig.redis.set(keys.USER(user.id), codec.pack_object(user))
     now, mover, rng, taken = rig.service.now(), None, Random(deal), []
     tables = Service(rig.service.settings, rig.redis, lambda: now).store.tables

@@ -37,6 +37,7 @@ from tests.support.server import SCRIPTS, clean_env
 MID_GAME = 6  # the round; games between greedy bots last about twice that
 QUARTETS = 100  # enough accounts for none to meet its rate limit
 DEALS = 8
+PLAYERS = [User(tokens.hashed(str(n))[:12], "", f"player{n}") for n in range(4)]  # with ids as long as real ones
 SERVER = str(SCRIPTS / "forest-server")
 BARE = [sys.executable, "-m", "benchmarks.bare_service"]
 
@@ -69,11 +70,10 @@ def play_through(
     deal: int, bot: str, now: float, *, rated: bool = False
 ) -> Iterator[tuple[Table, tuple[int, str] | None]]:
     """A game between four people who play like a bot: the table before each move or resolution, and at the end."""
-    users = [User(str(number), "", f"player{number}") for number in range(4)]
-    guests = [Member(number, "", user.id) for number, user in enumerate(users)][1:]
-    table = lobby.open_table(users[0], guests, lobby.Plan(Options(rated=rated)), "entropy", now)
+    guests = [Member(number, "", user.id) for number, user in enumerate(PLAYERS)][1:]
+    table = lobby.open_table(PLAYERS[0], guests, lobby.Plan(Options(rated=rated)), "entropy", now)
     table.seed = tokens.hashed(f"benchmark {deal}")
-    for user in users:
+    for user in PLAYERS:
         lobby.join(table, user, "entropy")
     rng = Random(deal)
     while table.game.stage is not Stage.OVER:
@@ -85,7 +85,7 @@ def play_through(
         member = table.members[seat := rng.choice(table.game.waiting_for)]
         move = str(BOTS[bot](view_for(table, member), rules.legal_moves(table.game, seat), rng))
         yield table, (seat, move)
-        at_table.receive(table, users[int(str(member.user))], read_orders(move), now, _no_guest)
+        at_table.receive(table, PLAYERS[member.number], read_orders(move), now, _no_guest)
     table.settle(now)
     yield table, None
 

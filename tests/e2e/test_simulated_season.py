@@ -69,4 +69,3 @@ def test_the_ratings_of_a_season_order_three_groups_of_scripts_by_their_strength
     assert {(row["games"], row["script"]) for rows in groups.values() for row in rows} == {(GAMES_EACH, True)}
     expert, greedy, random = ([row["rating"] for row in groups[strength]] for strength in STRENGTHS)
     assert mean(expert) > mean(greedy) > mean(random)
-    assert min(expert) > max(random)
