@@ -587,7 +587,7 @@ ABILITIES = {
     ),
     "join a season": season_step("join", with_a_season(False, 1), season_has("answer", "joined"), "Join"),
     "decline a season": season_step("decline", with_a_season(False, 1), season_has("answer", "declined"), "Decline"),
-    "leave a season": season_step("leave", with_a_season(False, 3), season_has("answer", "left"), "Leave", "decline"),
+    "leave a season": season_step("leave", with_a_season(False, 3), season_has("answer", "left"), "Resign", "decline"),
     "start a season": season_step("start", with_a_season(True, 2), season_has("phase", "running"), "Start"),
     "cancel a season": season_step("cancel", with_a_season(True, 2), season_has("phase", "cancelled"), "Cancel"),
     "get the standings as CSV": Ability(

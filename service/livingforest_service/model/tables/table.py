@@ -235,6 +235,8 @@ class Table(Stored):
             self.began = now
         if self.ended is None and (self.cancelled or (state and state.stage is Stage.OVER)):
             self.ended = now
+            for member in self.members:  # their digits would be a tenth of what is stored
+                member.since, member.deadline, member.counted = 0, None, 0
 
     def _open_turn(self, member: Member, now: float) -> None:
         member.steps = member.opened_at_step = member.steps + 1
