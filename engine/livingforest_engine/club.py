@@ -57,7 +57,6 @@ class Meetings(TypedDict):
 class Profile(WinsOf):
     name: str
     script: bool
-    member_since: str
     against_bots: WinsOf  # those of the games in which they were the only person
     won_by: dict[Way, int]
     seconds_to_move: int | None

@@ -136,7 +136,9 @@ def _wrong_ratings(books):
         before = [_number(skills[name][0]) for name in places]
         teams = model.rate([[model.rating(*skills[name])] for name in places], ranks=list(places.values()))
         for name, (skill,) in zip(places, teams, strict=True):
-            skills[name] = round(skill.mu, DECIMALS), round(skill.sigma, DECIMALS)
+            bound = {1: max, len(places): min}.get(places[name])  # a shared first or last place
+            mu = bound(skill.mu, skills[name][0]) if bound else skill.mu
+            skills[name] = round(mu, DECIMALS), round(skill.sigma, DECIMALS)
             games[name] += 1
             wins[name] += places[name] == 1
         shown = [(result["rating_before"], result["rating_after"]) for result in finished[game]["results"]]

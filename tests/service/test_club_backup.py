@@ -5,6 +5,7 @@ import pytest
 from livingforest_service.store import keys
 from tests.service.club import finish, game_of, open_table, people, play_season, running, season_of
 from tests.service.test_backup import restore_afresh, stored, taken
+from tests.service.test_replies import reply
 
 CLUB = (keys.LOBBY, keys.TALLY, keys.MEETINGS, keys.RATING, keys.RANKING, keys.LEDGER, keys.SEASON, keys.SEASONS_OF)
 
@@ -52,3 +53,22 @@ def test_a_game_that_ends_during_a_backup_counts_once(world, after, rated):
     assert (play_season(world, first, path)["standings"], second.get("/v1/players/p0").json) == expected
     assert (expected[1]["games"], expected[1]["rated"]["games"]) == (6, 6 if rated else 1)
     assert (len(first.get("/v1/games").json["games"]), world.redis.llen(keys.LEDGER())) == (6, 6 if rated else 1)
+
+
+@pytest.mark.parametrize("after", [keys.COUNTER, keys.SEASON, keys.USER], ids=lambda family: family.name)
+def test_a_season_reply_during_a_backup_is_kept_or_read_again(world, after):
+    world.configure(FOREST_INBOUND_PORT=2525)
+    organiser, first, second = people(world, 3)
+    path = season_of(organiser, [first, second], joining=[])
+    world.work()
+    invitation, sent = first.mails[0], []
+
+    def meanwhile(entry):
+        if not sent and after.holds(entry.key.decode()):
+            sent.append(reply(world, invitation, "join", identity="<yes@example.org>"))
+            assert first.get(path).json["answer"] == "joined"
+
+    restore_afresh(world, taken(world, meanwhile))
+    reply(world, invitation, "join", identity="<yes@example.org>")  # the mailbox is read again
+    world.later(60)
+    assert (len(sent), first.get(path).json["answer"]) == (1, "joined")

@@ -8,7 +8,7 @@ import pytest
 from livingforest_service.model.limits import DAY, LISTED_TABLES
 from livingforest_service.model.tables import seating
 from livingforest_service.store import tables
-from tests.service.club import open_table, people
+from tests.service.club import finish, game_of, open_table, people
 from tests.service.test_suspension import suspend
 from tests.service.world import refusal
 
@@ -105,3 +105,19 @@ def test_one_key_sets_no_table_for_another_request(world):
     host.post("/v1/games", key="once", open_seats=1)
     assert refusal(host.post("/v1/games", key="once", open_seats=1, listed=True)) == (422, "key_reused")
     assert refusal(host.post("/v1/games", key="once", open_seats=1, options={"rated": True})) == (422, "key_reused")
+
+
+def test_a_suspended_members_rating_is_not_in_the_lobby(world):
+    host, guest, other = people(world, 3)
+    finish(world, game_of(host, guest, rated=True), "p1", "p0")
+    guest.post(f"/v1/games/{open_table(host, 2)}/join")
+    suspend(world, "p1")
+    assert other.get("/v1/lobby").json["games"][0]["seats"][1]["rating"] is None
+
+
+def test_a_full_table_counts_towards_the_limit_since_its_seat_can_open_again(world):
+    host, _other = people(world, 2)
+    for _table in range(LISTED_TABLES):
+        host.game = open_table(host)
+        host.play("invite p1")
+    assert refusal(host.post("/v1/games", open_seats=1, listed=True)) == (429, "rate_limited")

@@ -224,3 +224,57 @@ def test_the_ratings_come_in_pages(world, monkeypatch):
     ranks = [(each["rank"], each["name"]) for each in first["players"] + second["players"]]
     assert (ranks, second["next"]) == ([(1, "p3"), (2, "p2"), (3, "p1"), (4, "p0")], None)
     assert refusal(players[0].get("/v1/ratings?cursor=-1")) == (422, "invalid")
+
+
+def rating(player):
+    return player.get("/v1/players").json["rated"]["rating"]
+
+
+def test_resigning_never_raises_a_rating(world):
+    weak, strong = people(world, 2)
+    for _game in range(3):
+        finish(world, game_of(weak, strong, rated=True), "p1", "p0")
+    before = rating(weak), rating(strong)
+    game = game_of(weak, strong, rated=True)
+    weak.play(f"resign {game}")
+    assert f"resign {game}" in strong.post(f"/v1/games/{game}/cancel").json["detail"]
+    strong.play(f"resign {game}")
+    finish(world, game, "p1", "p0")
+    assert rating(weak) == before[0]
+    assert rating(strong) < before[1]
+
+
+def test_a_win_never_lowers_a_rating(world):
+    weak, strong = people(world, 2)
+    for _game in range(3):
+        finish(world, game_of(weak, strong, rated=True), "p1", "p0")
+    before = rating(strong)
+    finish(world, game_of(weak, strong, rated=True), p0=(0, 12, 0), p1=(0, 12, 0))
+    assert strong.get("/v1/players").json["rated"]["wins"] == 4
+    assert rating(strong) >= before
+
+
+def test_a_deleted_accounts_rating_is_erased(world):
+    first, second = people(world, 2)
+    finish(world, game_of(first, second, rated=True), "p1", "p0")
+    second.request("DELETE", "/v1/me")
+    view = first.view()
+    assert view["results"][1 - view["you"]["seat"]]["rating_after"] is None
+
+
+def test_deleting_an_account_does_not_undo_its_resignation(world):
+    first, second = people(world, 2)
+    game = game_of(first, second)
+    second.play(f"resign {game}")
+    second.request("DELETE", "/v1/me")
+    finish(world, game, "(deleted)", "p0")
+    assert first.get("/v1/players").json["wins"] == 1
+
+
+@pytest.mark.parametrize(("asked", "limit"), [("none", "30d"), ("5w", "30d"), ("4w", "4w")])
+def test_no_loss_can_be_put_off_for_ever(world, asked, limit):
+    first, second = people(world, 2)
+    game_of(first, second, rated=True, turn_limit=asked)
+    season = first.post("/v1/seasons", players=["p0", "p1"], options={"turn_limit": asked}).json
+    assert first.view()["options"]["turn_limit"] == season["options"]["turn_limit"] == limit
+    assert first.seat()["deadline"]

@@ -7,6 +7,7 @@ import pytest
 
 from livingforest_service.model.club.fixtures import GAMES_AT_ONCE
 from livingforest_service.model.limits import DAY
+from livingforest_service.store.seasons import Seasons, end_of_lobby
 from livingforest_service.usecases import heartbeat, season_work
 from tests.service.club import finish, people, play_season, running, season_of
 from tests.service.hosts import run
@@ -278,3 +279,56 @@ def test_names_stay_text_in_the_csv(world):
     assert answer.content_type == "text/csv; charset=utf-8"
     assert {row["name"] for row in rows} == {f"'{name}" for name in names}
     assert [(row["place"], row["points"]) for row in rows] == [("1", "3"), ("2", "2"), ("3", "0.5"), ("3", "0.5")]
+
+
+def test_a_kill_as_the_lobby_lapses_leaves_no_game_unset(world, monkeypatch):
+    organiser, silent, *players = people(world, 8)
+    path = season_of(organiser, [silent, *players], joining=players, games_each=2)
+    world.later(60)
+    world.time += 14 * DAY
+    commit = Seasons.commit
+
+    def commit_and_die(*args, **more):
+        commit(*args, **more)
+        raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Seasons, "commit", commit_and_die)
+        with pytest.raises(SystemExit):
+            season_work.move_on(world.service, end_of_lobby(path[-8:]))
+    world.later(60)
+    assert len(running(organiser, path)) == 6
+
+
+def test_a_blocked_organiser_cannot_push_seasons_off_the_list(world):
+    pest, victim, friend = people(world, 3)
+    own = season_of(friend, [victim, friend])[-8:]
+    victim.post("/v1/me/orders", orders="block p0")
+    for _day in range(2):
+        for _season in range(10):
+            season_of(pest, [pest, victim], joining=[])
+        world.time += DAY + 1
+    assert [each["id"] for each in victim.get("/v1/seasons").json["seasons"]] == [own]
+
+
+def test_declining_after_blocking_the_organiser_is_not_refused(world):
+    organiser, first, second = people(world, 3)
+    path = season_of(organiser, [first, second], joining=[first])
+    first.post("/v1/me/orders", orders="block p0")
+    answer = first.post(f"{path}/decline")
+    assert organiser.get(path).json["players"][0]["answer"] == "declined"
+    assert answer.status_code == 200
+
+
+def test_a_suspended_players_games_wait_while_others_are_under_way(world):
+    organiser, *players = people(world, 5)
+    path = season_of(organiser, players, games_each=6)
+    suspend(world, "p1")
+    for _step in range(12):
+        games = running(organiser, path)
+        season = world.service.store.seasons.load(path[-8:])
+        if any(fixture["game"] is None for fixture in season.fixtures):
+            break
+        game = next((each for each in games if "p1" in each["players"]), games[0])
+        finish(world, game["id"], *game["players"])
+    assert running(organiser, path) == []

@@ -40,7 +40,7 @@ def _key_to_provisional(is_needed: bool) -> list[Line]:
 
 def profile(player: Profile) -> list[Line]:
     name = paragraphs([names.member(player["name"], player["script"])], style="strong")
-    return [*name, *(line for fact in wording.profile(player, zone=None) for line in wrap(str(fact), "  ", "    "))]
+    return [*name, *(line for fact in wording.profile(player) for line in wrap(str(fact), "  ", "    "))]
 
 
 def season_list(seasons: Sequence[SeasonSummary]) -> list[str]:

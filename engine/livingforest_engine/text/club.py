@@ -63,7 +63,7 @@ def wins_in(wins: int, games: int) -> str:
     return ngettext("{wins} won of {n} game", "{wins} won of {n} games", games, wins=wins)
 
 
-def profile(player: Profile, zone: tzinfo | None = UTC) -> list[Fact]:
+def profile(player: Profile) -> list[Fact]:
     facts = [Fact(wins_in(player["wins"], player["games"]) if player["games"] else _("no game finished"), _("Record"))]
     if (alone := player["against_bots"])["games"]:
         facts.append(Fact(wins_in(alone["wins"], alone["games"]), _("Of those, against bots alone")))
@@ -75,7 +75,7 @@ def profile(player: Profile, zone: tzinfo | None = UTC) -> list[Fact]:
     if met := player["against_you"]:
         told = _("ahead of you in {ahead}, behind you in {behind}, level in {level}", **met)
         facts.append(Fact(told if met["games"] else _("no game finished"), _("Games with you")))
-    return [*facts, Fact(names.day(player["member_since"], zone), _("Member since"))]
+    return facts
 
 
 def _rating_in_full(rated: Rated | None) -> str:

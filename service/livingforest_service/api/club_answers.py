@@ -78,7 +78,6 @@ class MeetingsSchema(Answer):
 class ProfileSchema(WinsSchema):
     name = fields.String(required=True)
     script = fields.Boolean(required=True)
-    member_since = fields.AwareDateTime(required=True)
     against_bots = fields.Nested(WinsSchema, required=True, metadata=about("The games with no other person."))
     won_by = counts(required=True, metadata=about("By `tree`, `fire`, `flower`, `sum` and `forfeit`."))
     seconds_to_move = fields.Integer(required=True, allow_none=True, metadata=about("A median."))

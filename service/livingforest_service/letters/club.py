@@ -119,9 +119,7 @@ def _of_sight(sight: Sight, showing: Showing) -> list[Part]:
         case Ranking():
             return [_ranking(sight, showing)]
         case OneMember(profile):
-            return [
-                Part(names.member(profile["name"], profile["script"]), [Facts(club.profile(profile, showing.zone))])
-            ]
+            return [Part(names.member(profile["name"], profile["script"]), [Facts(club.profile(profile))])]
         case Seasons():
             return [_seasons(sight, showing)]
         case OneSeason():

@@ -2,6 +2,7 @@
 
 import zlib
 from contextlib import suppress
+from dataclasses import fields
 from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -28,6 +29,7 @@ _BEST_DEFLATION = 1032  # to 1, by the format
 _COMMON_KEYS = ("type", "round", "seat", "logged")
 _member_row = attrgetter(*stored_fields(Member))
 _MEMBER_WIDTH = len(stored_fields(Member))
+_DEFAULTS = [(each.name, each.default) for each in fields(Table) if each.default in (None, 0)]
 
 S = TypeVar("S", bound=Stored)
 
@@ -74,16 +76,19 @@ def pack_table(table: Table) -> bytes:
     stored["members"] = [_member_row(member) + (member.unknown or ()) for member in table.members]
     stored["state"] = snapshot.dump(table.state) if table.state else None
     stored["undo_point"] = _as_dict(table.undo_point) if table.undo_point else None
-    return pack(stored, deflate=table.ended is not None)
+    if table.ended is None:
+        return pack(stored)
+    # Most tables are ended ones, and a field that is left out reads as its default.
+    return pack({name: value for name, value in stored.items() if (name, value) not in _DEFAULTS}, deflate=True)
 
 
 def unpack_table(data: bytes) -> Table:
     stored = unpack(data)
     stored["options"] = _from_dict(Options, stored["options"])
     stored["members"] = list(map(_member_from, stored["members"]))
-    if stored["state"]:
+    if stored.get("state"):
         stored["state"] = _position_from(stored["state"])
-    if stored["undo_point"]:
+    if stored.get("undo_point"):
         stored["undo_point"] = _from_dict(UndoPoint, stored["undo_point"])
     return _from_dict(Table, stored)
 

@@ -105,9 +105,9 @@ class Seasons:
         listings.update(pipe, before, after)
         for work, details in season.new_notices:
             self._queues.owe(pipe, work, AT_ONCE, now, details, by)
-        if not season.begins_by:
+        if season.ended is not None or not after:  # no sooner, since that work may be what is setting up its games
             self._queues.drop(pipe, end_of_lobby(season.id))
-        elif not before:
+        elif season.begins_by and not before:
             self._queues.owe(pipe, end_of_lobby(season.id), season.begins_by, now)
 
     def _owe(self, pipe: Transaction, work: Work, by: str) -> None:

@@ -33,7 +33,8 @@ def lobby(service: Service, user: User, cursor: str | None = None) -> Lobby:
     ratings = service.store.club.ratings_of(list(joined))
 
     def seat(member: Member) -> OpenSeat:
-        rating = ratings.get(member.user) if member.joined else None  # which would tell whose an address is
+        # An invited guest's would tell whose an address is.
+        rating = ratings.get(member.user) if member.joined and not member.suspended else None
         return {
             "name": without_address(member.name),
             "bot": member.bot is not None,
@@ -77,7 +78,6 @@ def player(service: Service, viewer: User, name: str | None = None) -> Profile:
     return {
         "name": without_address(user.shown_name),
         "script": user.script,
-        "member_since": rfc3339(user.created),
         "games": own.get("games", 0),
         "wins": own.get("wins", 0),
         "against_bots": {"games": own.get("bots:games", 0), "wins": own.get("bots:wins", 0)},

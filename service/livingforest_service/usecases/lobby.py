@@ -196,8 +196,9 @@ def _check_room_to_host(service: Service, host: User, guests: Sequence[Member], 
 
 
 def _count_listed(service: Service, host: User) -> int:
+    """Also those that are full, since a seat can be opened again."""
     tables = service.store.tables.several(list(service.store.tables.ids_of(host.id, up_to=OPEN)))
-    return sum(seating.is_in_lobby(table) and table.numbered(0).user == host.id for table in tables)
+    return sum(table.listed and table.phase == "lobby" and table.numbered(0).user == host.id for table in tables)
 
 
 def count_invitations(service: Service, host: User, count: int) -> None:

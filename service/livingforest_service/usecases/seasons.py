@@ -14,7 +14,7 @@ from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables.member import Member
 from livingforest_service.model.user import User
 from livingforest_service.store.receipts import Receipt
-from livingforest_service.store.seasons import moving_on
+from livingforest_service.store.seasons import PAGE, moving_on
 from livingforest_service.translation import _
 from livingforest_service.usecases import accounts, lobby, season_work
 from livingforest_service.usecases.service import Service
@@ -88,9 +88,12 @@ def standings_csv(service: Service, user: User, season_id: str) -> str:
 
 def page(service: Service, user: User, cursor: str | None = None) -> Page:
     """Invitations first, then the other open seasons, then those that have ended."""
-    found, following = service.store.seasons.page(user.id, cursor)
-    listed = [season_views.summary_for(season, user) for season in found if not season.is_hidden_from(user)]
-    return {"seasons": listed, "next": following}
+    listed: list[SeasonSummary] = []
+    while True:  # so that hidden invitations, which lapse with their lobbies, push nothing off the first page
+        found, cursor = service.store.seasons.page(user.id, cursor)
+        listed += [season_views.summary_for(season, user) for season in found if not season.is_hidden_from(user)]
+        if cursor is None or len(listed) >= PAGE:
+            return {"seasons": listed, "next": cursor}
 
 
 def _introduce(service: Service, user: User) -> None:

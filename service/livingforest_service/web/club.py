@@ -49,7 +49,7 @@ def blueprint(service: Service) -> Blueprint:
             found = club.player(service, browser.user, name)
         except Problem as problem:
             return browser.page("club/no_player.html", problem, name=name)
-        return browser.page("club/player.html", player=found, zone=pages.zone(browser.user))
+        return browser.page("club/player.html", player=found)
 
     return routes
 

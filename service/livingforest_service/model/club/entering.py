@@ -60,7 +60,7 @@ def checked_games_each(plan: SeasonPlan) -> int:
 
 
 def open_season(organiser: User, plan: SeasonPlan, entrants: list[Entrant], now: float) -> Season:
-    games_each, options = checked_games_each(plan), plan.options.as_json()
+    games_each, options = checked_games_each(plan), plan.options.for_contest().as_json()
     season = Season(tokens.new_id(), plan.title, organiser.id, plan.table_size, games_each, options, entrants, now)
     if own := season.entrant_for(organiser.id):
         own["answer"], own["address"] = "joined", None

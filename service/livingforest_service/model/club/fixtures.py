@@ -72,7 +72,7 @@ def _next_to_come(season: Season, accounts: Accounts) -> list[int] | None:
     suspended = {number for number in staying if not _can_play(season, accounts, number)}
     full = {number for number in staying if busy[number] >= GAMES_AT_ONCE}
     unhindered = [game for game in season.to_come if suspended.isdisjoint(game)]
-    if not unhindered and all(suspended.isdisjoint(fixture["players"]) for fixture in season.running):
+    if not unhindered and all(fixture["absent"] for fixture in season.running):
         unhindered = season.to_come
     return next((game for game in unhindered if full.isdisjoint(game)), None)
 

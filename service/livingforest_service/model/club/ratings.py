@@ -56,7 +56,9 @@ def rate(users: Sequence[str | None], ratings: Sequence[Rating], places: Sequenc
 
     model = PlackettLuce(mu=FIRST_MU, sigma=FIRST_SIGMA)
     teams = model.rate([[model.rating(each.mu, each.sigma)] for each in ratings], ranks=list(map(float, places)))
-    return [
-        RatedSeat(user and alias_of(user), place, round(skill.mu, _DECIMALS), round(skill.sigma, _DECIMALS))
-        for user, place, (skill,) in zip(users, places, teams, strict=True)
-    ]
+    seats = []
+    for user, place, before, (skill,) in zip(users, places, ratings, teams, strict=True):
+        # To the model a shared place is a draw, which would pay for a forfeit and charge for a win.
+        mu = max(skill.mu, before.mu) if place == 1 else min(skill.mu, before.mu) if place == len(places) else skill.mu
+        seats.append(RatedSeat(user and alias_of(user), place, round(mu, _DECIMALS), round(skill.sigma, _DECIMALS)))
+    return seats

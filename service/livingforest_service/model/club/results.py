@@ -27,6 +27,9 @@ class SeatResult(NamedTuple):
     rating_before: int | None = None
     rating_after: int | None = None
 
+    def unrated(self) -> "SeatResult":
+        return self._replace(rating_before=None, rating_after=None)
+
     def as_shown(self) -> ShownResult:
         before, after = self.rating_before, self.rating_after
         return {"place": self.place, "forfeit": self.forfeit, "rating_before": before, "rating_after": after}

@@ -94,7 +94,7 @@ class Season(Stored):
     def is_hidden_from(self, user: User) -> bool:
         """Whether an organiser whom they have blocked invited them, to whom the invitation just goes unanswered."""
         entrant = self.entrant_for(user.id)
-        return self.organiser in user.blocked and entrant is not None and entrant["answer"] in ("invited", "declined")
+        return self.organiser in user.blocked and entrant is not None and entrant["answer"] == "invited"
 
     def check_is_known_to(self, user: User) -> None:
         if user.id not in self.users or self.is_hidden_from(user):

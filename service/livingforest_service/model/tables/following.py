@@ -2,6 +2,7 @@
 
 from livingforest_engine.bots import DEFAULT_BOT
 from livingforest_engine.view import ENDED
+from livingforest_service.model.club.results import results_of
 from livingforest_service.model.limits import INVITATION_KEPT
 from livingforest_service.model.names import FORMER_PLAYER
 from livingforest_service.model.tables import blocking, deadlines, lobby, moderation, seating
@@ -78,10 +79,14 @@ def _give_up_seat(table: Table, member: Member, now: float) -> None:
 
 
 def _erase_member(table: Table, member: Member) -> None:
-    """Only the entropy is kept, without which the others could not verify the game."""
-    table.members[table.seat_of(member)] = Member(
+    """Only what the others need is kept: the entropy, to verify the game, and what decides their places."""
+    seat = table.seat_of(member)
+    table.members[seat] = Member(
         member.number, FORMER_PLAYER, None, DEFAULT_BOT, member.joined, member.entropy, member.own_entropy, member.steps
     )
+    table.members[seat].left = member.left if table.state else None
+    if table.results:
+        table.results = [*table.results[:seat], results_of(table)[seat].unrated(), *table.results[seat + 1 :]]
     table.forgetting = [*table.forgetting, member.number]
 
 

@@ -31,7 +31,8 @@ class Plan(NamedTuple):
 def open_table(host: User, guests: Sequence[Member], plan: Plan, entropy: str | None, now: float) -> Table:
     members = [Member(0, host.shown_name, host.id), *guests]
     _follow(members[0], host)
-    table = Table(tokens.new_id(), plan.options, members, tokens.new_secret(), now)
+    options = plan.options.for_contest() if plan.options.rated else plan.options
+    table = Table(tokens.new_id(), options, members, tokens.new_secret(), now)
     table.title, table.titled_by, table.open_seats = plan.title, plan.title and host.id, plan.open_seats
     table.listed = plan.listed
     table.log_about(members[0], "created")
@@ -115,7 +116,7 @@ def cancel(table: Table, user: User) -> None:
     table.refuse_if_ended()
     if table.is_contest and table.state:
         detail = _(
-            "This game counts for a rating or a season, so it is played to its end. To leave it, send `{order}`.",
+            "This game counts for a rating or a season, so it is played to its end. `{order}` puts you last.",
             order=order(f"resign {table.id}"),
         )
         raise Problem("forbidden", detail)

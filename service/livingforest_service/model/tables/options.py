@@ -20,6 +20,7 @@ ON_TIMEOUT = ("autopilot", "remind")
 ON_DECLINE = ("cancel", "reopen")
 _CHOICES = {"rules": RULE_SET_NAMES, "draws": DRAWS, "on_timeout": ON_TIMEOUT, "on_decline": ON_DECLINE}
 _SWITCHES = dict.fromkeys(("yes", "si", "true", "on"), True) | dict.fromkeys(("no", "false", "off"), False)
+LONGEST_IN_A_CONTEST = "30d"
 # Longer limits are as good as none, and would run past the year 9999.
 _LONGEST_LIMIT = 100 * 365 * 86400
 
@@ -36,6 +37,11 @@ class Options(Stored):
     @property
     def seconds_a_turn(self) -> int | None:
         return None if self.turn_limit == "none" else min(seconds_in(self.turn_limit), _LONGEST_LIMIT)
+
+    def for_contest(self) -> "Options":
+        """With a time limit, or whoever is losing a rated game or a season's could hold it up for ever."""
+        is_within = (self.seconds_a_turn or _LONGEST_LIMIT) <= seconds_in(LONGEST_IN_A_CONTEST)
+        return self if is_within else replace(self, turn_limit=LONGEST_IN_A_CONTEST)
 
     @classmethod
     def from_json(cls, options: Mapping[str, Any]) -> "Options":

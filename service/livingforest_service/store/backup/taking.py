@@ -2,9 +2,10 @@
 
 No scan is a snapshot, so the order matters:
 
-1. Heartbeats, then what club.py reads first, every family that is simply copied, ended games, and owed work. A mail
-   that is known as seen, or is behind a mailbox's cursor, is thus either owed or already played.
-2. Open games, in as few reads as may be. The time of the last is the cut.
+1. Heartbeats, every family that is simply copied, and the replies that are owed. A mail that is known as seen, or is
+   behind a mailbox's cursor, is thus either owed or already played in all that is read later.
+2. What club.py reads before games, then ended games, owed work, and open games in as few reads as may be. The time of
+   the last is the cut.
 3. Receipts from before the cut. So no move in the backup can be played again.
 4. Accounts. So every player has one. One that differs from its tables is owed a `follow`.
 
@@ -12,7 +13,7 @@ Listings, lookups, records and the work that a table derives are rebuilt from th
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from livingforest_service.model.tables import following
 from livingforest_service.model.tables.table import Table
@@ -47,18 +48,15 @@ class Taking:
     def entries(self, given_secret: str | None) -> Iterator[Entry]:
         yield Entry(keys.FORMAT().encode(), "string", [b"%d" % codec.FORMAT])
         yield from self._uptime()
+        found = ((key, keys.family_of(key.decode("latin-1"))) for key in keys_under(self._redis, keys.PREFIX))
+        # A later release's key is kept too.
+        yield from copy(self._redis, [key for key, family in found if not family or family.backup is Backup.COPIED])
+        self._read_work(lambda work: work.kind in (Task.REPLY, Task.ACCOUNT_REPLY))
         yield from self._club.before_games()
         self._list(self._club.listings)
-        copied, games = [], []
-        for key in keys_under(self._redis, keys.PREFIX):
-            family = keys.family_of(key.decode("latin-1"))
-            if family is None or family.backup is Backup.COPIED:  # a later release's key is kept too
-                copied.append(key)
-            elif family is keys.TABLE:
-                games.append(key.decode().removeprefix(family.prefix))
-        yield from copy(self._redis, copied)
+        games = [key.decode().removeprefix(keys.TABLE.prefix) for key in keys_under(self._redis, keys.TABLE.prefix)]
         yield from self._ended_games(games)
-        self._read_work()
+        self._read_work(lambda work: not self._is_of_later_game(work))
         yield from self._open_games()
         yield from self._receipts()
         stored, lookups = accounts.read(self._redis, self._players)
@@ -138,16 +136,18 @@ class Taking:
             if key != keys.LOBBY() and (has_changed or user in self._behind):
                 self._work[Work(Task.FOLLOW, user, step="restored")] = 0, None
 
-    def _read_work(self) -> None:
+    def _read_work(self, is_wanted: Callable[[Work], bool]) -> None:
         for queue in QUEUES:
             for step in steps(self._redis.zscan_iter(keys.OWED(queue), count=STEP)):
                 works = [Work.named(name.decode()) for name, _score in step]
                 scores, details = self._scores(works, ("HMGET", keys.WORK_DETAILS(), *map(str, works)))
-                of_games = together(self._redis, *(("EXISTS", keys.TABLE(work.subject)) for work in works))
-                for work, score, detail, is_of_game in zip(works, scores, details, of_games, strict=True):
-                    is_of_later_game = is_of_game and work.subject not in self._games and work.subject not in self._open
-                    if score is not None and not is_of_later_game:
+                for work, score, detail in zip(works, scores, details, strict=True):
+                    if score is not None and is_wanted(work):
                         self._work[work] = score, detail
+
+    def _is_of_later_game(self, work: Work) -> bool:
+        is_read = work.subject in self._games or work.subject in self._open
+        return not is_read and bool(self._redis.exists(keys.TABLE(work.subject)))
 
     def _reconcile_work(self, tables: list[Table]) -> None:
         """A table's work is all still to do, except what is gone although the table still derives it: sent mail."""
