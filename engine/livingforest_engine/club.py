@@ -87,6 +87,7 @@ class Standing(TypedDict):
     name: str
     games: int
     wins: int
+    walkovers: int  # those of the wins for which nobody else was left to play
     points: float
     script: bool
     left: bool

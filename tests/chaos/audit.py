@@ -10,7 +10,7 @@ from openskill.models import PlackettLuce
 from livingforest_service.store import codec, keys
 
 WINNING_SCORE = 12
-DECIMALS = 4  # to which a skill is rounded after each game
+DECIMALS = 3  # to which a skill is rounded after each game
 
 
 @dataclass

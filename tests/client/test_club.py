@@ -268,3 +268,8 @@ def test_the_csv_cannot_drive_the_terminal_and_a_page_is_not_taken_for_it(forest
 )
 def test_bad_usage_sends_nothing(forest, scripted, arguments):
     assert (forest(*arguments).code, scripted.requests) == (2, [])
+
+
+def test_me_among_a_seasons_players_is_oneself(ana, luis):
+    season = ana.json("season", "new", "me", "luis")
+    assert (season["answer"], season["waiting_for"]) == ("joined", ["luis"])

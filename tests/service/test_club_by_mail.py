@@ -122,7 +122,7 @@ def test_a_block_hides_a_table_from_sit(world):
 def test_ratings_records_and_results_are_mailed(world):
     (winter, mailbox), spring = member(world, "winter"), world.player("spring")
     welcome = mailbox.mails[0]
-    assert "Nobody has finished a rated game yet" in said_in(mailbox.reply("Ratings"))
+    assert "No person has finished a rated game yet" in said_in(mailbox.reply("Ratings"))
     game = game_of(winter, spring, rated=True)
     world.time += 86400
     finish(world, game, "spring", "winter")

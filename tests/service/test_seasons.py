@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from livingforest_engine.text.club import season_headline
 from livingforest_service.model.club.fixtures import GAMES_AT_ONCE
 from livingforest_service.model.limits import DAY
 from livingforest_service.store.seasons import Seasons, end_of_lobby
@@ -171,6 +172,9 @@ def test_a_player_who_goes_stalls_nothing_and_loses_every_game(world, how, size)
         0,
         how != "suspended",
     )
+    walkovers = sum(row["walkovers"] for row in stayed)
+    assert (last["games"], walkovers + len(season["games"])) == (6, 24 // size)
+    assert ("Wins without a game" in season_headline(season)) == (size == 2)
     assert (stayed[0]["name"], stayed[0]["points"]) == ("p2", 6 * (size - 1))
 
 

@@ -92,8 +92,10 @@ def ratings_command(
         streams.show(club.ratings(players))
         streams.suggest(run.command("player", "NAME"))
     else:
-        streams.say(_("No script has finished a rated game yet.") if scripts or which else no_ratings())
-        streams.suggest(run.command("new", "--listed", "--rated"))
+        streams.say(no_ratings(scripts=bool(scripts or which)))
+        streams.suggest(
+            run.command(*(("new", "--listed", "--rated") if scripts or which else ("ratings", "--scripts")))
+        )
 
 
 def player_command(

@@ -49,7 +49,7 @@ def season_command(
       forest season cancel ID     # as its organiser, for good
 
     `new` prints the id, and takes the options from --title to --on-timeout.
-    You play in it only if you name yourself.
+    You play in it only if you name yourself, or `me`.
     """
     run: Invocation = ctx.obj
     first, *rest = words or ["list"]
@@ -63,7 +63,10 @@ def season_command(
         case "list", []:
             _list(run)
         case "new", [_first, *_others]:
-            season = run.client.create_season(rest, options, title=title, table_size=table_size, games_each=games_each)
+            players = [run.client.me()["email"] if each.lower() in ("me", "yo") else each for each in rest]
+            season = run.client.create_season(
+                players, options, title=title, table_size=table_size, games_each=games_each
+            )
             if not run.json:
                 streams.show([season["id"]])
             _tell(run, season, with_format=True)
@@ -147,7 +150,8 @@ def _show(run: Invocation, season: SeasonView) -> None:
     from livingforest_client.terminal import club
 
     streams.show(club.season(season))
-    streams.suggest(run.command(*_next_step(season)))
+    if step := _next_step(season):
+        streams.suggest(run.command(*step))
 
 
 def _tell(run: Invocation, season: SeasonView, *, with_format: bool) -> None:
@@ -166,7 +170,7 @@ def _next_step(season: SeasonView) -> list[str]:
         if season["answer"] in ("invited", "declined"):
             return ["season", "join", season["id"]]
         can_start = season["is_organiser"] and sum(each["answer"] == "joined" for each in season["players"]) > 1
-        return ["season", "start", season["id"]] if can_start else ["season", season["id"]]
+        return ["season", "start", season["id"]] if can_start else []
     if running := [game for game in season["games"] if game["phase"] not in ENDED]:
         is_playing = season["answer"] == "joined" and any(game["is_yours"] for game in running)
         return ["games"] if is_playing else ["status", running[0]["id"]]

@@ -27,8 +27,10 @@ def about_provisional() -> str:
     return _("A rating with ? is provisional: it rests on fewer than 10 games.")
 
 
-def no_ratings() -> str:
-    return _("Nobody has finished a rated game yet.")
+def no_ratings(*, scripts: bool) -> str:
+    if scripts:
+        return _("No script has finished a rated game yet.")
+    return _("No person has finished a rated game yet. Scripts are ranked apart.")
 
 
 def no_open_tables() -> str:
@@ -112,6 +114,12 @@ def season_format(season: SeasonView) -> str:
 
 
 def season_headline(season: SeasonView, zone: tzinfo | None = UTC) -> str:
+    unplayed = [f"{names.plain(row['name'])} {row['walkovers']}" for row in season["standings"] if row["walkovers"]]
+    why = _("Wins without a game, since nobody else was left to play it: {wins}.", wins=names.listing(unplayed))
+    return f"{_progress(season, zone)} {why}" if unplayed else _progress(season, zone)
+
+
+def _progress(season: SeasonView, zone: tzinfo | None) -> str:
     if season["begins_by"]:
         return _(
             "Waiting for {who} to answer. It begins once all have, when its organiser starts it, or on {day}.",
@@ -128,7 +136,9 @@ def season_headline(season: SeasonView, zone: tzinfo | None = UTC) -> str:
         )
     if season["phase"] != "over":
         return _("The season was cancelled.")
-    first = [names.plain(row["name"]) for row in season["standings"] if row["place"] == 1]
+    first = [names.plain(row["name"]) for row in season["standings"] if row["place"] == 1 and row["points"]]
+    if not first:
+        return _("The season is over. Nobody scored a point.")
     return _("The season is over. In first place: {who}.", who=names.together(first))
 
 
@@ -142,7 +152,7 @@ def season_game(game: SeasonGame, now: float) -> str:
         return _("{players}: cancelled, so it does not count.", players=names.together(players))
     best = [f"{name} {max(score.values())}" for name, score in zip(players, game["scores"], strict=False)]
     told = _(
-        "Round {round}, best score of {goal}: {scores}.",
+        "Round {round}. The race to {goal}: {scores}.",
         round=game["round"],
         goal=box.WINNING_SCORE,
         scores=names.listing(best or players),

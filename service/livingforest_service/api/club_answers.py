@@ -106,6 +106,7 @@ class SeasonGameSchema(Answer):
 class StandingSchema(WinsSchema):
     place = fields.Integer(required=True)
     name = fields.String(required=True)
+    walkovers = fields.Integer(required=True, metadata=about("The wins for which nobody else was left to play."))
     points = fields.Float(required=True, metadata=about("One for each player beaten, and half for each tie."))
     script = fields.Boolean(required=True)
     left = fields.Boolean(required=True)

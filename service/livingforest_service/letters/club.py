@@ -159,7 +159,9 @@ def _ranking(sight: Ranking, showing: Showing) -> Part:
     rows = [[label(each), club.rating(each), str(each["wins"]), str(each["games"])] for each in players]
     in_words = [f"{label(each)}: {club.rating(each)}; {club.wins_in(each['wins'], each['games'])}" for each in players]
     items: list[Item] = [
-        Scores([["", _("Rating"), _("Won"), _("Played")], *rows], in_words) if rows else club.no_ratings()
+        Scores([["", _("Rating"), _("Won"), _("Played")], *rows], in_words)
+        if rows
+        else club.no_ratings(scripts=sight.of_scripts)
     ]
     if any(each["provisional"] for each in players):
         items.append(club.about_provisional())

@@ -24,11 +24,14 @@ def move_on(season: Season, accounts: Accounts, now: float) -> Table | None:
     while season.to_come and (chosen := _next_to_come(season, accounts)):
         season.to_come.remove(chosen)
         present = [number for number in chosen if _can_play(season, accounts, number)]
+        absent = [number for number in chosen if number not in present]
+        fixture = Fixture(
+            game=None, players=present, absent=absent, is_done=False, places=[], points=[], scores=[], round=0
+        )
+        season.fixtures.append(fixture)
         if len(present) > 1:
-            return _set_up(season, accounts, present, now)
-        if present:
-            walkover = _fixture(season, None, present)
-            season.fixtures.append(walkover | {"is_done": True, "places": [1], "points": [walkover["absent"]]})
+            return _set_up(season, accounts, fixture, now)
+        fixture.update({"is_done": True, "places": [1] * len(present), "points": [len(absent)] * len(present)})
     if season.phase == "running" and not (season.to_come or season.running):
         entering.end(season, now)
     return None
@@ -41,8 +44,9 @@ def take_in(fixture: Fixture, table: Table | None) -> None:
         places = [result.place for result in results]
         fixture["places"], fixture["round"] = places, table.round
         fixture["scores"] = [seat.score() for seat in table.game.seats]
+        absent = len(fixture["absent"])
         fixture["points"] = [
-            0 if forfeit else fixture["absent"] + sum(other > place for other in places) + (places.count(place) - 1) / 2
+            0 if forfeit else absent + sum(other > place for other in places) + (places.count(place) - 1) / 2
             for place, forfeit, *_more in results
         ]
 
@@ -82,15 +86,10 @@ def _can_play(season: Season, accounts: Accounts, number: int) -> bool:
     return entrant["answer"] == "joined" and not accounts[entrant["user"]].suspension
 
 
-def _set_up(season: Season, accounts: Accounts, present: list[int], now: float) -> Table:
-    players = [accounts[season.entrants[number]["user"]] for number in present]
+def _set_up(season: Season, accounts: Accounts, fixture: Fixture, now: float) -> Table:
+    players = [accounts[season.entrants[number]["user"]] for number in fixture["players"]]
     table = lobby.deal_at_once(players, Options.from_json(season.options), season.id, now)
     if season.organiser in accounts:  # or it is about to be forgotten, and its title with it
         table.title, table.titled_by = season.title, season.organiser
-    season.fixtures.append(_fixture(season, table.id, [present[member.number] for member in table.members]))
+    fixture["game"], fixture["players"] = table.id, [fixture["players"][member.number] for member in table.members]
     return table
-
-
-def _fixture(season: Season, game: str | None, players: list[int]) -> Fixture:
-    absent = season.table_size - len(players)
-    return Fixture(game=game, players=players, absent=absent, is_done=False, places=[], points=[], scores=[], round=0)

@@ -10,7 +10,7 @@ from livingforest_service.model.stored import Stored
 FIRST_MU, FIRST_SIGMA = 25.0, 25 / 3  # the model's own
 FIRST_RATING, POINTS_A_MU = 1500, 40
 PROVISIONAL_GAMES = 10
-_DECIMALS = 4  # so that a ledger is small, and gives the same ratings on any machine
+_DECIMALS = 3  # so that a ledger is small, and gives the same ratings on any machine
 
 
 @dataclass(slots=True)

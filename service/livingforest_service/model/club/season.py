@@ -29,7 +29,7 @@ class Fixture(TypedDict):
 
     game: str | None
     players: list[int]  # entrants, in seat order
-    absent: int  # how many more were to play, who count as beaten
+    absent: list[int]  # those who were to play too, and count as beaten
     is_done: bool
     # By seat, unless it was cancelled.
     places: list[int]

@@ -115,7 +115,14 @@ def _standings(season: Season, entrants: Sequence[Entrant]) -> list[Standing]:
     """By points, and then by wins."""
     rows = {
         number: Standing(
-            place=0, name=each["name"], games=0, wins=0, points=0, script=each["script"], left=each["answer"] == "left"
+            place=0,
+            name=each["name"],
+            games=0,
+            wins=0,
+            walkovers=0,
+            points=0,
+            script=each["script"],
+            left=each["answer"] == "left",
         )
         for number, each in enumerate(entrants)
         if each["answer"] in ("joined", "left")
@@ -124,7 +131,10 @@ def _standings(season: Season, entrants: Sequence[Entrant]) -> list[Standing]:
         for number, place, gained in zip(fixture["players"], fixture["places"], fixture["points"], strict=False):
             rows[number]["games"] += 1
             rows[number]["wins"] += place == 1
+            rows[number]["walkovers"] += fixture["game"] is None
             rows[number]["points"] += gained
+        for number in fixture["absent"] if fixture["places"] or not fixture["game"] else ():
+            rows[number]["games"] += 1
     for row in rows.values():
         row["place"] = 1 + sum((each["points"], each["wins"]) > (row["points"], row["wins"]) for each in rows.values())
     return sorted(rows.values(), key=lambda row: (row["place"], name_key(row["name"])))
