@@ -52,7 +52,7 @@ def test_a_table_and_a_season_are_set_and_joined_without_javascript(world, phone
     host.fill("[name=players]", "p1")
     host.select_option("[name=table_size]", "3")
     tap(host, "#new button")
-    tap(host, "#nearest button")
+    tap(host, "#new button.primary")
     tap(guest, ".brand")
     tap(guest, "#invitations a")
     tap(guest, "button[value=join]")

@@ -169,7 +169,7 @@ def test_a_page_that_is_signed_in_shows_the_answer(world):
     for typed, shown in (
         ("lobby", "Take a seat"),
         ("ratings scripts", "Ratings of scripts"),
-        ("player", "no game finished"),
+        ("player", "No game finished"),
         ("player summer", "Games with you"),
         ("season new Cup: me, summer", "Waiting for summer to answer"),
         ("season", "Cup"),

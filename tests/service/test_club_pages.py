@@ -168,9 +168,11 @@ def test_a_season_that_cannot_work_keeps_its_form_and_offers_the_nearest(world):
     form.tap("Invite the players", title=HOSTILE, players=typed, table_size="3", games_each="4", rated="on")
     assert "5 players with 4 games each do not fill tables of 3" in form.text
     assert "p1 p2 a@example.org, b@example.org" in form.text
-    form.tap("Set it with 3 games each at tables of 3")
+    assert "The form now has those numbers" in form.text
+    form.tap("Invite the players", players=typed, turn_limit="1d")
     season = organiser.get(f"/v1{form.path}").json
     assert (season["title"], season["games_each"], season["options"]["rated"]) == (HOSTILE, 3, True)
+    assert (season["table_size"], season["options"]["turn_limit"]) == (3, "1d")
     assert [each["name"] for each in season["players"]] == ["p0", "p1", "p2", "a@example.org", "b@example.org"]
     assert "<img" not in form.page.text
 

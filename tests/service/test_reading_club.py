@@ -84,7 +84,20 @@ def test_a_list_goes_on_after_a_comma_and_otherwise_is_asked_about():
         assert reply(f"season new Cup: Luis, Max\n{last}").unclear["refusal"]["reason"] == "more_entrants"
 
 
-@pytest.mark.parametrize("typed", ["no", "No.", "No, thanks!", "Hola\nNo, gracias\n\nAna", "Sorry, no"])
+def test_a_list_with_one_player_a_line_is_offered_whole():
+    unclear = reply("season new Autumn Cup:\nme\nLuis\neva@example.org\n\nAna").unclear
+    assert [parse(each) for each in unclear["likely"]] == [parse("season new Autumn Cup: me, Luis, eva@example.org")]
+    assert unclear["rest"] == ""
+
+
+def test_a_yes_in_doubt_is_offered_once():
+    assert reply("Actually yes, count me in").unclear["likely"] == ["join"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["no", "No.", "No, thanks!", "Hola\nNo, gracias\n\nAna", "Sorry, no", "Not this time", "No, gracias, esta vez no"],
+)
 def test_a_mere_no_is_known(typed):
     assert reply(typed).is_mere_no
 

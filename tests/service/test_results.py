@@ -3,9 +3,11 @@
 import pytest
 from openskill.models import PlackettLuce
 
+from livingforest_engine.text.table import headline
 from livingforest_service.model.limits import DAY, HOUR
 from livingforest_service.store import club
 from tests.service.club import finish, game_of, open_table, people
+from tests.service.people import said_in
 from tests.service.test_suspension import restore, suspend
 from tests.service.world import refusal
 
@@ -97,6 +99,9 @@ def test_whoever_ends_with_a_bot_in_their_seat_is_last(world, how):
     gone = "(deleted)" if how == "deleted" else "p2"
     finish(world, game, gone, "p1", "p0")
     assert places(first) == {"p1": 1, "p0": 2, gone: 3}
+    assert headline(first.view()) == "Game over in round 1. p1 won the game."
+    world.work()
+    assert ("you finish ahead of them" in " ".join(map(said_in, first.mails))) == (how == "resigned")
     assert first.get("/v1/players/p1").json["won_by"] == {"tree": 0, "fire": 0, "flower": 0, "sum": 0, "forfeit": 1}
     assert [name for name, _rating in ranking(first)] == ["p1", "p0", "p2"][: 3 if how == "resigned" else 2]
 

@@ -272,3 +272,11 @@ def test_two_strangers_play_a_whole_season_with_the_replies_that_their_mails_off
             if re.search("Your turn|Te toca", mail["Subject"]):
                 each.tap(ready_reply(mail, MOVES))
     assert [len(list(mail.iter_attachments())) for mail in olga.mails if final in mail["Subject"]] == [1]
+
+
+@pytest.mark.parametrize("typed", ["standings", "clasificación"])
+def test_the_standings_can_be_asked_for_more_often_than_an_idle_reply_is_answered(season, typed):
+    season.begin()
+    begun = next(mail for mail in season.ana.mails if "season has begun" in mail["Subject"])
+    for _time in range(12):
+        assert "The season is under way" in said_in(season.ana.reply(typed, begun))

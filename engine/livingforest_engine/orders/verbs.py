@@ -424,7 +424,9 @@ ORDERS = {
         guide={"start ID": N_("begin the game with that id, with those who have joined")},
         heading=SETTING_UP,
         refusals={
-            "needs_game_to_start": N_("to start a game, name it by its id, which is in each mail's subject."),
+            "needs_game_to_start": N_(
+                "to start a game or a season, name it by its id, which is in each mail's subject."
+            ),
         },
         is_prompted=False,
         openings="start, start game, start the game / empezar, empezar partida, empezar la partida, comenzar",
@@ -436,7 +438,8 @@ ORDERS = {
         heading=SETTING_UP,
         refusals={
             "needs_game_to_cancel": N_(
-                "to cancel a game, name it by its id, which is in each mail's subject. `undo` takes back an action."
+                "to cancel a game or a season, name it by its id, which is in each mail's subject. "
+                "`undo` takes back an action."
             ),
         },
         is_prompted=False,
@@ -466,7 +469,7 @@ ORDERS = {
         heading=THE_CLUB,
         refusals={"needs_ranking": N_("send `ratings` or `ratings scripts`. For one member, send `player Ana`.")},
         is_prompted=False,
-        openings="ratings / clasificación",
+        openings="ratings, standings / clasificación",
     ),
     "player": Entry(
         "jugador",

@@ -36,8 +36,6 @@ def _results(view: View) -> list[str]:
             told.append(_("{player} counts as last, since a bot had the seat at the end.", player=player))
         elif result["forfeit"]:
             told.append(_("{player} counts as last, since the autopilot played over three turns.", player=player))
-        elif result["place"] == 1 and seat not in view["winners"]:
-            told.append(_("{player} counts as first.", player=player))
         if before is not None and after is not None:
             ratings.append(f"{player} {after} ({after - before:+})")
     return told + ([_("New ratings: {ratings}.", ratings=names.listing(ratings))] if ratings else [])

@@ -24,7 +24,10 @@ def headline(view: View) -> str:
     if phase == "cancelled":
         return _("The game was cancelled.")
     if phase == "over":
-        won = result(view["winners"], Audience(players, your_seat(view)))
+        # By places where the service has given them, since whoever forfeits is last.
+        places = [each["place"] for each in view.get("results", [])]
+        first = [seat for seat, place in enumerate(places) if place == 1] if places else view["winners"]
+        won = result(first, Audience(players, your_seat(view))) if first else _("Every player has forfeited it.")
         return _("Game over in round {round}.", round=view["round"]) + " " + won
     if phase == "resolving":
         return _("Round {round}: resolving.", round=view["round"])

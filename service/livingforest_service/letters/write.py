@@ -142,7 +142,10 @@ def news(reader: Reader, event: Event) -> Letter:
     view = reader.view
     opening = sentence(event, Audience(table.players_of(view), zone=ZoneInfo(reader.time_zone)))
     hosting = offers.in_lobby(reader) if view["phase"] == "lobby" else []
-    parts = [Part("", [*_button(reader), table.headline(view)]), *hosting, offers.at_any_time(reader)]
+    lead = [*_button(reader), table.headline(view)]
+    if event["type"] == "resigned" and (view["options"]["rated"] or view["season"]):
+        lead.append(_("Play on to the end yourself, and you finish ahead of them, however their bot does."))
+    parts = [Part("", lead), *hosting, offers.at_any_time(reader)]
     if event["type"] == "replaced" and event["seat"] == your_seat(view):
         opening = _(
             "Your time ran out three times running, so a bot plays your seat. You will get no more mail about this "

@@ -117,6 +117,6 @@ class Effect(Enum):
     """What a reply did, which decides whether it is answered."""
 
     NONE = auto()  # it was refused, or only asked
-    STORED = auto()
+    STORED = auto()  # or looked at the club, as an organiser may often do
     MOVED = auto()
     ENDED_TURN = auto()  # and did nothing else

@@ -82,7 +82,7 @@ def carry_out(
     if table := done.new_game or done.sat_at:
         replies.answer_at_new_table(service, work, user, table, outcome, incoming)
     else:
-        answer(outcome, Effect.STORED if done.notes else Effect.NONE)
+        answer(outcome, Effect.STORED if done.notes or done.looks else Effect.NONE)
 
 
 def _owe_welcome(service: Service, incoming: Incoming) -> None:

@@ -154,7 +154,7 @@ def _effect_of(message: play.Message, played: play.Played) -> Effect:
         return Effect.ENDED_TURN
     if has_moved or played.opens_turn:
         return Effect.MOVED
-    return Effect.STORED if played.notes or orders.chat else Effect.NONE
+    return Effect.STORED if played.notes or played.looks or orders.chat else Effect.NONE
 
 
 def _owe_answer(service: Service, reply: Work, owner: _Owner, answer: GameNotice) -> None:

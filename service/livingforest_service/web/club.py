@@ -58,7 +58,7 @@ def path_of(look: Look) -> str:
     """The page that shows what a typed order has asked to see."""
     what, which = look
     if what == "player":
-        return pages.player_path(which) or "/players"
+        return (which and pages.player_path(which)) or "/players"
     return {"season": pages.season_path(which), "scripts": "/ratings?scripts=yes"}.get(what, f"/{what}")
 
 

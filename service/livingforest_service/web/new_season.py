@@ -32,7 +32,8 @@ def blueprint(service: Service) -> Blueprint:
                 return browser.go(pages.season_path(seasons.create(service, browser.user, plan, key)["id"]))
             except Problem as problem:
                 refusal = problem
-        return browser.page("club/new_season.html", refusal, nearest=refusal and refusal.extra.get("nearest"))
+        nearest = {name: str(number) for name, number in refusal.extra.get("nearest", {}).items()} if refusal else {}
+        return browser.page("club/new_season.html", refusal, nearest=nearest, sent=request.form.to_dict() | nearest)
 
     return routes
 

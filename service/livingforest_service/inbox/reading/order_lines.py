@@ -36,9 +36,8 @@ _NO_SENTENCE_END = re.compile(rf"{QUOTED.pattern}|\b(?:\w|Mrs?|Ms|Dra?|Sra?|St|J
 _POSTSCRIPT = re.compile(r"^p\.? ?[sd]\.?:? ", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"#(?=\S)")  # as in "Stop #1", where it starts no comment
 _LONG_NUMBER = re.compile(r"\W*\d{3}")  # a telephone's or a year, and not the end of an order
-_MERE_NO = re.compile(
-    r"\W*(?:(?:sorry|lo siento)\W+)?(?:no|nope)(?:\W+(?:thanks|thank you|sorry|gracias|lo siento))?[.! ]*"
-)
+_NO, _SOFTENER = "no|nope|not this time|esta vez no", "thanks|thank you|sorry|gracias|lo siento"
+_MERE_NO = re.compile(rf"\W*(?:(?:{_SOFTENER})\W+)?(?:{_NO})(?:\W+(?:{_NO}|{_SOFTENER})){{0,3}}[.! ]*")
 _MOST_LINES_AN_ORDER = 20
 _MOST_TRIES_AN_ORDER = 5  # each reads all of its lines again
 _LONGEST_ENDING = 40  # characters of an order that a sentence may only round off
@@ -190,6 +189,8 @@ class _Reply:
     def _may_add_entrants(self, passage: _Passage) -> bool:
         """The same for `season new`, whose list is long enough to be typed on several lines."""
         is_under_one = any(map(sets_a_season, openings_in(self._orders_directly_above(passage))[-1:]))
+        above = self.pieces[-1] if self.pieces and passage.touches_above else None
+        is_under_one |= isinstance(above, Doubted) and above.reason == "more_entrants"
         return is_under_one and not (self._is_small_print or cues.is_footer(passage.text))
 
     def _orders_directly_above(self, passage: _Passage) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from livingforest_engine.orders.commands import Say
+from livingforest_engine.orders.commands import Join, Say
 from livingforest_engine.orders.kinds import Action, DrawOrder, Order
 from livingforest_engine.orders.parse import parse, steps_of, why_unreadable
 from livingforest_engine.orders.phrased import PhrasedCommand
@@ -51,12 +51,22 @@ def what_to_ask(pieces: Sequence[str | Doubted]) -> Unclear | None:
         _spelt([piece if isinstance(piece, str) else (best | {first: reading}).get(piece, "") for piece in pieces])
         for reading in readings
     ]
+    if all(piece.reason == "more_entrants" for piece in doubted):
+        likely = [_spelt(_as_one_list(pieces))]
     refusal.order = " ".join(first.text.split())[:_LONGEST_LINE]
     word = refusal.facts.get("unknown") or refusal.facts.get("word") or first.word[:_LONGEST_WORD]
     refusal.facts.pop("likely", None)  # of the one line, which sent alone would be half of the message
     rest = _spelt(understood) if len(doubted) == 1 else ""
     likely = [each for each in likely if each not in ("", rest)]
     return Unclear(refusal=refusal.as_data(), word=word.replace(NO_COMMENT, "#"), likely=likely, rest=rest)
+
+
+def _as_one_list(pieces: Sequence[str | Doubted]) -> list[str]:
+    """With each line in doubt as more of the players above it."""
+    lines: list[str] = []
+    for piece in pieces:
+        lines.append(piece if isinstance(piece, str) else f"{lines.pop()}, {piece.text}")
+    return lines
 
 
 def _refusal_and_readings(piece: Doubted) -> tuple[UnreadableOrder, list[str]]:
@@ -84,6 +94,7 @@ def _spelt(lines: Sequence[str]) -> str:
         return ""
     if all(any(isinstance(order, kind) for order in orders) for kind in (DrawOrder, Action)):
         return ""  # no turn takes both
+    orders = [order for place, order in enumerate(orders) if order != Join() or Join() not in orders[:place]]
     said = " ".join(order.text for order in orders if isinstance(order, Say))
     orders.sort(key=lambda order: not (isinstance(order, PhrasedCommand) and order.verb in FIRST_LINE_ONLY))
     offer = "; ".join(

@@ -15,6 +15,7 @@ from livingforest_engine.orders.commands import (
     Join,
     New,
     Question,
+    Ratings,
     Rematch,
     Say,
     Season,
@@ -71,7 +72,11 @@ class SortedOrders:
 
     def for_season(self, season: str | None) -> "SortedOrders":
         """As meant in reply to that season's mail."""
-        return SortedOrders([_for_season(order, season) for order in self.all]) if season else self
+        if not season:
+            return self
+        # Its standings too, since Spanish has one word for those and the ratings.
+        standings = [Season("show", season)] if Ratings() in self.questions else []
+        return SortedOrders([*standings, *(_for_season(order, season) for order in self.all)])
 
     @property
     def only_draws_ahead(self) -> bool:
