@@ -50,12 +50,16 @@ def play(state: State, seat: int, move: Move) -> list[Event]:
     return state.take_events()
 
 
+def reveal(state: State) -> None:
+    draw.reveal(state)
+    actions.begin_turn(state, state.first)
+
+
 def resolve(state: State) -> list[Event]:
     """Do all that follows by itself, until a player must decide or the game is over."""
     while state.resolving:
         if state.stage is Stage.REVEAL:
-            draw.reveal(state)
-            actions.begin_turn(state, state.first)
+            reveal(state)
         else:
             round_end.close_round(state)
     return state.take_events()

@@ -174,7 +174,8 @@ def _hint(service: Service, user: User, table: Table) -> str:
         return _("There is nothing for you to decide just now.")
     member = table.member_for(user.id)
     view = view_for(table, member)
-    if (line := line_ahead(view)) and view["you"]["can_draw_ahead"]:
+    line = line_ahead(view) if view["you"]["can_draw_ahead"] else None
+    if line:
         view = as_if_drawing(view, line)
         state = state_seen(view)
     elif table.is_asked(member):
@@ -185,4 +186,7 @@ def _hint(service: Service, user: User, table: Table) -> str:
         service.hints.count(user.id)
     except Problem as problem:  # the rest of the message has been played, and must not seem refused
         return problem.detail
-    return hint(view, rules.legal_moves(state, table.seat_of(member)), Random(member.steps))
+    moves = rules.legal_moves(state, table.seat_of(member))
+    if not moves:
+        return _("There is nothing for you to decide just now.")
+    return str(hint(view, moves, Random(member.steps), is_ahead=line is not None))

@@ -40,7 +40,7 @@ def obvious_move(seat: Seat, moves: list[Move]) -> Move | None:
 
 def chances(state: State, index: int, moves: list[Move], judge: Judge, rng: Random, care: Care) -> dict[Move, float]:
     """The chance to win after each move, from the deepest look-ahead that fits the budget."""
-    lookahead, seat = _Lookahead(state, index, judge, rng, care), state.seats[index]
+    lookahead, seat = Lookahead(state, index, judge, rng, care), state.seats[index]
     found = {moves[0]: 0.0}
     try:
         for depth in range(1, care.depth + 1):
@@ -50,7 +50,7 @@ def chances(state: State, index: int, moves: list[Move], judge: Judge, rng: Rand
     return found
 
 
-class _Lookahead:
+class Lookahead:
     def __init__(self, state: State, index: int, judge: Judge, rng: Random, care: Care) -> None:
         self.state, self.index, self.judge, self.care = state.copy(), index, judge, care
         self.order = state.turn_order()
@@ -60,7 +60,7 @@ class _Lookahead:
 
     def after(self, move: Move, seat: Seat, depth: int) -> float:
         if move == STOP:
-            return self._stopping(seat)
+            return self.stopping(seat)
         if move == DISMISS:
             return self._going_on(_dismissing(seat), depth, self.care.samples)
         if seat.solitary < SAFE_SOLITARY:
@@ -72,7 +72,7 @@ class _Lookahead:
         table.seats = [seat if seat.closed and seat.line else _drawn_safely(seat, rng) for seat in table.seats]
         return self.judge.opposition(table, self.index, self.order)
 
-    def _stopping(self, seat: Seat) -> float:
+    def stopping(self, seat: Seat) -> float:
         key = (seat.fragments, len(seat.deck), *sorted(seat.line))
         if self.judge.budget <= 0:
             raise _OverBudget
@@ -87,11 +87,11 @@ class _Lookahead:
 
     def _going_on(self, seat: Seat, depth: int, samples: int) -> float:
         if draw.why_no_draw(seat):
-            return self._stopping(seat)
+            return self.stopping(seat)
         if seat.solitary < SAFE_SOLITARY:
             rng = Random(self.seed)  # the same shuffles for each choice, so that luck cancels out
-            return sum([self._stopping(_drawn_safely(seat, rng)) for _ in range(samples)]) / samples
-        return max(self._stopping(seat), self._risking(seat, depth)) if depth else self._stopping(seat)
+            return sum([self.stopping(_drawn_safely(seat, rng)) for _ in range(samples)]) / samples
+        return max(self.stopping(seat), self._risking(seat, depth)) if depth else self.stopping(seat)
 
     def _risking(self, seat: Seat, depth: int) -> float:
         cards, total = next_cards(seat), 0.0

@@ -1,6 +1,6 @@
 """Search of whole action turns: both actions with their steals and bonuses, then the replies of later seats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log
 from operator import attrgetter
 from typing import NamedTuple
@@ -46,6 +46,7 @@ _by_odds = attrgetter("odds")
 
 
 def best_plan(state: State, judge: Judge) -> Plan:
+    """Its odds allow for the replies of later seats."""
     # At a larger table each position costs more to rate, and more seats reply.
     search = Search(state, judge, WIDE if len(state.seats) == 2 else MIDDLING)
     plans = search.plans()
@@ -56,10 +57,10 @@ def best_plan(state: State, judge: Judge) -> Plan:
         unlike.setdefault(_what_rivals_face(plan.state, search.index), plan)
     answered = []
     for plan in list(unlike.values())[:PLANS_ANSWERED]:
-        odds = search.odds(_after_replies(plan.state, judge), [])
+        plan = search.answered(plan, after_replies(plan.state, judge, NARROW))
         if judge.budget <= 0:  # the replies were cut short
             break
-        answered.append(plan._replace(odds=plan.odds + TRUST_IN_REPLIES * (odds - plan.odds)))
+        answered.append(plan)
     return max(answered, key=_by_odds, default=plans[0])
 
 
@@ -69,9 +70,9 @@ def _what_rivals_face(state: State, index: int) -> object:
     return (*state.fires, sum(state.attracted), seat.rock, *seat.score().values())
 
 
-def _after_replies(state: State, judge: Judge) -> State:
+def after_replies(state: State, judge: Judge, width: Width) -> State:
     while state.stage is Stage.ACTION:
-        state = Search(state, judge, NARROW).plans()[0].state
+        state = Search(state, judge, width).plans()[0].state
     return state
 
 
@@ -95,6 +96,16 @@ class Search:
             finished += [plan for plan in reached if not self._acting(plan)]
             unfinished = _varied([plan for plan in reached if self._acting(plan)], self.width.first_actions)
         return sorted(finished, key=_by_odds, reverse=True)
+
+    def plan_of(self, moves: Sequence[Move]) -> Plan:
+        """A turn that was chosen elsewhere, rated as the search rates its own."""
+        state = self.start.copy()
+        for move in moves:
+            rules.play(state, self.index, move)
+        return Plan(self.odds(state, self.later), tuple(moves), state)
+
+    def answered(self, plan: Plan, round_end: State) -> Plan:
+        return plan._replace(odds=plan.odds + TRUST_IN_REPLIES * (self.odds(round_end, []) - plan.odds))
 
     def odds(self, state: State, to_act: list[int]) -> float:
         odds = self.judge.odds(state, self.index, to_act)

@@ -1,0 +1,1 @@
+"""What `expert` would have played, and why: the data behind hints and reviews. `text/` puts it in words."""

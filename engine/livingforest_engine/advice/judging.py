@@ -1,0 +1,68 @@
+"""One decision, judged from its player's view alone. Nothing else reaches this module, so no hidden card can count."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from livingforest_engine import rules
+from livingforest_engine.advice import reasons
+from livingforest_engine.advice.chances import Forecaster, chance_of
+from livingforest_engine.advice.reasons import Ending, Reason
+from livingforest_engine.bots import expert
+from livingforest_engine.bots.expert import drawing, turns
+from livingforest_engine.bots.expert.guess import guessed_state
+from livingforest_engine.rules.moves import Move
+from livingforest_engine.rules.state import State
+from livingforest_engine.view import View, own_seat
+
+LEAST_LOSS = 0.01  # anything smaller is within the judge's own error
+LATE_ROUND = 20  # few games get so far, and from here a smaller search keeps the longest from costing much more
+SECOND_LOOK = drawing.Care(depth=4, samples=160, tables=32)
+
+
+class Verdict(NamedTuple):
+    better: Sequence[Move]
+    loss: float  # in chance to win
+    reasons: Sequence[Reason]
+
+    @property
+    def missed_a_win(self) -> bool:
+        return self.reasons[0].kind in ("wins", "should_win")
+
+
+def judge(view: View, played: Sequence[Move]) -> Verdict | None:
+    """`played` is one draw move or a whole action turn. None if it was sound."""
+    rng = Random(0)
+    state, haste = guessed_state(view, rng), 1 if view["round"] < LATE_ROUND else 4
+    if view["phase"] == "action":
+        return _judge_actions(state, played, haste)
+    return _judge_draw(state, own_seat(view), played[0], rng, haste)
+
+
+def _judge_actions(state: State, played: Sequence[Move], haste: int) -> Verdict | None:
+    best = turns.best_plan(state, Forecaster(expert.ACTION_BUDGET // haste))
+    search = turns.Search(state, Forecaster(), turns.NARROW)
+    plans = [search.plan_of(moves) for moves in (best.moves, played)]
+    if plans[0].state == plans[1].state:
+        return None
+    # The best of many plans is often one whose answer was missed, so a mistake must stand up to a second look.
+    for width in (turns.NARROW, turns.MIDDLING)[: 1 if haste > 1 else None]:
+        better, other = (Ending(plan, turns.after_replies(plan.state, search.judge, width)) for plan in plans)
+        chances = [chance_of(search.answered(*ending).odds) for ending in (better, other)]
+        verdict = Verdict(best.moves, chances[0] - chances[1], reasons.for_actions(search, better, other))
+        if verdict.loss < LEAST_LOSS and not (verdict.missed_a_win and verdict.loss > 0):
+            return None
+    return verdict
+
+
+def _judge_draw(state: State, index: int, played: Move, rng: Random, haste: int) -> Verdict | None:
+    moves = rules.legal_moves(state, index)
+    if len(moves) == 1 or played == drawing.obvious_move(state.seats[index], moves):
+        return None
+    for care, budgets in ((drawing.CAREFUL, 1), (SECOND_LOOK, 3))[: 1 if haste > 1 else None]:
+        chances = drawing.chances(state, index, moves, Forecaster(budgets * expert.DRAW_BUDGET), rng, care)
+        better = max(chances, key=chances.__getitem__)
+        if played not in chances or (loss := chances[better] - chances[played]) < LEAST_LOSS:
+            return None
+        moves = [better, played]
+    return Verdict([better], loss, [reasons.for_drawing(state, index, Forecaster(), better, played)])

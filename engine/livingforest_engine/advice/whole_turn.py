@@ -1,0 +1,102 @@
+"""The orders with which `expert` would finish a turn, and its reasons."""
+
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from livingforest_engine import components as box
+from livingforest_engine.advice import reasons
+from livingforest_engine.advice.chances import UNLIMITED
+from livingforest_engine.advice.reasons import Ending, Reason
+from livingforest_engine.bots import expert
+from livingforest_engine.bots.expert import drawing, turns
+from livingforest_engine.bots.expert.guess import guessed_state
+from livingforest_engine.bots.expert.judge import Judge, fitted_network
+from livingforest_engine.odds import bust_chance
+from livingforest_engine.orders.kinds import Dismiss, Draw, DrawOrder, Goals, Stop, spell
+from livingforest_engine.orders.run import Run
+from livingforest_engine.rules.moves import DISMISS, PASS, STOP, Move
+from livingforest_engine.rules.state import State
+from livingforest_engine.shuffle import SeededDeal
+from livingforest_engine.view import View, own_seat
+
+RISKS = (0, 20, 30, 40, 50, 70, 100)  # in percent
+SHUFFLES = 32
+WORTH_MORE_WORDS = 0.001  # the chance by which a bolder or longer order must beat a plainer one
+
+
+class Advice(NamedTuple):
+    orders: str  # in English
+    reasons: list[Reason]
+
+
+def advise(view: View, moves: list[Move], rng: Random) -> Advice:
+    state, judge = guessed_state(view, rng), Judge(fitted_network(), UNLIMITED)
+    if view["phase"] == "action":
+        return _actions(state, judge)
+    index, first = own_seat(view), expert.choose(view, moves, rng)
+    orders = [Stop()] if first == STOP else _best_draws(state, index, first, judge, rng)
+    return Advice(spell(orders), [reasons.for_drawing(state, index, judge, first)])
+
+
+def _actions(state: State, judge: Judge) -> Advice:
+    best = turns.best_plan(state, Judge(fitted_network(), expert.ACTION_BUDGET))
+    search = turns.Search(state, judge, turns.NARROW)
+    better, idle = (
+        Ending(plan, turns.after_replies(plan.state, judge, turns.NARROW)) for plan in (best, _idle(search))
+    )
+    return Advice("; ".join(map(str, best.moves)), reasons.for_actions(search, better, idle))
+
+
+def _idle(search: turns.Search) -> turns.Plan:
+    """What a turn is measured against: doing nothing more, without even the steals that are owed."""
+    state = search.start.copy()
+    state.turn.steals = []
+    return turns.Search(state, search.judge, search.width).plan_of([PASS])
+
+
+def _best_draws(state: State, index: int, first: Move, judge: Judge, rng: Random) -> list[DrawOrder]:
+    """Of the orders that begin with this move, those that do best over the same shuffles of the unknown cards."""
+    lookahead = drawing.Lookahead(state, index, judge, rng, drawing.CAREFUL)
+    deals = [_reshuffled(state, index, rng) for _ in range(SHUFFLES)]
+
+    def chance_after(orders: list[DrawOrder], deal: State) -> float:
+        run = Run(deal.copy(), index)
+        for order in orders:
+            run.play(order)
+        return lookahead.stopping(run.state.seats[index])
+
+    best: list[DrawOrder] = []
+    to_beat = -1.0
+    for orders in _ways_to_draw(state, index, first):
+        if (chance := fmean([chance_after(orders, deal) for deal in deals])) > to_beat:
+            best, to_beat = orders, chance + WORTH_MORE_WORDS
+    return best
+
+
+def _reshuffled(state: State, index: int, rng: Random) -> State:
+    state = state.copy()
+    seat = state.seats[index]
+    unknown = len(seat.deck) - seat.known
+    seat.deck[:unknown] = rng.sample(seat.deck[:unknown], unknown)
+    state.deal = SeededDeal(str(rng.random()))
+    return state
+
+
+def _ways_to_draw(state: State, index: int, first: Move) -> Iterator[list[DrawOrder]]:
+    """The plainest first."""
+    seat = state.seats[index]
+    cards, risk_now = seat.deck + seat.discard, 100 * bust_chance(seat)
+    has_fragments = seat.fragments > (first == DISMISS)
+    varans = ("varans",) if has_fragments and box.VARAN in cards else ()
+    dismissals = [varans, (*varans, "busts")] if has_fragments and not state.rules.third_solitary_stays else [varans]
+    flowers, wanted = seat.elements[box.FLOWER], box.WINNING_SCORE - seat.tiles["flower"]
+    to_come = sum(max(box.CARDS[name].elements[box.FLOWER], 0) for name in cards)
+    aims: list[Goals] = [(), (("flower", wanted),)] if flowers < wanted <= flowers + to_come else [()]
+    for goals in aims:
+        for dismiss in dismissals:
+            for risk in RISKS:
+                opening: list[DrawOrder] = [Draw(1, dismiss=dismiss)] if risk < risk_now else []
+                rest = Draw(risk=risk, goals=goals, dismiss=dismiss)
+                yield [*([Dismiss()] if first == DISMISS else opening), rest, Stop()]
