@@ -9,7 +9,7 @@ from livingforest_engine.bots.expert import ACTION_BUDGET, DRAW_BUDGET, drawing,
 from livingforest_engine.bots.expert.guess import guessed_state
 from livingforest_engine.bots.expert.judge import Judge, fitted_network
 from livingforest_engine.odds import bust_chance
-from livingforest_engine.rules.moves import PASS, SKIP, Move
+from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.state import Seat, State
 from livingforest_engine.view import View, own_seat
 
@@ -37,8 +37,8 @@ class Level(NamedTuple):
             return moves[0]
         state, index = guessed_state(view, rng), own_seat(view)
         if view["phase"] == "action":
-            plans = turns.Search(state, _Misjudge(state, index, self.whim, ACTION_BUDGET), self.width).plans()
-            return next(plan.moves[0] for plan in plans if plan.moves[0] not in (PASS, SKIP))
+            judge = _Misjudge(state, index, self.whim, ACTION_BUDGET)
+            return turns.Search(state, judge, self.width, may_idle=False).plans()[0].moves[0]
         if obvious := drawing.obvious_move(state.seats[index], moves):
             return obvious
         whim = self.whim if bust_chance(state.seats[index]) <= PLAIN_RISK else 0

@@ -79,8 +79,9 @@ def after_replies(state: State, judge: Judge, width: Width) -> State:
 class Search:
     """A beam search for the seat to act. Once the budget is spent it tries no more than it needs to end the turn."""
 
-    def __init__(self, state: State, judge: Judge, width: Width) -> None:
+    def __init__(self, state: State, judge: Judge, width: Width, *, may_idle: bool = True) -> None:
         self.start, self.judge, self.width = state, judge, width
+        self._may_idle = may_idle  # to pass or skip where something else is possible
         self.index = state.turn.seat
         order = state.turn_order()
         self.later = order[order.index(self.index) + 1 :]
@@ -136,7 +137,9 @@ class Search:
             if self.judge.budget <= 0:
                 break
             found.append(self._settled(self._then(plan, move)))
-        return [*found, self._then(plan, SKIP if turn.bonus else PASS)]
+        if self._may_idle or not found:
+            found.append(self._then(plan, SKIP if turn.bonus else PASS))
+        return found
 
     def _settled(self, plan: Plan) -> Plan:
         if self._acting(plan) and (plan.state.turn.steals or plan.state.turn.bonus):
