@@ -1,6 +1,7 @@
 """The review of a record, a decision at a time, so that a worker can lay it aside. docs/bots.md has the method."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from livingforest_engine import rules
@@ -71,23 +72,25 @@ class Reviewer:
         """Judges whatever is left first."""
         while self.done < self.total:
             self.step()
-        before = [1 / len(self._seats) for _ in self._seats]
-        points, luck = [Point(0, 1, _percents(before))], [0.0 for _ in self._seats]
-        for moment in self._moments:
-            now = chances(moment.state)
-            points.append(Point(moment.after, moment.round, _percents(now)))
-            if moment.is_reveal:
-                luck = [so_far + new - old for so_far, new, old in zip(luck, now, before, strict=True)]
-            before = now
-        # A line that was drawn badly is no bad luck, and is no good luck for the others.
-        for seat, lost in enumerate(self._lost_drawing):
-            luck = [each + (lost if index == seat else -lost / (len(luck) - 1)) for index, each in enumerate(luck)]
+        points = self.points()
         return {
             "points": _thinned(points),
             "mistakes": sorted(self._mistakes, key=lambda mistake: -mistake.loss),
             "lost": [round(each, 2) for each in self._lost],
-            "luck": [round(each, 2) + 0.0 for each in luck],  # which is never -0.0
+            "luck": [round(self._luck(seat, points), 2) + 0.0 for seat in self._seats],  # which is never -0.0
         }
+
+    def points(self) -> list[Point]:
+        """The chances at the start, at each reveal and after each action turn. They need no decision judged."""
+        start = Point(0, 1, _percents([1 / len(self._seats) for _ in self._seats]))
+        return [start, *(Point(each.after, each.round, _percents(chances(each.state))) for each in self._moments)]
+
+    def _luck(self, seat: int, points: list[Point]) -> float:
+        """How the reveals moved its chance. A line drawn badly is no bad luck, and no good luck for the others."""
+        steps = zip(self._moments, pairwise(point.percents[seat] for point in points), strict=True)
+        swing = sum(after - before for moment, (before, after) in steps if moment.is_reveal) / 100
+        own = self._lost_drawing[seat]
+        return swing + own - (sum(self._lost_drawing) - own) / (len(self._seats) - 1)
 
     def _note(self, mistake: Mistake) -> None:
         """A win that was passed up is kept even if its player was far ahead, and so lost little by it."""

@@ -46,9 +46,9 @@ class Level(NamedTuple):
         return max(chances, key=chances.__getitem__)
 
 
-EASY = Level(turns.Width(1, 2, 1, 1, 1, 1), drawing.Care(depth=1, samples=4, tables=1), whim=0.8)
-MEDIUM = Level(turns.NARROW, drawing.Care(depth=1, samples=8, tables=2), whim=0.5)
-HARD = Level(turns.MIDDLING, drawing.Care(depth=2, samples=16, tables=4), whim=0.25)
+EASY = Level(turns.Width(1, 2, 1, 1, 1, 1), drawing.Care(depth=1, samples=4, tables=1), whim=0.72)
+MEDIUM = Level(turns.NARROW, drawing.Care(depth=1, samples=8, tables=2), whim=0.4)
+HARD = Level(turns.MIDDLING, drawing.Care(depth=2, samples=16, tables=4), whim=0.2)
 
 
 class _Misjudge(Judge):
