@@ -42,6 +42,7 @@ def play_match(names: list[str], games: int, seed: int) -> None:
     print(
         f"{','.join(names)}: the first won {tally.wins[0]} of {tally.games} ({', '.join(by_rules)});"
         f" 95% interval {low:.1%} to {high:.1%}; {tally.ties} ties\n"
+        f"  wins of each: {', '.join(f'{name} {tally.wins[bot]}' for bot, name in enumerate(names))}\n"
         f"  all wins by way: {ways}\n"
         f"  its CPU ms a move: mean {1000 * mean(seconds):.1f},"
         f" 99th percentile {1000 * quantiles(seconds, n=100)[-1]:.0f}, most {1000 * max(seconds):.0f}",

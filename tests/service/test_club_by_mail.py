@@ -186,7 +186,7 @@ def test_only_an_unrated_table_offers_bots_and_hints(world, is_rated):
     game, text = table["Subject"].split()[2].rstrip(":"), said_in(table)
     assert f'any member can take a seat with "sit {game}"' in text
     offered = [ready in html_of(table) for ready in ("body=invite%20bot", "body=replace%201%20with%20bot")]
-    assert [*offered, "hint - a good move" in text] == [not is_rated] * 3
+    assert [*offered, "hint - a good turn" in text] == [not is_rated] * 3
 
 
 def test_a_mail_that_arrives_twice_is_answered_once(world):

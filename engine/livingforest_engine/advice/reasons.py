@@ -12,6 +12,7 @@ from livingforest_engine import rules
 from livingforest_engine.bots.expert.judge import Judge
 from livingforest_engine.bots.expert.turns import Plan, Search
 from livingforest_engine.odds import bust_chance, next_cards
+from livingforest_engine.orders.kinds import Draw
 from livingforest_engine.rules.moves import DISMISS, STOP, Move
 from livingforest_engine.rules.round_end import varans_due, winners_now
 from livingforest_engine.rules.state import State
@@ -22,6 +23,7 @@ Kind = Literal[
     "wins", "should_win", "saves", "fire", "varans", "denies", "exposes", "tree", "gift", "line", "cell", "steal",
     "cards", "lean", "fragments", "rock", "overall", "nothing",
     "safe", "gamble", "risk", "flowers", "enough", "varan", "bust", "unwanted", "keep",
+    "careful", "bold", "covered", "twelve",
 ]  # fmt: skip
 Bonus = Literal["", "corner", "rock"]
 
@@ -149,6 +151,15 @@ def for_drawing(state: State, index: int, judge: Judge, better: Move, other: Mov
     if (flowers := seat.score()["flower"]) >= box.WINNING_SCORE:
         return Reason("flowers", flowers)
     return Reason("risk", risk) if risk else Reason("enough")
+
+
+def for_stopping_rule(state: State, index: int, judge: Judge, order: Draw) -> Reason:
+    """Why an order goes on drawing for as long as it does."""
+    if order.goals:
+        return Reason("twelve")
+    if not order.risk:
+        return Reason("careful")
+    return Reason("covered" if "busts" in order.dismiss else "bold", order.risk, _most_wanted(state, index, judge))
 
 
 def _most_wanted(state: State, index: int, judge: Judge) -> str:

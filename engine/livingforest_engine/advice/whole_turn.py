@@ -31,13 +31,27 @@ class Advice(NamedTuple):
     reasons: list[Reason]
 
 
+class _Way(NamedTuple):
+    opening: list[DrawOrder]
+    rest: Draw
+
+    @property
+    def orders(self) -> list[DrawOrder]:
+        return [*self.opening, self.rest, Stop()]
+
+
 def advise(view: View, moves: list[Move], rng: Random) -> Advice:
     state, judge = guessed_state(view, rng), Judge(fitted_network(), UNLIMITED)
     if view["phase"] == "action":
         return _actions(state, judge)
     index, first = own_seat(view), expert.choose(view, moves, rng)
-    orders = [Stop()] if first == STOP else _best_draws(state, index, first, judge, rng)
-    return Advice(spell(orders), [reasons.for_drawing(state, index, judge, first)])
+    why = [reasons.for_drawing(state, index, judge, first)]
+    if first == STOP:
+        return Advice(spell([Stop()]), why)
+    way = _best_way(state, index, first, judge, rng)
+    rule = reasons.for_stopping_rule(state, index, judge, way.rest)
+    # Nobody needs telling why to take a card that carries no risk. What matters then is where to stop.
+    return Advice(spell(way.orders), {"safe": [rule], "gamble": why}.get(why[0].kind, [*why, rule]))
 
 
 def _actions(state: State, judge: Judge) -> Advice:
@@ -56,7 +70,7 @@ def _idle(search: turns.Search) -> turns.Plan:
     return turns.Search(state, search.judge, search.width).plan_of([PASS])
 
 
-def _best_draws(state: State, index: int, first: Move, judge: Judge, rng: Random) -> list[DrawOrder]:
+def _best_way(state: State, index: int, first: Move, judge: Judge, rng: Random) -> _Way:
     """Of the orders that begin with this move, those that do best over the same shuffles of the unknown cards."""
     lookahead = drawing.Lookahead(state, index, judge, rng, drawing.CAREFUL)
     deals = [_reshuffled(state, index, rng) for _ in range(SHUFFLES)]
@@ -67,11 +81,11 @@ def _best_draws(state: State, index: int, first: Move, judge: Judge, rng: Random
             run.play(order)
         return lookahead.stopping(run.state.seats[index])
 
-    best: list[DrawOrder] = []
-    to_beat = -1.0
-    for orders in _ways_to_draw(state, index, first):
-        if (chance := fmean([chance_after(orders, deal) for deal in deals])) > to_beat:
-            best, to_beat = orders, chance + WORTH_MORE_WORDS
+    ways = list(_ways_to_draw(state, index, first))
+    best, to_beat = ways[0], 0.0
+    for way in ways:
+        if (chance := fmean([chance_after(way.orders, deal) for deal in deals])) >= to_beat:
+            best, to_beat = way, chance + WORTH_MORE_WORDS
     return best
 
 
@@ -84,7 +98,7 @@ def _reshuffled(state: State, index: int, rng: Random) -> State:
     return state
 
 
-def _ways_to_draw(state: State, index: int, first: Move) -> Iterator[list[DrawOrder]]:
+def _ways_to_draw(state: State, index: int, first: Move) -> Iterator[_Way]:
     """The plainest first."""
     seat = state.seats[index]
     cards, risk_now = seat.deck + seat.discard, 100 * bust_chance(seat)
@@ -98,5 +112,4 @@ def _ways_to_draw(state: State, index: int, first: Move) -> Iterator[list[DrawOr
         for dismiss in dismissals:
             for risk in RISKS:
                 opening: list[DrawOrder] = [Draw(1, dismiss=dismiss)] if risk < risk_now else []
-                rest = Draw(risk=risk, goals=goals, dismiss=dismiss)
-                yield [*([Dismiss()] if first == DISMISS else opening), rest, Stop()]
+                yield _Way([Dismiss()] if first == DISMISS else opening, Draw(risk=risk, goals=goals, dismiss=dismiss))

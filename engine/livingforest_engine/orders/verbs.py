@@ -233,9 +233,9 @@ ORDERS = {
     "hint": Entry(
         "pista",
         Scope.QUESTION,
-        "Get a good move, and the reason for it.",
+        "Get a good turn, ready to send, and the reason for it.",
         ("hint",),
-        guide={"hint": N_("a good move, and the reason for it")},
+        guide={"hint": N_("a good turn, and the reason for it")},
         is_prompted=False,
     ),
     "away": Entry(

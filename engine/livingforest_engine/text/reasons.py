@@ -10,15 +10,22 @@ from livingforest_engine.text import names
 
 
 def why(reasons: Sequence[Reason], players: Sequence[str]) -> str:
-    """A sentence for each reason."""
-    return " ".join(_with_its_bonus(reason, _sentence(reason, players)) for reason in reasons)
+    """A sentence for each reason, after one for the bonus that it comes by."""
+    sentences = (text for reason in reasons for text in (_bonus(reason), _sentence(reason, players)))
+    return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
-def _with_its_bonus(reason: Reason, sentence: str) -> str:
-    lowered = sentence[0].lower() + sentence[1:]
-    if reason.bonus == "corner":
-        return _("With the corner's bonus, {gain}", gain=lowered)
-    return _("With the rock's bonus, {gain}", gain=lowered) if reason.bonus else sentence
+def _bonus(reason: Reason) -> str:
+    if not reason.bonus:
+        return ""
+    bonus = _("The corner's bonus") if reason.bonus == "corner" else _("The rock's bonus")
+    if reason.kind in ("fire", "varans", "denies"):
+        return _("{bonus} puts out Fires.", bonus=bonus)
+    return (
+        _("{bonus} attracts cards.", bonus=bonus)
+        if reason.kind == "cards"
+        else _("{bonus} plants a tree.", bonus=bonus)
+    )
 
 
 def _sentence(reason: Reason, players: Sequence[str]) -> str:
@@ -39,12 +46,16 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
         case "exposes":
             return _("It leaves Fires burning, to put out later or to send Varans to a rival.")
         case "tree":
-            return _("It takes the tree score to {score}, with {gifts}.", score=number, gifts=_gifts(named))
+            return _(
+                "It takes the tree score to {score}, and gives {gifts} in every round.",
+                score=number,
+                gifts=_gifts(named),
+            )
         case "gift":
             return _("It gives {gifts} in every round.", gifts=_gifts(named))
         case "line":
             (line,) = (line for line in box.FOREST_LINES if line.name == reason.names)
-            return _("It fills {line} in every round.", line=names.forest_line(line))
+            return _("It completes {line} in every round.", line=names.forest_line(line))
         case "cell":
             return _("A tree on {cell} leaves a better way to the corners, rows and columns.", cell=reason.names)
         case "steal":
@@ -96,9 +107,26 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
             )
         case "keep":
             return _("Dismissing {card} is not worth a Fragment.", card=names.word(reason.names))
+        case "careful":
+            return _("More cards do not look worth any risk of a third solitary, which costs an action.")
+        case "bold":
+            return _(
+                "More {element} looks worth a risk of up to {risk}% of a third solitary, which costs an action.",
+                risk=number,
+                element=names.word(reason.names),
+            )
+        case "covered":
+            return _(
+                "A Fragment can remove a third solitary, so more {element} looks worth a risk of up to {risk}%.",
+                risk=number,
+                element=names.word(reason.names),
+            )
+        case "twelve":
+            return _("The flower score can reach 12, and one card too many could take that away.")
         case kind:
             assert_never(kind)
 
 
 def _gifts(trees: Sequence[str]) -> str:
-    return names.together([names.tree_effect(tree) for tree in trees])
+    summed = names.gives([sum(amounts) for amounts in zip(*(box.TREES[tree].elements for tree in trees), strict=True)])
+    return names.together([gift for gift in (summed, names.tree_effect(box.TWICE) * (box.TWICE in trees)) if gift])

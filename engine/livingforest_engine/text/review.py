@@ -51,7 +51,7 @@ def points(chance: float) -> str:
 
 def told(mistake: Mistake) -> str:
     return _(
-        'Round {round}: "{played}" cost {points}. Better was "{better}". {why}',
+        'Round {round}: "{played}" took {points} from the chance to win. Better was "{better}". {why}',
         round=mistake["round"],
         played=orders(mistake["played"]),
         points=points(mistake["loss"]),
@@ -65,14 +65,15 @@ def no_mistake() -> str:
 
 
 def luck_and_play(review: Review, seat: int) -> str:
-    luck, lost = review["luck"][seat], review["lost"][seat]
-    if abs(luck) < 0.05:
+    """By the round, since the chance is won and lost over and over, and a whole game's sums can pass 100."""
+    luck, lost = (total / review["chances"][-1]["round"] for total in (review["luck"][seat], review["lost"][seat]))
+    if abs(luck) < 0.01:
         cards = _("The luck of the cards was about even.")
     elif luck > 0:
-        cards = _("The luck of the cards added {points} to the chance to win.", points=points(luck))
+        cards = _("The luck of the cards added {points} a round to the chance to win.", points=points(luck))
     else:
-        cards = _("The luck of the cards took {points} from the chance to win.", points=points(luck))
-    return f"{cards} {_('Mistakes cost {points} in all.', points=points(lost))}" if lost else cards
+        cards = _("The luck of the cards took {points} a round from the chance to win.", points=points(luck))
+    return f"{cards} {_('Mistakes cost {points} a round.', points=points(lost))}" if lost else cards
 
 
 def course(review: Review, seat: int) -> str:
@@ -86,7 +87,7 @@ def course(review: Review, seat: int) -> str:
 
 
 def _facts(point: Chances, seat: int) -> dict[str, object]:
-    return {"round": point["round"], "chance": f"{point['chances'][seat]:.0%}"}
+    return {"round": point["round"], "chance": names.percent(point["chances"][seat])}
 
 
 def three_lines(review: Review, seat: int) -> list[str]:
