@@ -134,6 +134,7 @@ def _percents(shares: Sequence[float]) -> list[int]:
 
 def _thinned(points: list[Point]) -> list[Point]:
     """Drops the points that a line between their neighbours would miss least."""
+    points = points[:]
 
     def bend(place: int) -> int:
         before, here, after = (point.percents for point in points[place - 1 : place + 2])

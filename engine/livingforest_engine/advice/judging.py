@@ -15,7 +15,8 @@ from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.state import State
 from livingforest_engine.view import View, own_seat
 
-LEAST_LOSS = 0.01  # anything smaller is within the judge's own error
+LEAST_LOSS = 0.002
+ERROR_WHEN_EVEN = 0.01  # the judge's own, in chance to win. It shrinks as the game is decided
 LATE_ROUND = 20  # few games get so far, and from here a smaller search keeps the longest from costing much more
 SECOND_LOOK = drawing.Care(depth=4, samples=160, tables=32)
 
@@ -50,7 +51,7 @@ def _judge_actions(state: State, played: Sequence[Move], haste: int) -> Verdict 
         better, other = (Ending(plan, turns.after_replies(plan.state, search.judge, width)) for plan in plans)
         chances = [chance_of(search.answered(*ending).odds) for ending in (better, other)]
         verdict = Verdict(best.moves, chances[0] - chances[1], reasons.for_actions(search, better, other))
-        if verdict.loss < LEAST_LOSS and not (verdict.missed_a_win and verdict.loss > 0):
+        if not _is_clear(*chances) and not (verdict.missed_a_win and verdict.loss > 0):
             return None
     return verdict
 
@@ -62,7 +63,12 @@ def _judge_draw(state: State, index: int, played: Move, rng: Random, haste: int)
     for care, budgets in ((drawing.CAREFUL, 1), (SECOND_LOOK, 3))[: 1 if haste > 1 else None]:
         chances = drawing.chances(state, index, moves, Forecaster(budgets * expert.DRAW_BUDGET), rng, care)
         better = max(chances, key=chances.__getitem__)
-        if played not in chances or (loss := chances[better] - chances[played]) < LEAST_LOSS:
+        if played not in chances or not _is_clear(chances[better], chances[played]):
             return None
         moves = [better, played]
-    return Verdict([better], loss, [reasons.for_drawing(state, index, Forecaster(), better, played)])
+    reason = reasons.for_drawing(state, index, Forecaster(), better, played)
+    return Verdict([better], chances[better] - chances[played], [reason])
+
+
+def _is_clear(better: float, played: float) -> bool:
+    return better - played >= max(LEAST_LOSS, ERROR_WHEN_EVEN * 4 * played * (1 - played))

@@ -21,7 +21,7 @@ from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_engine.view import View, own_seat
 
-RISKS = (0, 20, 30, 40, 50, 70, 100)  # in percent
+RISKS = (0, 20, 30, 40, 50, 70)  # in percent
 SHUFFLES = 32
 WORTH_MORE_WORDS = 0.001  # the chance by which a bolder or longer order must beat a plainer one
 
