@@ -193,7 +193,7 @@ def test_three_lines_tell_a_player_of_their_own_worst_decision():
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_every_kind_of_reason_has_words_in_both_languages(kind):
     named = {"tree": "sun1 twice", "gift": "sun1", "line": "2", "cell": "b2", "steal": "tree"}
-    named |= dict.fromkeys(["gamble", "bold", "covered"], "sun")
+    named |= dict.fromkeys(["gamble", "bold", "covered", "certain"], "sun")
     reason = Reason(kind, 1, named.get(kind, "fox"))
     english = reasons.why([reason], NAMES)
     with speaking("es"):

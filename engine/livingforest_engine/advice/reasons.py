@@ -23,7 +23,7 @@ Kind = Literal[
     "wins", "should_win", "saves", "fire", "varans", "denies", "exposes", "tree", "gift", "line", "cell", "steal",
     "cards", "lean", "fragments", "rock", "overall", "nothing",
     "safe", "gamble", "risk", "flowers", "enough", "varan", "bust", "unwanted", "keep",
-    "careful", "bold", "covered", "twelve",
+    "careful", "bold", "covered", "twelve", "certain",
 ]  # fmt: skip
 Bonus = Literal["", "corner", "rock"]
 
@@ -147,7 +147,11 @@ def for_drawing(state: State, index: int, judge: Judge, better: Move, other: Mov
     if other == DISMISS:
         return Reason("keep", names=seat.line[-1])
     if better != STOP:
-        return Reason("gamble", risk, _most_wanted(state, index, judge)) if risk else Reason("safe")
+        if not risk:
+            return Reason("safe")
+        is_covered = seat.fragments and not state.rules.third_solitary_stays
+        kind: Kind = "covered" if is_covered else "certain" if risk == 100 else "gamble"
+        return Reason(kind, risk, _most_wanted(state, index, judge))
     if (flowers := seat.score()["flower"]) >= box.WINNING_SCORE:
         return Reason("flowers", flowers)
     return Reason("risk", risk) if risk else Reason("enough")

@@ -51,7 +51,8 @@ def advise(view: View, moves: list[Move], rng: Random) -> Advice:
     way = _best_way(state, index, first, judge, rng)
     rule = reasons.for_stopping_rule(state, index, judge, way.rest)
     # Nobody needs telling why to take a card that carries no risk. What matters then is where to stop.
-    return Advice(spell(way.orders), {"safe": [rule], "gamble": why}.get(why[0].kind, [*why, rule]))
+    why = [*why, rule] if first == DISMISS else [rule] if why[0].kind == "safe" else why
+    return Advice(spell(way.orders), why)
 
 
 def _actions(state: State, judge: Judge) -> Advice:

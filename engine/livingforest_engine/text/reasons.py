@@ -117,8 +117,13 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
             )
         case "covered":
             return _(
-                "A Fragment can remove a third solitary, so more {element} looks worth a risk of up to {risk}%.",
+                "A Fragment can remove a third solitary, so more {element} looks worth a risk of {risk}%.",
                 risk=number,
+                element=names.word(reason.names),
+            )
+        case "certain":
+            return _(
+                "A third solitary is certain, but more {element} looks worth more than the second action.",
                 element=names.word(reason.names),
             )
         case "twelve":
