@@ -11,6 +11,7 @@ STATUS_BY_CODE = {
     "not_your_turn": 409,
     "stale": 409,
     "game_over": 409,
+    "not_over": 409,
     "too_large": 413,
     "illegal": 422,
     "invalid": 422,

@@ -93,6 +93,7 @@ def web(settings: Settings, url: str) -> tuple[WSGIApplication, Callable[[], obj
 
 def work(settings: Settings, url: str, queues: list[str]) -> None:
     from livingforest_service import jobs
+    from livingforest_service.model.work.queues import with_lanes
     from livingforest_service.ops.outage import outlast
     from livingforest_service.ops.roles import worker
     from livingforest_service.usecases import relay
@@ -105,7 +106,7 @@ def work(settings: Settings, url: str, queues: list[str]) -> None:
     senders = jobs.bind(served)
     if "notify" in queues:
         outlast(lambda: relay.retry_now(served))  # A restart may have brought a corrected setting.
-    worker.run(lambda: served.store.queues.worker(queues))
+    worker.run(lambda: served.store.queues.worker(with_lanes(queues)))
     senders.stop(worker.GRACE_SECONDS)
 
 

@@ -67,7 +67,10 @@ class World:
         return sorted(people, key=lambda person: person.view()["you"]["seat"])
 
     def work(self, *queues):
-        """One tick of the clock, then real RQ workers until the queues are empty."""
+        """One tick of the clock, then real RQ workers until the queues are empty.
+
+        A review takes seconds, so that lane is left alone unless it is named: `work("reviews")`.
+        """
         jobs.bind(self.service, patience=None)
         self.service.store.queues.enqueue_due(self.time)
         waiting = [name for name in queues or QUEUES if self.redis.llen(f"rq:queue:{name}")]
@@ -123,6 +126,8 @@ class Player:
         if response.status_code < 400:
             endpoint, _ = self.world.app.url_map.bind("").match(path.partition("?")[0], method)
             schema = ANSWERS.get(endpoint) if response.data else None
+            if response.status_code == 202 and schema is answers.ReviewSchema:
+                schema = answers.ProgressSchema
         else:
             assert response.content_type == "application/problem+json"
         assert schema is None or _made(schema).validate(response.json) == {}

@@ -260,6 +260,11 @@ class MovesSchema(Answer):
     moves = list_of(fields.String, required=True)
 
 
+class HintSchema(Answer):
+    orders = fields.String(required=True, metadata=about("The rest of your turn, in English, ready to send."))
+    why = fields.String(required=True)
+
+
 class PlayedSchema(Answer):
     played = list_of(fields.String, required=True)
     notes = list_of(
@@ -267,6 +272,7 @@ class PlayedSchema(Answer):
     )
     view = fields.Nested(ViewSchema, required=True)
     new_game = fields.String(metadata=about("The id of the game that `new` has set."))
+    hint = fields.Nested(HintSchema, metadata=about("After `hint`, if there is something to decide."))
     moves = list_of(fields.String, metadata=about("After a dry run: the moves that would then be legal."))
 
 
@@ -291,3 +297,36 @@ class RecordSchema(Answer):
     deal = fields.Dict(metadata=about("Once the game is over."))
     seed = fields.String(metadata=about("Once the game is over."))
     entropy = list_of(fields.Dict, metadata=about("Once the game is over."))
+
+
+_AFTER = "How many of the record's moves had been played."
+
+
+class ChancesSchema(Answer):
+    after = fields.Integer(required=True, metadata=about(_AFTER))
+    round = fields.Integer(required=True)
+    chances = list_of(fields.Float, required=True, metadata=about("By seat: its chance to win, from 0 to 1."))
+
+
+class MistakeSchema(Answer):
+    after = fields.Integer(required=True, metadata=about(_AFTER))
+    round = fields.Integer(required=True)
+    seat = fields.Integer(required=True)
+    played = list_of(fields.String, required=True, metadata=about("One draw move, or a whole action turn."))
+    better = list_of(fields.String, required=True, metadata=about("Moves that were legal in their place."))
+    loss = fields.Float(required=True, metadata=about("The chance to win that it cost, from 0 to 1."))
+    why = fields.String(required=True)
+
+
+class ReviewSchema(Answer):
+    players = list_of(fields.String, required=True)
+    chances = list_of(ChancesSchema, required=True)
+    mistakes = list_of(MistakeSchema, required=True, metadata=about("The costliest first, and three a seat at most."))
+    lost = list_of(fields.Float, required=True, metadata=about("By seat: what all its mistakes cost, listed or not."))
+    luck = list_of(fields.Float, required=True, metadata=about("By seat: what the cards added to its chance, or took."))
+    opinion = fields.String(required=True, metadata=about("A sentence to show with the review."))
+
+
+class ProgressSchema(Answer):
+    done = fields.Integer(required=True, metadata=about("Decisions judged."))
+    total = fields.Integer(required=True, metadata=about("0 until a worker has begun."))

@@ -81,6 +81,12 @@ def _operation(route: Route) -> dict[str, Any]:
     responses: dict[str, Any] = {str(route.status): {"description": "Done."}}
     if route.answer:
         responses[str(route.status)]["content"] = {"application/json": {"schema": route.answer}}
+    if route.not_yet:
+        responses["202"] = {
+            "description": "It is being made. Ask again after `Retry-After` seconds.",
+            "headers": {"Retry-After": {"schema": {"type": "integer"}}},
+            "content": {"application/json": {"schema": route.not_yet}},
+        }
     if route.media_type:
         responses[str(route.status)]["content"] = {route.media_type: {"schema": {"type": "string"}}}
     if route.method == "GET" and route.answer is answers.ViewSchema:

@@ -13,7 +13,9 @@ from livingforest_service.api.routing import Call, Routes, json_response
 from livingforest_service.errors import Problem
 from livingforest_service.model.tables.lobby import Plan, checked_title
 from livingforest_service.model.tables.options import Options
-from livingforest_service.usecases import account_orders, games, lobby, play
+from livingforest_service.usecases import account_orders, games, lobby, play, reviews
+
+ASK_AGAIN_SECONDS = 1
 
 routes = Routes("Games")
 
@@ -22,7 +24,7 @@ routes = Routes("Games")
     "POST",
     "/v1/games",
     body=requests.NewGame(),
-    example={"players": ["bot"], "options": {"turn_limit": "3d"}},
+    example={"players": ["bot:easy"], "options": {"turn_limit": "3d"}},
     answer=answers.ViewSchema,
     status=201,
     idempotent=True,
@@ -116,6 +118,8 @@ def send_orders(call: Call, game_id: str) -> dict[str, Any]:
     answer = {"played": played.moves, "notes": notes, "view": games.own_view(call.service, user, table)}
     if played.new_game:
         answer["new_game"] = played.new_game.id
+    if played.hint:
+        answer["hint"] = played.hint._asdict()
     return answer | {"moves": games.moves(user, table)} if is_dry else answer
 
 
@@ -129,3 +133,27 @@ def list_events(call: Call, game_id: str) -> dict[str, Any]:
 def show_record(call: Call, game_id: str) -> dict[str, Any]:
     """The game's record. It has `deal`, `seed` and `entropy` only once the game is over."""
     return games.record(call.service, call.user, game_id)
+
+
+@routes.add(
+    "GET",
+    "/v1/games/<game_id>/review",
+    query=requests.WaitQuery(),
+    answer=answers.ReviewSchema,
+    not_yet=answers.ProgressSchema,
+    reads_table=True,
+)
+def show_review(call: Call, game_id: str) -> Response:
+    """A bot's opinion of a finished game: each seat's chance to win, its costliest decisions, and its luck.
+
+    Asking has it made, which takes some seconds, and until then gives 202. With `wait`, holds until it is made.
+    A game that is not over gives `not_over`.
+    """
+    table = call.caller.table()
+    games.check_may_see(call.service, call.user, table)
+    seen = reviews.wait_and_look(call.service, table, call.user, call.query.get("wait", 0))
+    if not isinstance(seen, reviews.Progress):
+        return json_response(seen, 200)
+    response = json_response(seen._asdict(), 202)
+    response.headers["Retry-After"] = str(ASK_AGAIN_SECONDS)
+    return response

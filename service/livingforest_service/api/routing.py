@@ -63,6 +63,7 @@ class Route:
     example: object = None  # of the body. Left to itself, /docs makes one up from the patterns
     query: Schema | None = None
     answer: type[Schema] | None = None
+    not_yet: type[Schema] | None = None  # of a 202, while a worker makes the answer
     media_type: str | None = None  # of an answer that is not JSON
     status: int = 200
     public: bool = False

@@ -75,6 +75,8 @@ def family_of(key: str) -> Family | None:
 TABLE = _declare("forest:game:", "string", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
 # By game: its events, folded into one deflated chunk each round.
 LOG = _declare("forest:log:", "list", Backup.IN_STEP, Export.AS_SHOWN, Erasure.FROM_WITHIN)
+# By finished game: its review, or as much of it as is made. It holds no names, and goes with the table.
+REVIEW = _declare("forest:review:", "string", Backup.COPIED, Export.AS_SHOWN, Erasure.FROM_WITHIN)
 # By hash of a request's key: its outcome, for 24 hours, or for 2 minutes if it had no key.
 RECEIPT = _declare("forest:receipt:", "string", Backup.IN_STEP, Export.LEFT_OUT, Erasure.EXPIRES)
 # By account: its games, in listing order.

@@ -15,7 +15,7 @@ from rq.serializers import JSONSerializer
 
 from livingforest_service import tokens
 from livingforest_service.model.work.names import Task, Work
-from livingforest_service.model.work.queues import QUEUES, cause_when_due, goes_first, is_task, queue_of
+from livingforest_service.model.work.queues import QUEUES, cause_when_due, goes_first, is_task, queue_of, with_lanes
 from livingforest_service.store import codec, fair_order, keys
 from livingforest_service.store.client import Client, Pipeline, Transaction, Unavailable
 from livingforest_service.store.rq_internals import Worker, key_of_queue, key_of_started
@@ -46,7 +46,9 @@ class Queues:
     def __init__(self, redis: Client) -> None:
         self._redis = redis
         self._for_rq = cast(Redis, redis)
-        self._queues = {name: Queue(name, connection=self._for_rq, serializer=JSONSerializer) for name in QUEUES}
+        self._queues = {
+            name: Queue(name, connection=self._for_rq, serializer=JSONSerializer) for name in with_lanes(QUEUES)
+        }
 
     def worker(self, names: Iterable[str]) -> Worker:
         queues = [self._queues[name] for name in names]
@@ -153,6 +155,14 @@ class Queues:
             pipe.zadd(keys.OWED(queue_of(work)), {str(work): until}, xx=True)
             pipe.execute_command("EVAL", _NOTE_WAITING, 1, keys.WORK_ORIGINS(), str(work), "").execute()
 
+    def hurry(self, works: Iterable[Work], now: float) -> None:
+        """Give a job now to those that are owed, however long they were put off."""
+        for work in filter(self.is_owed, works):
+            self._enqueue_again(queue_of(work), [work], now)
+
+    def has_jobs(self, queue: str) -> bool:
+        return bool(self._redis.exists(key_of_queue(queue)))
+
     def scan(self, task: Task, cursor: int) -> tuple[int, list[Work]]:
         """A batch of the owed work of one kind, and the cursor of the next, which is 0 after the last."""
         cursor, found = self._redis.zscan(keys.OWED(queue_of(Work(task, ""))), cursor, f"{task}/*", SCANNED_A_JOB)
@@ -161,7 +171,7 @@ class Queues:
     def enqueue_due(self, now: float) -> int:
         """One tick of the clock: give a job to all due work whose job is not still queued."""
         enqueued = 0
-        for name in QUEUES:
+        for name in self._queues:
             lost = self._without_a_job(name, now)[:QUEUED_A_TICK]
             for first in range(0, len(lost), QUEUED_AT_ONCE):
                 self._enqueue_again(name, lost[first : first + QUEUED_AT_ONCE], now)

@@ -16,6 +16,7 @@ from livingforest_service.store.logins import Logins
 from livingforest_service.store.mailbox_watch import MailboxWatch
 from livingforest_service.store.queues import Queues
 from livingforest_service.store.relay import Relay
+from livingforest_service.store.reviews import Reviews
 from livingforest_service.store.seasons import Seasons
 from livingforest_service.store.stats import Stats
 from livingforest_service.store.tables import Tables
@@ -31,6 +32,7 @@ class Store:
         self._given_secret = settings.secret
         self.queues = Queues(redis)
         self.tables = Tables(redis, self.queues, now, settings.mail_delay)
+        self.reviews = Reviews(redis, self.queues, now)
         self.users = Users(redis, self.queues, now)
         self.club = Club(redis)
         self.seasons = Seasons(redis, self.tables, self.queues, now)

@@ -225,7 +225,7 @@ class Tables:
         if fold:
             pipe.delete(keys.LOG(table.id))
         if not after.listings:  # nobody is left to see it
-            pipe.delete(keys.TABLE(table.id))
+            pipe.delete(keys.TABLE(table.id), keys.REVIEW(table.id))
         else:
             pipe.set(keys.TABLE(table.id), codec.pack_table(table))
             if new_events or fold:

@@ -135,6 +135,10 @@ def watch(service: Service, user: User, game_id: str) -> Sight:
     return Sight(table, log, _watched(user, table, views.view_for(table, None)), _without_talk(table, log))
 
 
+def check_may_see(service: Service, user: User, table: Table) -> None:
+    _member_or_watcher(service, user, table)
+
+
 def refuse_if_onlooker(service: Service, user: User, game_id: str, **extra: object) -> None:
     """Someone who is shown a game must not be told that it does not exist."""
     table = service.store.tables.find(game_id)

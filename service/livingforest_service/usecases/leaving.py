@@ -10,7 +10,7 @@ from livingforest_service.model.limits import Limit
 from livingforest_service.model.tables import views
 from livingforest_service.model.user import User
 from livingforest_service.translation import _
-from livingforest_service.usecases import accounts, callers, club, following, games, seasons
+from livingforest_service.usecases import accounts, callers, club, following, games, reviews, seasons
 from livingforest_service.usecases.service import Service
 
 
@@ -37,6 +37,7 @@ def export(service: Service, caller: callers.Caller) -> Export:
             "view": games.own_view(service, user, table),
             "events": views.events_for(table, member, log),
             "record": views.record_for(table, member, log),
+            "review": reviews.if_made(service, table, user),
         }
 
     about_account = {

@@ -16,6 +16,7 @@ from livingforest_service.usecases import (
     notify,
     replies,
     reports,
+    review_work,
     season_work,
     timeouts,
 )
@@ -70,6 +71,8 @@ def _doer_of(task: Task) -> Callable[[Service, Work], None]:
             return automatic_moves.count
         case Task.SEASON:
             return season_work.move_on
+        case Task.REVIEW:
+            return review_work.do_slice
         case Task.REPLY:
             return partial(replies.handle, act=mailed_orders.handle)
         case Task.ACCOUNT_REPLY:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
-from typing import NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
@@ -26,6 +26,9 @@ from livingforest_service.translation import _
 from livingforest_service.usecases import account_orders, lobby
 from livingforest_service.usecases.account_orders import Done
 from livingforest_service.usecases.service import Service
+
+if TYPE_CHECKING:
+    from livingforest_engine.text import hints
 
 MOST_NOTES = 20  # a receipt keeps them for a day
 
@@ -65,6 +68,7 @@ class Played(Done):
     opens_turn: bool = False
     risked: list[str] = field(default_factory=list)  # the cards of a reply by mail that risked a bust
     drew_ahead: DrewAhead | None = None
+    hint: "hints.Hint | None" = None  # its sentence is among the notes
 
 
 class _Outcome(TypedDict):
@@ -162,12 +166,15 @@ def _answer_commands(service: Service, message: Message, played: Played) -> None
     account_orders.set_table(service, played, orders, message.key, is_by_mail=message.turn is not None)
     account_orders.visit_club(service, played, orders, message.key)
     if Hint() in orders.questions:
-        played.notes.append(_hint(service, played.user, played.table))
+        answer = _hint(service, played.user, played.table)
+        played.hint = None if isinstance(answer, str) else answer
+        played.notes.append(str(answer))
     played.guides = account_orders.asked_to_see(orders)
     played.refused_verbs = outcomes.closed_to(played.table.options.as_json())
 
 
-def _hint(service: Service, user: User, table: Table) -> str:
+def _hint(service: Service, user: User, table: Table) -> "hints.Hint | str":
+    """Or why there is none."""
     from livingforest_engine.text.hints import hint  # loads the bots, which most requests do without
 
     if not table.seats(user.id):  # the same message has declined
@@ -189,4 +196,4 @@ def _hint(service: Service, user: User, table: Table) -> str:
     moves = rules.legal_moves(state, table.seat_of(member))
     if not moves:
         return _("There is nothing for you to decide just now.")
-    return str(hint(view, moves, Random(member.steps), is_ahead=line is not None))
+    return hint(view, moves, Random(member.steps), is_ahead=line is not None)

@@ -10,11 +10,16 @@ T = TypeVar("T")
 LONGEST_WAIT_SECONDS = 25
 
 
-def wait_for(service: Service, topic: str, seconds: float, read: Callable[[], T], ready: Callable[[T], bool]) -> T:
-    """Read again whenever a commit names the topic, until the reading is ready or the time is up."""
+def wait_for(
+    service: Service, topic: str, seconds: float, read: Callable[[], T], ready: Callable[[T], bool], account: str = ""
+) -> T:
+    """Read again whenever a commit names the topic, until the reading is ready or the time is up.
+
+    The wait counts against the limit of `account`, or without one against that of its topic.
+    """
     wakeups = service.store.wakeups
     end = time.monotonic() + min(seconds, LONGEST_WAIT_SECONDS)
-    with service.waiting.place(topic), wakeups.bell(topic) as bell:
+    with service.waiting.place(account or topic), wakeups.bell(topic) as bell:
         while True:
             bell.clear()
             reading = read()

@@ -111,7 +111,7 @@ def summary_for(table: Table, member: Member) -> GameSummary:
         "position": table.position(member),
         "deadline": _deadline(member),
         "left": member.left,
-        "players": _names(table, member),
+        "players": names_for(table, member),
         "seat": table.seat_of(member) if table.state else None,
         "open_seats": table.open_seats,
         "rated": table.options.rated,
@@ -124,7 +124,7 @@ def summary_for(table: Table, member: Member) -> GameSummary:
     }
 
 
-def _names(table: Table, viewer: Member | None) -> list[str]:
+def names_for(table: Table, viewer: Member | None) -> list[str]:
     return [name_as_seen(viewer, name) for name in table.names]
 
 
@@ -165,7 +165,7 @@ def recent_events(table: Table, member: Member, log: list[Event]) -> list[Event]
 def record_for(table: Table, member: Member | None, log: list[Event]) -> Record:
     is_over = table.phase == "over"
     events = log if is_over else events_for(table, member, log)
-    record = records.write_record(_names(table, member), dict(table.options.as_json()), events)
+    record = records.write_record(names_for(table, member), dict(table.options.as_json()), events)
     record |= {"id": table.id, "seed_hash": digest(table.seed)}
     if is_over:
         invited = sorted(table.members, key=lambda member: member.number)

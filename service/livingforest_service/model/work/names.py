@@ -7,7 +7,7 @@ AT_ONCE = 0.0
 
 
 class Task(StrEnum):
-    """The kinds of work that change a game, a season or an account. The other kinds are notices."""
+    """The kinds of work that change a game, a review, a season or an account. The other kinds are notices."""
 
     RESOLVE = "resolve"
     STANDING = "standing"
@@ -24,6 +24,7 @@ class Task(StrEnum):
     SWEEP = "sweep"
     COUNT = "count"
     SEASON = "season"
+    REVIEW = "review"
 
 
 class Work(NamedTuple):

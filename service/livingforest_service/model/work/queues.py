@@ -1,11 +1,16 @@
 """The queue that each kind of work goes to. A queue has processes of its own, so slow work holds up no other."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from livingforest_service.model.work import notices
 from livingforest_service.model.work.account_notices import Code, Welcome
 from livingforest_service.model.work.names import Task, Work
 from livingforest_service.model.work.notice_bases import Notice
+
+# Reviews wait in a lane of their own, from which a worker of that queue takes a job only when the queue is empty.
+# So no number of them delays a bot's turn, or counts as a backlog.
+REVIEWS, REVIEWS_ARE_BEHIND = "reviews", "bots"
 
 
 def _queue_for(task: Task) -> str:
@@ -16,6 +21,8 @@ def _queue_for(task: Task) -> str:
             return _queue_for(Task.REPLY)
         case Task.BOT | Task.GIVE_BACK | Task.FOLLOW | Task.FORGET | Task.SWEEP | Task.COUNT | Task.SEASON:
             return "bots"
+        case Task.REVIEW:
+            return REVIEWS
         case _:
             assert_never(task)
 
@@ -25,7 +32,12 @@ _BY_KIND = _OF_TASKS | {kind: notice.queue for kind, notice in notices.BY_KIND.i
 _AWAITED = {Code.kind, Welcome.kind} | {
     kind for kind, each in notices.BY_KIND.items() if getattr(each, "is_answer", False)
 }
-QUEUES = tuple(dict.fromkeys(_BY_KIND.values()))
+QUEUES = tuple(name for name in dict.fromkeys(_BY_KIND.values()) if name != REVIEWS)
+
+
+def with_lanes(queues: Sequence[str]) -> list[str]:
+    """All that a worker of these queues takes jobs from, the most urgent first."""
+    return [*queues, REVIEWS] if REVIEWS_ARE_BEHIND in queues else [*queues]
 
 
 def queue_of(work: Work) -> str:
