@@ -1,4 +1,4 @@
-"""What a game takes of Redis, and whether 100,000 stored games slow requests or the clock."""
+"""What a game and its review take of Redis, and whether 100,000 stored games slow requests or the clock."""
 
 import sys
 import time
@@ -18,11 +18,11 @@ from livingforest_service.model.work.queues import queue_of
 from livingforest_service.store import codec, keys
 from livingforest_service.store.receipts import Receipt
 from livingforest_service.store.tables import listings_of
-from livingforest_service.usecases import heartbeat
+from livingforest_service.usecases import heartbeat, review_work, reviews
 from livingforest_service.usecases.service import Service
 
 FEW, MANY = 1000, 100_000
-MOST_RUNNING, MOST_FINISHED = 20_000, 6_000  # bytes
+MOST_RUNNING, MOST_FINISHED, MOST_REVIEW = 20_000, 6_000, 2_000  # bytes
 TICKS = 500
 OF_MEMBERS = (keys.USER, keys.TALLY, keys.MEETINGS, keys.RATING, keys.RANKING)
 
@@ -111,6 +111,33 @@ def sizes(rig: Rig, deal: int, bot: str, *, rated: bool) -> tuple[int, int]:
     return max(taken[:-1]), taken[-1]
 
 
+def review_size(rig: Rig) -> int:
+    """Of the one game that `sizes` has left, made as a worker makes it."""
+    (table,), store = rig.service.store.tables.every(), rig.service.store
+    while work := store.reviews.ask_for(table.id, PLAYERS[0].id).next_slice(table.id):
+        review_work.do_slice(rig.service, work)
+    assert reviews.if_made(rig.service, table, PLAYERS[0])
+    return rig.redis.memory_usage(keys.REVIEW(table.id), samples=0)
+
+
+def memory_of_reviews() -> bool:
+    """Random players make the longest games, and the most mistakes."""
+    met = True
+    with Rig(quartets=0) as rig:
+        for bot in ("greedy", "random"):
+            taken = []
+            for deal in range(5):
+                sizes(rig, deal, bot, rated=False)
+                taken.append(review_size(rig))
+            is_met = max(taken) <= MOST_REVIEW
+            print(
+                f"largest review of 5 four-player {bot} games: {max(taken):,} bytes."
+                f" Target {MOST_REVIEW:,}: {'met' if is_met else 'MISSED'}"
+            )
+            met &= is_met
+    return met
+
+
 def memory() -> bool:
     met = True
     with Rig() as rig:
@@ -143,7 +170,7 @@ def redis_cost() -> None:
 
 def main() -> int:
     redis_cost()
-    is_small = memory()
+    is_small = memory() & memory_of_reviews()
     return report(scale()) or int(not is_small)
 
 

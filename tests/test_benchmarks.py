@@ -9,6 +9,7 @@ import pytest
 from benchmarks import bench_club, bench_storage
 from benchmarks.load import answer, connect, request
 from benchmarks.rig import Rig
+from livingforest_engine.reviewing import MISTAKES_EACH, MOST_POINTS
 from livingforest_service.store import keys
 from tests.chaos import audit
 
@@ -28,6 +29,18 @@ def test_the_games_that_the_benchmarks_stock_are_played_and_weighed():
         running, finished = bench_storage.sizes(rig, 0, "greedy", rated=True)
         assert rig.redis.llen(keys.LEDGER()) == 1
     assert 0 < finished < running
+
+
+def test_a_long_four_player_game_and_its_review_keep_to_their_sizes():
+    with Rig(quartets=0) as rig:
+        _running, finished = bench_storage.sizes(rig, 0, "random", rated=False)
+        (table,) = rig.service.store.tables.every()
+        stored = rig.redis.mget([keys.TABLE(table.id)]), rig.redis.lrange(keys.LOG(table.id), 0, -1)
+        assert bench_storage.review_size(rig) <= bench_storage.MOST_REVIEW
+        assert stored == (rig.redis.mget([keys.TABLE(table.id)]), rig.redis.lrange(keys.LOG(table.id), 0, -1))
+        findings = rig.service.store.reviews.find(table.id).findings
+    assert finished <= bench_storage.MOST_FINISHED
+    assert (len(findings["points"]), len(findings["mistakes"])) == (MOST_POINTS, 4 * MISTAKES_EACH)
 
 
 @pytest.fixture(scope="module")

@@ -224,7 +224,10 @@ def postmaster() -> None:
 def demo(
     players: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PLAYER]...", help="Up to 4 names, or bot. Without any: you and a bot."),
+        typer.Argument(
+            metavar="[PLAYER]...",
+            help="Up to 4: names, or bot:easy, bot:medium, bot:hard and bot:expert. Without any: you and bot:easy.",
+        ),
     ] = None,
 ) -> None:
     """Play a bot, or friends at this keyboard, on a private service that keeps nothing."""

@@ -87,8 +87,8 @@ def test_friends_at_one_keyboard_play_in_their_language_and_see_no_sealed_draws(
 @pytest.mark.parametrize(
     ("named", "people", "bots"),
     [
-        ("", ["winter"], ["bot"]),
-        ("summer", ["summer"], ["bot"]),
+        ("", ["winter"], ["bot:easy"]),
+        ("summer", ["summer"], ["bot:easy"]),
         ("winter spring", ["winter", "spring"], []),
         ("bot bot:random", ["winter"], ["bot", "bot:random"]),
         ("Bot winter spring", ["winter", "spring"], ["Bot"]),

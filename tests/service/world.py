@@ -44,7 +44,7 @@ class World:
         self.mailbox = mailbox
         self.redis = connect(redis_url, budget=Budget(4, listening=1))
         self.env = {"REDIS_URL": redis_url, "FOREST_SMTP_URL": mailbox.url, "FOREST_MAIL_FROM": "forest@example.net"}
-        self.configure(**env)
+        self.configure(**{"FOREST_REVIEW_WAIT": 0, **env})
 
     def configure(self, **env):
         """Restart with these settings, on the same data."""

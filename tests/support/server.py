@@ -15,9 +15,12 @@ SCRIPTS = Path(sysconfig.get_path("scripts"))
 
 
 def clean_env(**extra):
-    """The environment without the developer's own settings, so that no test touches their service."""
+    """The environment without the developer's own settings, so that no test touches their service.
+
+    A review takes seconds, so no ending mail has one made unless a test sets FOREST_REVIEW_WAIT.
+    """
     env = {name: value for name, value in os.environ.items() if not is_setting(name)}
-    return env | {name: str(value) for name, value in extra.items()}
+    return env | {"FOREST_REVIEW_WAIT": "0"} | {name: str(value) for name, value in extra.items()}
 
 
 def forest_server(*arguments, env, scripts=SCRIPTS):

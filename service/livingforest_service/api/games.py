@@ -138,7 +138,7 @@ def show_record(call: Call, game_id: str) -> dict[str, Any]:
 @routes.add(
     "GET",
     "/v1/games/<game_id>/review",
-    query=requests.WaitQuery(),
+    query=requests.ReviewQuery(),
     answer=answers.ReviewSchema,
     not_yet=answers.ProgressSchema,
     reads_table=True,

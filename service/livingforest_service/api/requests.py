@@ -123,7 +123,10 @@ class NewGame(_WithEntropy):
     players = fields.List(
         fields.String(validate=validate.Length(1, 254)),
         validate=validate.Length(max=3, error="Name 1 to 3 other players."),
-        metadata=about("The others: names, mail addresses, `bot` or `bot:KIND`."),
+        metadata=about(
+            "The others: names, mail addresses or bots. The levels are `bot:easy`, `bot:medium`, `bot:hard` and "
+            "`bot:expert`, which is also `bot`. `bot:greedy` and `bot:random` are for testing."
+        ),
     )
     open_seats = fields.Integer(
         strict=True, validate=validate.Range(0, 3), metadata=about("For whoever has the game's `invite_url`.")
@@ -158,6 +161,15 @@ class Orders(Schema):
 class Query(Schema):
     class Meta:
         unknown = EXCLUDE
+
+
+class ReviewQuery(Query):
+    wait = fields.Float(
+        validate=validate.Range(min=0),
+        metadata=about(
+            f"Seconds to hold the request until it is made. More than {LONGEST_WAIT_SECONDS} counts as that."
+        ),
+    )
 
 
 class WaitQuery(Query):

@@ -7,7 +7,7 @@ from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import LANGUAGES, current_language, speaking
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.suggestions import Turn, plans_in_time, whole_turns
-from livingforest_engine.text import ahead, forecast, names, table, why_not
+from livingforest_engine.text import ahead, forecast, levels, names, table, why_not
 from livingforest_engine.text.facts import Fact
 from livingforest_engine.text.options import options
 from livingforest_engine.view import View, line_ahead, own_seat
@@ -16,6 +16,7 @@ from livingforest_service.letters.reader import AccountReader, Reader, ReplyOutc
 from livingforest_service.letters.translation import _
 
 MILD_RISK = 25  # per cent
+FIRST_BOT = f"bot:{levels.FIRST_LEVEL}"
 
 
 def subject(reader: Reader, wanted: str = "") -> str:
@@ -74,6 +75,10 @@ def readings(reader: Reader, outcome: ReplyOutcome) -> Part:
     return Part(_("If this is what you meant, send it"), [*(ready(reader, each) for each in outcome.likely), *rest])
 
 
+def hinted(reader: Reader, outcome: ReplyOutcome) -> list[Item]:
+    return [ready(reader, outcome.hinted, _("play the hint"))] if outcome.hinted else []
+
+
 def in_the_other_language(reader: Reader) -> Part:
     """An invitation comes in its host's language, which its reader may not know."""
     other = other_language(current_language())
@@ -87,7 +92,25 @@ def in_the_other_language(reader: Reader) -> Part:
 
 
 def rematch(reader: Reader) -> Part:
-    return Part(_("Play again"), [ready(reader, "rematch", _("the same players and options, in a new game"))])
+    again = ready(reader, "rematch", _("the same players and options, in a new game"))
+    return Part(_("Play again"), [*_next_level(reader), again])
+
+
+def _next_level(reader: Reader) -> list[Item]:
+    if not (suggested := levels.next_game(reader.view)):
+        return []
+    detail = f"bot:{suggested.level} {levels.manner(suggested.level)}"
+    if reader.reply_to is None:
+        return [suggested.why, Command(f"forest {suggested.order}", detail)]
+    return [suggested.why, ready(reader, suggested.order, detail)]
+
+
+def about_first_bot() -> str:
+    return _("a game against the gentlest bot. {others} are stronger", others=_stronger_bots())
+
+
+def _stronger_bots() -> str:
+    return names.together([f"bot:{level}" for level in levels.LEVELS[1:]])
 
 
 def joining(reader: Reader) -> Part:
@@ -126,14 +149,15 @@ def in_lobby(reader: Reader) -> list[Part]:
     if len(seats) < max(PLAYER_COUNTS) and is_rated:
         items.append(_('To ask someone, send "{order}" and a name or an address.', order=names.word("invite")))
     elif len(seats) < max(PLAYER_COUNTS):
-        items.append(ready(reader, "invite bot", _("seat a bot. A name or an address works too")))
+        detail = _("seat a bot. {others} are stronger. A name or an address works too", others=_stronger_bots())
+        items.append(ready(reader, f"invite {FIRST_BOT}", detail))
     for seat in seats:
         if not seat["joined"] and is_rated:
             detail = _("free the seat of {name}", name=names.plain(seat["name"]))
             items.append(ready(reader, f"replace {seat['number']}", detail))
         elif not seat["joined"]:
             detail = _("a bot in place of {name}. A name or an address works too", name=names.plain(seat["name"]))
-            items.append(ready(reader, f"replace {seat['number']} with bot", detail))
+            items.append(ready(reader, f"replace {seat['number']} with {FIRST_BOT}", detail))
     items.append(ready(reader, f"cancel {game}", _("call the game off")))
     link = view["invite_url"] if reader.base_url else None
     passing = [Part("", [Link(_("Whoever has this link can take an open seat"), link)])] if link else []
@@ -158,7 +182,7 @@ def its_season(reader: Reader) -> Part:
 
 def own_table(reader: Reader) -> list[Item]:
     if reader.reply_to:
-        return [ready(reader, "new bot", _("a game against a bot"))]
+        return [ready(reader, f"new {FIRST_BOT}", about_first_bot())]
     return [Link(_("Set a table of your own"), f"{reader.base_url}/")] if reader.base_url else []
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from livingforest_engine.club import OpenTable, Profile, Rated, SeasonSummary, SeasonView
 from livingforest_engine.events import Event
+from livingforest_engine.review import Review
 from livingforest_engine.text.guide import Guide
 from livingforest_engine.view import GameSummary, View
 
@@ -92,6 +93,8 @@ class Reader(NamedTuple):
     now: float = 0
     season_url: str | None = None
     sights: Sequence[Sight] = ()  # that this mail is to show
+    review: Review | None = None  # of a finished game, once it is made
+    can_be_reviewed: bool = False
 
 
 class SeasonReader(NamedTuple):
@@ -115,10 +118,13 @@ class ReplyOutcome(NamedTuple):
     likely: Sequence[str] = ()
     rest: str = ""
     looks: Sequence[Look] = ()
+    hinted: str = ""  # the orders of a hint, in English
 
     def stored(self) -> Sequence[object]:
         """Without the later fields while they are empty, as earlier releases wrote it."""
-        return self if self.looks else self[:-1] if self.likely or self.rest else self[:-3]
+        if self.hinted:
+            return self
+        return self[:-1] if self.looks else self[:-2] if self.likely or self.rest else self[:-4]
 
     @classmethod
     def from_stored(cls, row: Sequence[Any]) -> "ReplyOutcome":

@@ -9,7 +9,7 @@ from livingforest_engine.text import ahead, names, table
 from livingforest_engine.text.ending import how_it_was_won
 from livingforest_engine.text.events import Audience, sentence, your_seat_was_removed
 from livingforest_engine.view import View, has_begun, has_ended, line_ahead, your_seat
-from livingforest_service.letters import board, club, offers, outcomes
+from livingforest_service.letters import board, club, offers, outcomes, review
 from livingforest_service.letters.parts import (
     Alert,
     Button,
@@ -76,8 +76,9 @@ def ending(reader: Reader) -> Letter:
         Command(f"forest verify game.json --seed-hash {view['seed_hash']}"),
     ]
     lead = [Lines(how_it_was_won(view)), *_button(reader), *board.about_you(reader)]
-    parts = [Part("", lead), board.scores(view), offers.its_season(reader), offers.rematch(reader), recent]
-    parts += [*board.seats_and_centre(view), Part(_("To check the shuffles"), check)]
+    parts = [Part("", lead), board.scores(view), review.in_brief(reader), offers.its_season(reader)]
+    parts += [offers.rematch(reader), recent, *board.seats_and_centre(view)]
+    parts += [review.in_the_shell(reader), Part(_("To check the shuffles"), check)]
     return _letter(reader, _("Game over"), table.headline(view), parts)
 
 
@@ -116,7 +117,7 @@ def with_chat(letter: Letter, said: list[Event], *, has_more: bool) -> Letter:
 def answer(reader: Reader, answer: ReplyOutcome, *, first: bool) -> Letter:
     """While it is the reader's turn, this is their turn mail too."""
     view = reader.view
-    lead = [*outcomes.told(answer), *_button(reader)]
+    lead = [*outcomes.told(answer), *offers.hinted(reader, answer), *_button(reader)]
     asked = [offers.readings(reader, answer), *(part for name in answer.guides for part in _shown(reader, name))]
     showing = club.Showing(partial(offers.ready, reader), ZoneInfo(reader.time_zone), reader.now)
     asked += club.of_sights(reader.sights, showing)
@@ -211,7 +212,8 @@ def _while_waiting(reader: Reader, *, says_why_left: bool) -> list[Part]:
         return offers.in_lobby(reader)
     if has_ended(view):
         is_open_to_more = view["you"]["joined"] and not view["rematch"]
-        return [offers.rematch(reader)] if is_open_to_more else []
+        again = [offers.rematch(reader)] if is_open_to_more else []
+        return [review.in_brief(reader), *again, review.in_the_shell(reader)]
     if left := table.seat_left(view):
         return [Part("", [*left])] if says_why_left else []
     next_line = [*board.next_line(view), *offers.drawing_ahead(reader)]

@@ -118,6 +118,8 @@ def _outcome_of(
     drew = [_("You drew {cards}.", cards=names.cards(played.risked))] if played.risked else []
     said = [_('You said: "{text}"', text=names.plain(order.text)) for order in orders.chat]
     outcome = ReplyOutcome(played.moves, [*drew, *played.notes, *said], None, played.guides, looks=played.looks)
+    if played.hint:
+        outcome = outcome._replace(hinted=played.hint.orders)
     if played.drew_ahead == "to_show":
         # The last to act should be shown the round that they have opened, and not get a second mail for it.
         automatic_moves.resolve_if_due(service, played.table)

@@ -24,7 +24,7 @@ from livingforest_service.model.work.notice_bases import GameNotice, Occasion, P
 from livingforest_service.model.work.season_notices import SeasonNotice
 from livingforest_service.settings import domain_of
 from livingforest_service.store.receipts import Receipt
-from livingforest_service.usecases import games, links, seasons, sights
+from livingforest_service.usecases import games, links, reviews, seasons, sights
 from livingforest_service.usecases.service import Service
 
 
@@ -90,6 +90,7 @@ def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: li
         in_reply_to=parent.message_id if parent else None,
     )
     with speaking(user.speaks):
+        review, can_be_reviewed = reviews.for_mail(service, table, user, is_asked_for=notice.is_answer)
         reader = Reader(
             games.own_view(service, user, table),
             recent_events(table, member, log),
@@ -106,6 +107,8 @@ def about_game(service: Service, notice: GameNotice, occasion: Occasion, log: li
             now=service.now(),
             season_url=table.season and sights.season_url(service, user, table.season),
             sights=sights.of(service, user, notice.looks()),
+            review=review,
+            can_be_reviewed=can_be_reviewed,
         )
         unheard = chat.unheard(table, member, log)
         return compose(write.with_chat(notice.letter(reader), unheard.lines, has_more=unheard.has_more), headers)

@@ -22,7 +22,7 @@ from livingforest_service.model.work.names import Work
 from livingforest_service.model.work.notice_bases import GameNotice, Notice, Occasion
 from livingforest_service.model.work.notices import Webhook, YourTurn
 from livingforest_service.model.work.season_notices import SeasonNotice
-from livingforest_service.usecases import addresses, clocks, codes, links, mails, relay, seasons
+from livingforest_service.usecases import addresses, clocks, codes, links, mails, relay, reviews, seasons
 from livingforest_service.usecases.service import Service
 from livingforest_service.usecases.side_by_side import Destination
 
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class _NotNow(Exception):
-    """It is quiet hours, the address is paused, or the mail is for later."""
+    """It is quiet hours, the address is paused, or the mail is for later or waits for a review."""
 
     def __init__(self, until: float) -> None:
         self.until = until
@@ -92,6 +92,8 @@ def _mail_player(service: Service, work: Work, notice: GameNotice) -> None:
     occasion, _history = found
     table, member, user = occasion.table, occasion.member, occasion.user
     if not notice.is_answer:
+        # Before the quiet hours, so that the review is made during them.
+        held_until = reviews.prepare_for_mail(service, table, user) if notice.waits_for_review else 0
         _keep_quiet_hours(service, user)
         if not _is_within(service, work, notice.limit(user, member)):
             return
@@ -100,6 +102,8 @@ def _mail_player(service: Service, work: Work, notice: GameNotice) -> None:
             service.store.queues.add_once(hook, service.now(), Webhook(str(work), notice.stored()).stored())
         if not user.wants_mail:
             return
+        if service.now() < held_until:
+            raise _NotNow(held_until)
     if not user.is_paused(service.now()):
         try:
             _send_about_game(service, notice, *found)

@@ -17,6 +17,7 @@ from livingforest_service.model.work.queues import REVIEWS_ARE_BEHIND
 from livingforest_service.usecases.service import Service, Unavailable
 
 SLICE_SECONDS = 0.5
+BUSY_SLICE_SECONDS = 0.2  # while other jobs wait. Each slice replays the record, so a shorter one would be mostly that
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +47,12 @@ def do_slice(service: Service, work: Work) -> None:
 
 def _taken_further(review: StoredReview, record: Record, is_needed_elsewhere: Callable[[], bool]) -> StoredReview:
     """By one decision at least, so that it ends however busy the worker is."""
-    end = time.monotonic() + SLICE_SECONDS
+    began = time.monotonic()
     reviewer = Reviewer(record, review.draft)
     while reviewer.done < reviewer.total:
         reviewer.step()
-        if reviewer.done < reviewer.total and (time.monotonic() >= end or is_needed_elsewhere()):
+        spent = time.monotonic() - began
+        is_time_up = spent >= SLICE_SECONDS or (spent >= BUSY_SLICE_SECONDS and is_needed_elsewhere())
+        if is_time_up and reviewer.done < reviewer.total:
             return replace(review, draft=reviewer.draft())
     return replace(review, draft=None, findings=reviewer.findings())

@@ -41,6 +41,24 @@ def wait_and_look(service: Service, table: Table, user: User, seconds: float) ->
     return wait_for(service, table.id, seconds, read, lambda seen: not isinstance(seen, Progress), account=user.id)
 
 
+def prepare_for_mail(service: Service, table: Table, user: User) -> float:
+    """Have it made if a person is to read the ending. Returns until when their mail waits for it, or 0."""
+    wait = service.settings.review_wait
+    is_read = user.wants_mail and not (user.script or user.is_paused(service.now()))
+    if not (wait and is_read and table.ended and table.phase == "over"):
+        return 0
+    return table.ended + wait if service.store.reviews.ask_for(table.id, user.id).is_under_way else 0
+
+
+def for_mail(service: Service, table: Table, user: User, *, is_asked_for: bool) -> tuple[Review | None, bool]:
+    """The review if it is made, and whether it can be."""
+    if table.phase != "over":
+        return None, False
+    reviews = service.store.reviews
+    stored = reviews.ask_for(table.id, user.id) if is_asked_for else reviews.find(table.id) or StoredReview()
+    return _shown(stored, table, user), not stored.has_failed
+
+
 def if_made(service: Service, table: Table, user: User) -> Review | None:
     """This has none made."""
     stored = service.store.reviews.find(table.id) if table.phase == "over" else None

@@ -63,6 +63,8 @@ class GameNotice(Notice):
     shows_turn: ClassVar[bool] = False
     # Whether a player needs it to go on, so that their clock stops while it cannot leave.
     stops_clock: ClassVar[bool] = False
+    # Whether its mail has the game's review made, and waits a little for it.
+    waits_for_review: ClassVar[bool] = False
 
     @abstractmethod
     def still_matters(self, occasion: Occasion) -> bool: ...

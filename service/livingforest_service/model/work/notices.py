@@ -99,6 +99,7 @@ class Reveal(_Derived):
 
 class Ending(_Derived):
     kind = "ending"
+    waits_for_review = True
 
     def limit(self, user: User, member: Member) -> Limit | None:
         """Anyone can invite an address and cancel."""

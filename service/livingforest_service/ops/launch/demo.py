@@ -11,6 +11,7 @@ from pathlib import Path
 
 from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import language_of, preferred_language, speaking
+from livingforest_engine.text.levels import FIRST_LEVEL
 from livingforest_service.errors import SetupError
 from livingforest_service.model.names import checked_name, name_key
 from livingforest_service.ops.launch.child import STOP_GRACE_SECONDS, Child, own_command, scripts_folder
@@ -49,14 +50,14 @@ def run(players: Sequence[str] = ()) -> int:
 
 
 def seating(players: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The people and the bots. With no person named there is one, and someone alone gets a bot."""
+    """The people and the bots. With no person named there is one, and someone alone gets the gentlest bot."""
     bots = [name for name in players if name_key(name).partition(":")[0] == "bot"]
     people = [checked_name(name) for name in players if name not in bots] or [PLAYER]
     if len(people) + len(bots) > max(PLAYER_COUNTS):
         raise SetupError(_("A table seats at most {most}, with at least one person.", most=max(PLAYER_COUNTS)))
     if len(set(map(name_key, people))) < len(people):
         raise SetupError(_("Give each person a different name."))
-    return people, bots or (["bot"] if len(people) == 1 else [])
+    return people, bots or ([f"bot:{FIRST_LEVEL}"] if len(people) == 1 else [])
 
 
 @contextmanager

@@ -85,7 +85,7 @@ def welcome(settings: Settings, link: str | None) -> str:
         f'export PATH={shlex.quote(str(scripts_folder()))}:"$PATH"',
         f"export FOREST_URL={shlex.quote(settings.base_url)} FOREST_DATA={shlex.quote(str(settings.data_dir))}",
         "export FOREST_TOKEN=$(forest-server user add winter winter@example.org)",
-        "export FOREST_GAME=$(forest new bot)",
+        "export FOREST_GAME=$(forest new bot:easy)",
         "forest status",
     ]
     return "\n".join(
