@@ -95,6 +95,7 @@ def test_it_is_refused_until_the_end_and_to_strangers(world):
     assert (refusal(review(stranger)), queued(world, "reviews")) == ((404, "not_found"), [])
 
 
+@pytest.mark.slow
 def test_a_seasons_organiser_gets_it_without_a_seat(world):
     organiser, *players = club.people(world, 3)
     path = club.season_of(organiser, players)
@@ -146,6 +147,7 @@ def test_one_players_many_reviews_take_turns_with_anothers_and_are_no_backlog(wo
     world.work()
     world.time += 600
     assert {each.late_seconds for each in world.service.store.stats.backlogs().values()} == {0}
+    assert "\nforest_reviews_owed 7.0\n" in world.app.test_client().get("/metrics").text
 
 
 def test_a_job_that_is_lost_or_repeated_costs_no_decision_twice(world, judged):
@@ -167,7 +169,7 @@ def test_a_record_that_no_longer_replays_is_refused_and_not_tried_again_that_day
     world.edit(winter.game, lambda table: table.log({"type": "passed", "round": 1, "seat": 0}))
     assert made(world, winter)["code"] == "illegal"
     assert f"forest log --game {winter.game}" in review(winter).json["detail"]
-    assert not (world.redis.exists(keys.OWED("reviews")) or world.service.store.stats.failing())
+    assert (world.redis.exists(keys.OWED("reviews")), world.service.store.stats.failing()) == (0, 0)
     assert 0 < world.redis.ttl(keys.REVIEW(winter.game)) <= FAILURE_KEPT_SECONDS
     assert f"Game {winter.game} cannot be reviewed" in caplog.text
 
@@ -185,6 +187,7 @@ def test_it_follows_names_is_exported_and_goes_with_the_last_player(world):
     assert not world.redis.exists(keys.REVIEW(winter.game))
 
 
+@pytest.mark.slow
 def test_a_game_that_is_deleted_under_a_slice_leaves_nothing(world, monkeypatch):
     (winter,) = finished(world)
     review(winter)
@@ -196,6 +199,7 @@ def test_a_game_that_is_deleted_under_a_slice_leaves_nothing(world, monkeypatch)
     assert not world.redis.exists(keys.REVIEW(winter.game), keys.OWED("reviews"))
 
 
+@pytest.mark.slow
 def test_a_backup_keeps_a_draft_which_goes_on_when_it_is_next_asked_for(world, judged):
     (winter,) = finished(world)
     world.work()

@@ -72,6 +72,7 @@ class _Collector:
         late = {name: each.late_seconds for name, each in backlogs}
         yield "work_late_seconds", "How late the latest work is.", "queue", late
         yield "work_failing", "Work that failed, and waits for another try.", None, {"": figures.failing}
+        yield "reviews_owed", "Reviews that are being made, behind all play.", None, {"": figures.reviews_owed}
         yield "workers", "Live workers.", "queue", {name: alive[name] for name in QUEUES}
         yield "processes", "Other live processes.", "role", {role: alive[role] for role in ("web", "clock", "inbox")}
         yield "heartbeat_age_seconds", "Time since the last heartbeat.", "role", figures.heartbeat_ages

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from livingforest_service import tokens
-from livingforest_service.model.work.queues import QUEUES
+from livingforest_service.model.work.queues import QUEUES, REVIEWS
 from livingforest_service.store import keys
 from livingforest_service.store.client import Client
 from livingforest_service.store.rq_internals import key_of_queue
@@ -101,6 +101,10 @@ class Stats:
                 owed, queued, first = pipe.zrange(keys.OWED(name), 0, 0, withscores=True).execute()
             found[name] = Backlog(owed, queued, max(self._now() - first[0][1], 0) if first else 0)
         return found
+
+    def reviews_owed(self) -> int:
+        """They wait for as long as there is play, so they are in no backlog."""
+        return self._redis.zcard(keys.OWED(REVIEWS))
 
     def failing(self) -> int:
         return self._redis.hlen(keys.WORK_FAILURES())

@@ -18,6 +18,7 @@ class Figures(NamedTuple):
     heartbeat_ages: dict[str, float]  # by role
     census: dict[str, int]
     totals: dict[Series, int]
+    reviews_owed: int
 
 
 def check_health(service: Service) -> None:
@@ -35,4 +36,6 @@ def figures(service: Service) -> Figures:
     with suppress(Unavailable):  # A full Redis still has figures to give.
         stats.report()
     ages = {role: max(now - beat, 0) for role, beat in service.store.uptime.last_beats().items()}
-    return Figures(stats.backlogs(), stats.failing(), stats.processes(), ages, stats.census(), stats.totals())
+    return Figures(
+        stats.backlogs(), stats.failing(), stats.processes(), ages, stats.census(), stats.totals(), stats.reviews_owed()
+    )
