@@ -1,6 +1,6 @@
 """The service's routes as typed calls. Every failure is a ForestError."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 from urllib.parse import quote
@@ -9,10 +9,11 @@ from livingforest_client import waiting
 from livingforest_client.connection import Connection, new_key
 from livingforest_client.errors import ForestError
 from livingforest_client.invites import invite_in
-from livingforest_client.shapes import Account, AccountChange, Json, Outcome, Token
+from livingforest_client.shapes import Account, AccountChange, Hint, Json, Outcome, Token
 from livingforest_client.translation import _
 from livingforest_client.watching import seated
 from livingforest_engine.events import Event
+from livingforest_engine.review import Review
 from livingforest_engine.view import GameSummary, View
 
 if TYPE_CHECKING:
@@ -120,11 +121,27 @@ class Api:
         body = _given(orders=orders, position=position, dry_run=dry_run or None)
         return cast(Outcome, self._http.post(_path(game, "/orders"), body, key))
 
+    def hint(self, game: str) -> Hint:
+        """The rest of your turn as a bot would play it, and why. It plays nothing. With none to give: `no_hint`."""
+        outcome = self.play(game, "hint")
+        if "hint" not in outcome:
+            raise ForestError("no_hint", " ".join(outcome["notes"]))
+        return outcome["hint"]
+
     def events(self, game: str, after: int = 0) -> list[Event]:
         return cast(list[Event], self._http.get(_path(game, "/events"), after=after)["events"])
 
     def record(self, game: str) -> Json:
         return cast(Json, self._http.get(_path(game, "/record")))
+
+    def review(
+        self, game: str, timeout: float | None = None, *, on_progress: Callable[[int, int], object] | None = None
+    ) -> Review:
+        """A bot's opinion of a finished game, once the server has made it. Outlasts restarts of the server.
+
+        Until then `on_progress` is told the decisions judged and their total, which is 0 before the work begins.
+        """
+        return waiting.for_review(self._http, review_path(game), timeout, on_progress)
 
     def lobby(self) -> Iterator["OpenTable"]:
         """The tables at which `join` takes a seat, the newest first."""
@@ -238,6 +255,10 @@ class Client(Api):
 
 def _path(game: str, route: str = "") -> str:
     return f"/v1/games/{quote(game, safe='', errors='replace')}{route}"
+
+
+def review_path(game: str) -> str:
+    return _path(game, "/review")
 
 
 def _season_path(season: str, route: str = "") -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from livingforest_client import typer_internals
-from livingforest_client.errors import ForestError
+from livingforest_client.errors import ForestError, GameEnded
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
@@ -53,5 +53,9 @@ def _report(error: ForestError, invocation: Invocation) -> None:
         streams.suggest(shlex.join(["forest", "login", "--profile", "NAME", "--invite", invite.link]))
     elif isinstance(error, NoSeat):
         streams.suggest(invocation.command("status", error.game))
+    elif isinstance(error, GameEnded):
+        from livingforest_client.terminal.ending import suggest_what_follows
+
+        suggest_what_follows(invocation, error.view)
     elif error.code == "not_your_turn":
         streams.suggest(invocation.game_command("status"))

@@ -13,12 +13,16 @@ from livingforest_client.typer_internals import flags_of
 from livingforest_engine.language import LANGUAGES
 from livingforest_engine.orders.verbs import ACTION_VERBS, DRAWING_VERBS, GAME_VERBS, ORDERS
 from livingforest_engine.orders.vocabulary import MEANINGS_IN_PLACE, SPANISH_IN_PLACE, fold
+from livingforest_engine.text.levels import LEVELS
 
 # Each sends the line up to the cursor, and falls back on file names if nothing comes back.
 SCRIPTS = {
     "bash": f"""_forest() {{
-    local IFS=$'\\n'
-    COMPREPLY=($("$1" {COMPLETE} "${{COMP_LINE:0:COMP_POINT}}" 2>/dev/null))
+    local IFS=$'\\n' line=${{COMP_LINE:0:COMP_POINT}}
+    local word=${{line##* }}
+    COMPREPLY=($("$1" {COMPLETE} "$line" 2>/dev/null))
+    # Bash replaces only what follows a colon, as in bot:easy.
+    if [[ $word == *:* && $2 != *:* ]]; then COMPREPLY=("${{COMPREPLY[@]#"${{word%:*}}:"}}"); fi
 }}
 complete -o default -F _forest forest
 """,
@@ -43,10 +47,13 @@ _WORDS_AFTER = {
     "auto": (*DRAWING_VERBS, "off"),
     "plan": (*GAME_VERBS, "off"),
 }
+_BOTS = ("bot", *(f"bot:{level}" for level in LEVELS))
+_BOTS_TO_SIMULATE = ("random", "greedy", *LEVELS)  # Their own table would load them all.
 _ARGUMENTS = {
     "completion": tuple(SCRIPTS),
     "language": (*LANGUAGES, "auto"),
-    "new": ("bot",),
+    "invite": _BOTS,
+    "new": _BOTS,
     "profiles": ("list", "use", "remove"),
     "ratings": ("scripts",),
     "script": ("on", "off"),
@@ -75,6 +82,9 @@ def complete(ctx: typer.Context, line: str) -> list[str]:
         with suppress(ForestError):
             return _matching(ctx.obj.profiles, current)
         return []
+    if option and "--bots" in option.names:
+        chosen, comma, begun = current.rpartition(",")
+        return [chosen + comma + bot for bot in _matching(_BOTS_TO_SIMULATE, begun)]
     if option:
         choices = (option.value or "").split("|")
         return _matching([choice for choice in choices if choice and not choice.isupper()], current)

@@ -83,7 +83,9 @@ class Connection:
 
     def _request(self, method: str, path: str, **how: Any) -> Json:
         response = self._send(method, path, **how)
-        answer = {} if response.status_code in (202, 204) else _json_in(response)
+        answer = _json_in(response)
+        if response.status_code in (202, 204):  # These need have no body.
+            answer = answer or {}
         if answer is None or response.status_code >= 300:
             raise self._failure(response)
         self.on_answer(answer)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from livingforest_engine.view import View
+
 FAULT = 1
 _CODES_BY_EXIT = {
     2: ("usage", "unreadable", "invalid", "too_large", "key_reused"),
     3: ("illegal", "unverified"),
     4: ("unauthenticated", "forbidden", "not_found", "rate_limited"),
-    5: ("not_your_turn", "stale"),
+    5: ("not_your_turn", "stale", "not_over", "no_hint"),
     6: ("unreachable", "unavailable"),
     7: ("timed_out",),
     8: ("game_over",),
@@ -30,3 +32,11 @@ class ForestError(Exception):
     @property
     def is_outage(self) -> bool:
         return self.code in ("unreachable", "unavailable")
+
+
+class GameEnded(ForestError):
+    """It keeps the view, from which the next step is suggested."""
+
+    def __init__(self, view: View, detail: str) -> None:
+        super().__init__("game_over", detail)
+        self.view = view

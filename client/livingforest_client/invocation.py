@@ -4,7 +4,7 @@ import os
 import shlex
 from contextlib import ExitStack, suppress
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from livingforest_client import config
 from livingforest_client.api import Client
@@ -173,7 +173,16 @@ class Invocation:
         del found["cancelled"][1:]
         if games := next(filter(None, found.values()), None):
             return only(games)
-        raise ForestError("usage", _("You have no games yet. Start one: {new}", new=self.command("new", "bot")))
+        raise ForestError("usage", _("You have no games yet. Start one: {new}", new=self.first_game()))
+
+    def finished_game(self, argument: str | None = None) -> str:
+        """The game named; else the latest finished one; else any, of which the server will say that it is not over."""
+        if named := self.named_game(argument):
+            return named
+        games = self.client.games()
+        if (first := next(games, None)) is None:
+            return self.game()
+        return next((game for game in chain([first], games) if game["phase"] == "over"), first)["id"]
 
     def lobby(self, argument: str | None = None, *, invited: bool = False) -> str:
         """The game named; else the only lobby that you have joined, or with `invited` have yet to."""
@@ -189,6 +198,12 @@ class Invocation:
         """A command to suggest, which reaches the same server as this one."""
         flags = [word for name in ("profile", "url") if name in self.flags for word in (f"--{name}", self.flags[name])]
         return shlex.join(["forest", *words, *flags, *(["--game", game] if game else [])])
+
+    def first_game(self) -> str:
+        """The command to suggest to a newcomer."""
+        from livingforest_engine.text.levels import FIRST_LEVEL
+
+        return self.command("new", f"bot:{FIRST_LEVEL}")
 
     def game_command(self, *words: str) -> str:
         """A command to suggest, which reaches the same game as this one."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from livingforest_client.commands import OF_THE_CLUB
 from livingforest_client.errors import ForestError
 from livingforest_client.translation import _
-from livingforest_engine.orders.commands import Decline, Invite, Name, Replace, Title
+from livingforest_engine.orders.commands import Decline, Invite, Name, Rematch, Replace, Title
 from livingforest_engine.orders.kinds import Order
 from livingforest_engine.orders.parse import LIMIT_REASONS, parse
 from livingforest_engine.orders.phrased import OFF, WITH
@@ -37,6 +37,14 @@ def is_beside_the_game(text: str) -> bool:
 def _has_only(text: str, verbs: Sequence[str]) -> bool:
     orders = orders_in(text)
     return bool(orders) and all(getattr(order, "verb", None) in verbs for order in orders)
+
+
+def asks_only_for_hint(text: str) -> bool:
+    return _has_only(text, ["hint"])
+
+
+def asks_for_rematch(text: str) -> bool:
+    return Rematch() in orders_in(text)
 
 
 def gave_up_seat(text: str, answer: View) -> bool:

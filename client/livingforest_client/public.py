@@ -5,20 +5,25 @@ from typing import Self
 from livingforest_client.api import Api
 from livingforest_client.errors import ForestError
 from livingforest_client.invocation import Invocation
-from livingforest_client.shapes import Account, Outcome
+from livingforest_client.shapes import Account, Hint, Outcome
 from livingforest_engine.club import OpenTable, Profile, Rated, SeasonSummary, SeasonView
+from livingforest_engine.review import Chances, Mistake, Review
 from livingforest_engine.view import GameSummary, View
 from livingforest_engine.view import SeatView as Seat
 
 __all__ = [
     "Account",
+    "Chances",
     "Client",
     "ForestError",
     "GameSummary",
+    "Hint",
+    "Mistake",
     "OpenTable",
     "Outcome",
     "Profile",
     "Rated",
+    "Review",
     "SeasonSummary",
     "SeasonView",
     "Seat",

@@ -7,6 +7,11 @@ from livingforest_engine.view import View
 Json = dict[str, Any]
 
 
+class Hint(TypedDict):
+    orders: str  # the rest of the turn, in English, ready to send
+    why: str
+
+
 class Outcome(TypedDict):
     """The answer to a message of orders. A dry run adds the `moves` that would then be legal, and `new` its game."""
 
@@ -15,6 +20,7 @@ class Outcome(TypedDict):
     view: View
     moves: NotRequired[list[str]]
     new_game: NotRequired[str]
+    hint: NotRequired[Hint]
 
 
 class Account(TypedDict):

@@ -21,9 +21,10 @@ HELP = """Play Living Forest over days, from a shell.
 
 Examples:
   forest login winter@example.org
-  forest new summer bot
+  forest new bot:easy
   forest wait && forest status
   forest play "draw safe; stop"
+  forest review
 
 `forest COMMAND --help` explains a command, and `forest help` the orders."""
 

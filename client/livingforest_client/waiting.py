@@ -1,13 +1,15 @@
-"""Waiting for a turn, through the lobby and through outages."""
+"""Waiting for a turn or a review, through the lobby and through outages."""
 
 import math
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from livingforest_client.connection import ANSWER_SECONDS, Connection
 from livingforest_client.errors import ForestError
+from livingforest_client.shapes import Json
 from livingforest_client.translation import _
+from livingforest_engine.review import Review
 from livingforest_engine.view import ENDED, GameSummary, View
 
 T = TypeVar("T")
@@ -16,10 +18,16 @@ LONGEST_WAIT = 25
 FIRST_CONTACT_SECONDS = 60
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.25, 3.0
 LEAST_PATIENCE = 2
+PROGRESS_SECONDS = 1
 
 
 def _keep_quiet(_news: object) -> None:
     pass
+
+
+def check_timeout(timeout: float | None) -> None:
+    if timeout is not None and not 0 <= timeout < math.inf:
+        raise ForestError("usage", _("--timeout takes a number of seconds, from 0 up."))
 
 
 def is_settled(game: View | GameSummary) -> bool:
@@ -38,6 +46,35 @@ def for_any_game(
         on_outage,
     )
     return next((game for game in head if game["phase"] not in ENDED), None)
+
+
+def for_review(
+    http: Connection,
+    path: str,
+    timeout: float | None,
+    on_progress: Callable[[int, int], object] | None,
+    on_outage: Callable[[ForestError], None] = _keep_quiet,
+) -> Review:
+    """The server tells its progress only as it answers, so for someone who watches that it is held briefly."""
+
+    def is_made(answer: Json) -> bool:
+        return "chances" in answer
+
+    def ask(seconds: int) -> Json:
+        answer: Json = http.get(path, min(seconds, PROGRESS_SECONDS) if on_progress else seconds)
+        if on_progress and not is_made(answer):
+            on_progress(answer["done"], answer["total"])
+        return answer
+
+    try:
+        return cast(Review, poll(http, ask, is_made, timeout, on_outage))
+    except ForestError as error:
+        if error.code != "timed_out":
+            raise
+        detail = _(
+            "The review is not ready after {seconds:g} s. The server keeps at it, so ask again.", seconds=timeout
+        )
+        raise ForestError("timed_out", detail) from None
 
 
 def poll(

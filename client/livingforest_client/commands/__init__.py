@@ -26,6 +26,7 @@ COMMANDS = {
     "The club": ("club", ("lobby", "sit", "ratings", "player", "script")),
     "Seasons": ("seasons", ("season",)),
     "Following a game": ("follow", ("status", "moves", "wait", "log", "export")),
+    "After a game": ("review", ("review",)),
     "In a browser": ("browser", ("open",)),
     "Playing": ("play", ("play", *_FOR_A_GAME)),
     "Coming and going": ("resign_rematch", (*_ABSENCES, "resign", "rematch")),

@@ -1,6 +1,5 @@
 """Looking at a game, and waiting for it."""
 
-import math
 from functools import cache, partial
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from livingforest_client import waiting
 from livingforest_client.commands import GameArgument
-from livingforest_client.errors import ForestError
+from livingforest_client.errors import ForestError, GameEnded
 from livingforest_client.invocation import Invocation
 from livingforest_client.terminal import streams
 from livingforest_client.translation import _
@@ -73,8 +72,7 @@ def wait_command(
     the server.
     """
     run: Invocation = ctx.obj
-    if timeout is not None and not 0 <= timeout < math.inf:
-        raise ForestError("usage", _("--timeout takes a number of seconds, from 0 up."))
+    waiting.check_timeout(timeout)
     if any_game:
         if game is not None or "game" in run.flags:
             raise ForestError("usage", _("Name a game or give --any, not both."))
@@ -89,7 +87,7 @@ def wait_command(
     from livingforest_engine.text.table import headline
 
     if has_ended(view):
-        raise ForestError("game_over", " ".join([headline(view), *ending(view)]))
+        raise GameEnded(view, " ".join([headline(view), *ending(view)]))
     streams.say(headline(view))
     streams.suggest(run.game_command("status"))
 

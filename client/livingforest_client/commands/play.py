@@ -160,9 +160,20 @@ def _show_outcome(run: Invocation, orders: str, outcome: Outcome) -> None:
         return
     if not outcome["played"] and (command_named(orders) in ("hint", "nudge") or is_beside_the_game(orders)):
         streams.show(screens.played(outcome))
+        _suggest_hint(run, outcome)
         return
     streams.show(screens.outcome(outcome))
-    screens.suggest_next(run, outcome["view"])
+    if "hint" in outcome:
+        _suggest_hint(run, outcome)
+    else:
+        screens.suggest_next(run, outcome["view"])
+
+
+def _suggest_hint(run: Invocation, outcome: Outcome) -> None:
+    from livingforest_engine.text.names import order
+
+    if hint := outcome.get("hint"):
+        streams.suggest(run.game_command("play", order(hint["orders"])))
 
 
 def _show_dry_run(run: Invocation, outcome: Outcome) -> None:

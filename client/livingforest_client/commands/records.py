@@ -1,7 +1,5 @@
 """Replaying and verifying a record, with no server."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -9,9 +7,10 @@ import typer
 import livingforest_engine as engine
 from livingforest_client import entropy
 from livingforest_client.errors import ForestError
+from livingforest_client.record_files import reading
 from livingforest_client.terminal import layout, screens, streams
 from livingforest_client.translation import _, ngettext
-from livingforest_engine.record import MOST_BYTES, Record
+from livingforest_engine.record import Record
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A record, plain or gzipped; - reads stdin.")]
 
@@ -23,7 +22,7 @@ def replay_command(ctx: typer.Context, file: File) -> None:
       forest replay game.json
       forest replay game.json.gz --json    # a line for each position
     """
-    with _reading(file) as record:
+    with reading(file) as record:
         for after, game in enumerate(engine.replay(record)):
             if ctx.obj.json:
                 moves = game.legal_moves(game.waiting_for[0]) if game.phase == "action" else []
@@ -43,7 +42,7 @@ def verify_command(
       forest verify game.json --seed-hash HASH
       forest export | forest verify -
     """
-    with _reading(file) as record:
+    with reading(file) as record:
         game = engine.verify(record, seed_hash)
     is_ours = _check_own_entropy(record)
     count = len(record["moves"])
@@ -76,14 +75,3 @@ def _check_own_entropy(record: Record) -> bool:
             detail = _("The record lacks the entropy that you sent, {entropy}.", entropy=promise.entropy)
             raise ForestError("unverified", detail)
     return bool(kept)
-
-
-@contextmanager
-def _reading(file: str) -> Iterator[Record]:
-    """Gives the file's record, and turns the engine's refusals of it into errors that name the file."""
-    try:
-        yield engine.read_record(streams.read_bytes(file, MOST_BYTES))
-    except engine.Refusal as refusal:
-        kinds = {engine.IllegalMove: "illegal", engine.FailedVerification: "unverified"}
-        code = next((code for kind, code in kinds.items() if isinstance(refusal, kind)), "unreadable")
-        raise ForestError(code, str(refusal) if file == "-" else f"{file}: {refusal}") from None

@@ -42,8 +42,10 @@ def sim_command(
 
     Examples:
       forest sim --bots greedy,random --games 1000
+      forest sim --bots medium,easy --games 20
       forest sim --bots my_bot.py,greedy,greedy --seed 1 --json
 
+    The levels are easy, medium, hard and expert; random and greedy are quicker.
     Your own bot is a function choose(view, moves, rng) that returns a move.
     """
     names = [name.strip() for name in bots.split(",")]

@@ -37,18 +37,19 @@ def new_command(
     """Start a game with these others, and print its id.
 
     Examples:
-      forest new bot
+      forest new bot:easy    # a first game
       forest new summer autumn@example.org bot --rules printed
       forest new --open-seats 3 --on-decline reopen --title "Friday league"
       forest new --listed --rated    # a seat for any member
       export FOREST_GAME=$(forest new summer)
 
-    The first value shown for each option is its default.
+    A bot's levels are bot:easy, bot:medium, bot:hard and bot:expert, and a
+    plain bot is the expert. The first value shown for each option is its default.
     """
     run: Invocation = ctx.obj
     seats = int(listed) if open_seats is None else open_seats
     if not (players or seats):
-        raise ForestError("usage", _('Name a player, as in "forest new bot", or give --listed or --open-seats.'))
+        raise ForestError("usage", _('Name a player, as in "forest new bot:easy", or give --listed or --open-seats.'))
     options = game_options.chosen(
         rated=rated, rules=rules, draws=draws, turn_limit=turn_limit, on_timeout=on_timeout, on_decline=on_decline
     )
@@ -156,7 +157,7 @@ def games_command(
         streams.suggest(run.command("join" if games[0]["invited"] else "status", games[0]["id"]))
     else:
         streams.say(_("You have no games yet."))
-        streams.suggest(run.command("new", "bot"))
+        streams.suggest(run.first_game())
 
 
 def _is_link(game: str) -> bool:

@@ -5,19 +5,21 @@ import sys
 import traceback
 from functools import cache
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from types import ModuleType
 from typing import cast
 
 from livingforest_client.errors import ForestError
 from livingforest_client.translation import _
-from livingforest_engine.bots import BOTS, Bot
+from livingforest_engine.bots import BOTS, DEFAULT_BOT, Bot
 from livingforest_engine.shuffle import digest
 
 DEFAULT_FUNCTION = "choose"
 
 
 def load_bot(name: str) -> Bot:
+    if name == "bot" or (name.startswith("bot:") and not _is_importable("bot")):  # as `forest new` spells them
+        name = name.removeprefix("bot").removeprefix(":") or DEFAULT_BOT
     if name in BOTS:
         return BOTS[name]
     source, _colon, function = (name, "", DEFAULT_FUNCTION) if name.endswith(".py") else name.rpartition(":")
@@ -73,6 +75,11 @@ def _run_file(path: str) -> ModuleType:
 def _import(name: str) -> ModuleType:
     _search_last(os.getcwd())
     return import_module(name)
+
+
+def _is_importable(name: str) -> bool:
+    _search_last(os.getcwd())
+    return find_spec(name) is not None
 
 
 def _search_last(folder: str) -> None:

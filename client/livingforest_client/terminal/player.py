@@ -1,6 +1,7 @@
 """One player's place at the prompt: their view, and what they have not been told yet."""
 
 from livingforest_client.api import Client
+from livingforest_client.errors import ForestError
 from livingforest_client.order_text import gave_up_seat, orders_in
 from livingforest_client.shapes import Outcome
 from livingforest_client.watching import seated
@@ -24,6 +25,7 @@ class Player:
         # Someone who comes back to a game is told what followed their last move.
         self._untold = latest_news(happened, self.view) if has_begun(self.view) else []
         self._echoed = 0
+        self._hinted: tuple[str, str] | None = None  # a position, and the orders suggested in it
 
     @property
     def name(self) -> str:
@@ -54,6 +56,22 @@ class Player:
     def turn(self) -> tuple[int, str]:
         return self.view["round"], self.view["phase"]
 
+    @property
+    def hint(self) -> str | None:
+        """The orders of a hint that answered their last message, while its position stands."""
+        return self._hinted[1] if self._hinted and self._hinted[0] == self.view["you"]["position"] else None
+
+    def at(self, game: str) -> "Player | None":
+        """The same person at another game, if they have a seat there. An invitation to it is accepted."""
+        try:
+            if not seated(self.client.view(game))["you"]["joined"]:
+                self.client.join(game)
+        except ForestError as error:
+            if error.code not in ("not_found", "forbidden"):
+                raise
+            return None
+        return Player(self.client, game, self.link and self.client.links(game)["seat"])
+
     def look(self, wait: int = 0) -> None:
         self.view = self.client.view(self.game, wait)
 
@@ -71,6 +89,7 @@ class Player:
         self.view = outcome["view"]
         self.has_left = gave_up_seat(orders, self.view)
         self._echoed += len(outcome["played"])
+        self._hinted = (self.view["you"]["position"], outcome["hint"]["orders"]) if "hint" in outcome else None
         return outcome
 
     def news(self) -> list[Event]:

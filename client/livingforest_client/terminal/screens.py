@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from livingforest_client.invocation import Invocation
 from livingforest_client.shapes import Outcome
 from livingforest_client.terminal import board, lobby, market
-from livingforest_client.terminal.ending import ending
+from livingforest_client.terminal.ending import ending, suggest_what_follows
 from livingforest_client.terminal.ink import Ink, Line
 from livingforest_client.terminal.layout import columns, wrap
 from livingforest_client.terminal.prose import heading, lit, paragraphs, sections
@@ -22,6 +22,7 @@ from livingforest_engine.text.options import Option, options, options_with_draw_
 from livingforest_engine.view import (
     View,
     has_begun,
+    has_ended,
     is_offered_ahead,
     is_your_move,
     line_ahead,
@@ -201,25 +202,20 @@ def move_list(moves: Sequence[str]) -> list[Line]:
 
 
 def suggest_next(run: Invocation, view: View) -> None:
-    if view["phase"] == "cancelled":
-        return
-    if view["phase"] == "over":
-        words = ["log"]
+    if has_ended(view):
+        suggest_what_follows(run, view)
     elif is_watching(view):
         suggest(run.command("season", str(view["season"])))
-        return
     elif view["phase"] == "lobby" and not view["you"]["joined"]:
         suggest(run.command("join", view["id"]))
-        return
     elif has_begun(view) and (left := why_you_left(view)):
         if left == "replaced":
             suggest(run.command("back"))
-        return
     elif is_offered_ahead(view) and view["you"]["can_draw_ahead"]:
-        words = names.order(ahead.choices(view)[0].name).split()
+        suggest(run.game_command(*names.order(ahead.choices(view)[0].name).split()))
     else:
         words = next((option.example.split() for option in options(view) if view["your_turn"]), ["wait"])
-    suggest(run.game_command(*words))
+        suggest(run.game_command(*words))
 
 
 def _deadline(view: View) -> list[Line]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from livingforest_client.errors import ForestError
-from livingforest_client.terminal import lessons, lobby, screens
+from livingforest_client.order_text import asks_for_rematch, asks_only_for_hint
+from livingforest_client.terminal import afterwards, lessons, lobby, screens
 from livingforest_client.terminal.completion import completions
 from livingforest_client.terminal.ink import Line
 from livingforest_client.terminal.lookup import cards_named
@@ -17,38 +18,46 @@ from livingforest_client.terminal.translation import _
 from livingforest_engine.language import current_language
 from livingforest_engine.orders.vocabulary import MEANINGS, fold
 from livingforest_engine.text import ahead, names
-from livingforest_engine.view import is_offered_ahead, line_ahead, your_seat
+from livingforest_engine.view import has_begun, is_offered_ahead, line_ahead, your_seat
 
 # The prompt's own commands, which like orders are understood in both languages at once.
 _SPANISH = {
     "moves": "jugadas", "log": "historial", "cards": "cartas", "open": "abrir", "wait": "esperar", "quit": "salir",
+    "ok": "vale", "review": "análisis",
 }  # fmt: skip
-_MEANINGS = MEANINGS | {spanish: english for english, spanish in _SPANISH.items()} | {"?": "help", "exit": "quit"}
+_MEANINGS = MEANINGS | {fold(spanish): english for english, spanish in _SPANISH.items()}
+_MEANINGS |= {"?": "help", "exit": "quit"}
 QUIET_SECONDS = 2  # A wait shorter than this passes without a word.
 HELD_SECONDS = 5
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
 
 
 class Sitting:
-    def __init__(self, seats: Sequence[Player], speak: Callable[[str | None], None]) -> None:
+    def __init__(
+        self, seats: Sequence[Player], speak: Callable[[str | None], None], *, outlasts_game: bool = False
+    ) -> None:
         """`speak` is told the language chosen by whoever has the keyboard."""
-        self.seats = seats
-        self.seat = next((seat for seat in seats if seat.is_asked), seats[0])
         self._prompt = Prompt(self._complete)
         self._speak = speak
+        self._outlasts_game = outlasts_game
+        self._sit_down(seats)
+
+    def _sit_down(self, seats: Sequence[Player]) -> None:
+        self.seats = seats
+        self.seat = next((seat for seat in seats if seat.is_asked), seats[0])
         self._must_wait = True
         self._is_new = True
         self._next: Player | None = None  # who gets the keyboard at the next empty line
 
     def run(self) -> None:
-        """Until the game ends, or the player quits or has no more input."""
+        """Until the player quits or has no more input, or the game ends and the prompt does not outlast it."""
         with suppress(EOFError):
             while True:
                 try:
                     if self._must_wait:
                         self._must_wait = False
                         self._wait()
-                    if self.seat.has_ended or self.seat.has_left:
+                    if (self.seat.has_ended and not self._stays_on) or self.seat.has_left:
                         return
                     self._obey(self._ask())
                 except ForestError as error:
@@ -56,6 +65,10 @@ class Sitting:
                 except KeyboardInterrupt:
                     advice = _('Type an order, Enter to carry on, or "{quit}".', quit=_word("quit"))
                     show(["", *paragraphs([advice], style="faint")])
+
+    @property
+    def _stays_on(self) -> bool:
+        return self._outlasts_game and self.seat.view["phase"] == "over"
 
     def _ask(self) -> str:
         label = self.seat.name if len(self.seats) > 1 else "forest"
@@ -70,6 +83,8 @@ class Sitting:
         seat = self.seat
         words = fold(line).rstrip(".").split()
         match [_MEANINGS.get(word, word) for word in words]:
+            case [] | ["wait"] | ["ok"] if seat.has_ended:
+                self._offer_what_follows()
             case [] | ["wait"]:
                 if self._next:
                     self._hand_over(self._next)
@@ -81,7 +96,8 @@ class Sitting:
             case ["quit"]:
                 raise EOFError
             case ["help"]:
-                show(lessons.orders(_commands(), without=["hint"] if lobby.is_rated(seat.view) else []))
+                is_rated = lobby.is_rated(seat.view)
+                show(lessons.orders(_commands(has_hints=not is_rated), without=["hint"] if is_rated else []))
             case ["rules"]:
                 show(lessons.rules())
             case ["cards", *_names]:
@@ -100,6 +116,13 @@ class Sitting:
                         seat.client.links(seat.game)["seat"],
                     ]
                 )
+            case ["ok"] if seat.hint:
+                self._play(seat.hint)
+            case ["ok"] if has_begun(seat.view):
+                advice = _('There is no hint to play just now. "{hint}" asks for one.', hint=_word("hint"))
+                show(paragraphs([advice]))
+            case ["review", *rest]:
+                show(afterwards.review(seat, rest, _word("review")))
             case ["language", _name]:
                 seat.play(line)
                 self._show_table()
@@ -114,6 +137,12 @@ class Sitting:
             show(paragraphs([*outcome["notes"], lobby.seat_given_up(seat.view)]))
             return
         show(screens.played(outcome))
+        if seat.hint and asks_only_for_hint(orders):
+            self._offer_hint()
+            return
+        if seat.has_ended and turn == seat.turn:
+            self._go_on_to(outcome.get("new_game") or (seat.view["rematch"] if asks_for_rematch(orders) else None))
+            return
         if game := outcome.get("new_game"):
             show(paragraphs([_("This prompt stays here. For that game: forest play --game {id}", id=game)]))
         if lobby.is_hosting(seat.view):
@@ -122,12 +151,26 @@ class Sitting:
         if seat.is_asked and seat.turn == turn:
             has_moved = seat.view["you"]["position"] != position
             show([*screens.news(seat.news(), seat.view), *(screens.after_move(outcome) if has_moved else ())])
+            self._offer_hint()
             return
         if "draw" in outcome["played"] and not seat.is_asked:
             show(screens.own_cards(seat.view))
         if self._is_worth_drawing_ahead() or line_ahead(seat.view):
             show([*screens.next_line(seat.view, at_prompt=True), *self._how_to_wait()])
+            self._offer_hint()
         self._must_wait = not self._is_worth_drawing_ahead()
+
+    def _offer_hint(self) -> None:
+        if self.seat.hint:
+            show(paragraphs([_('Type "{ok}" to play that, or your own orders.', ok=_word("ok"))], style="faint"))
+
+    def _offer_what_follows(self) -> None:
+        show(afterwards.offer(self.seat.view, review=_word("review"), leave=_word("quit")))
+
+    def _go_on_to(self, game: str | None) -> None:
+        """With those here who have a seat in it."""
+        if game and (seats := [there for seat in self.seats if (there := seat.at(game))]):
+            self._sit_down(seats)
 
     def _is_worth_drawing_ahead(self) -> bool:
         """Bots, and friends at this keyboard, act so soon that it is better to see their moves first."""
@@ -144,6 +187,8 @@ class Sitting:
         show(paragraphs([error.detail], style="danger"))
         if error.played:
             show(paragraphs([_("Played before that: {moves}.", moves="; ".join(map(names.order, error.played)))]))
+        if self.seat.has_ended:
+            return
         if error.played or error.is_outage or error.code in ("stale", "game_over"):
             # The screen may no longer show the position. If it stays out of reach, the old one makes a repeat stale.
             with suppress(ForestError):
@@ -213,6 +258,8 @@ class Sitting:
             show(paragraphs([advice], style="faint"))
         if not self.seat.has_ended:
             show(self._links())
+        elif self._stays_on:
+            self._offer_what_follows()
         self._is_new = False
 
     def _links(self) -> list[Line]:
@@ -231,6 +278,8 @@ class Sitting:
             moves = draws_ahead or seat.client.moves(seat.game)
         except ForestError:
             moves = []
+        if seat.has_ended:
+            moves = afterwards.orders()
         commands = map(_word, ("status", "help", "rules", *_SPANISH))
         return completions(
             before, begun, moves, commands, [name for row in seat.view.get("reserve", ()) for name in row]
@@ -241,8 +290,10 @@ def _word(command: str) -> str:
     return _SPANISH[command] if command in _SPANISH and current_language() == "es" else names.word(command)
 
 
-def _commands() -> dict[str, str]:
+def _commands(*, has_hints: bool) -> dict[str, str]:
     return {
+        **({_word("ok"): _("play the hint that you have just been given")} if has_hints else {}),
+        _word("review"): _("after the game: chances, mistakes and luck"),
         _word("moves"): _("every legal move"),
         _word("log"): _("all that has happened"),
         _word("cards"): _("what each animal and tree gives; or name some"),
