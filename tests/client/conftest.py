@@ -51,3 +51,34 @@ def _retries_without_pauses(monkeypatch):
 @pytest.fixture
 def forest(tmp_path, scripted):
     return Shell(tmp_path, FOREST_URL=scripted.url, FOREST_TOKEN="secret", FOREST_GAME="g1")
+
+
+@pytest.fixture
+def world(redis_url, mailbox):
+    """The real service, in this process. Imported here, since most tests do without it."""
+    from tests.service.world import World
+    from tests.support.browser import serving
+
+    with serving(World(redis_url, mailbox)) as world:
+        yield world
+
+
+@pytest.fixture
+def member(world, tmp_path):
+    def at_a_shell(name):
+        player = world.player(name)
+        shell = Shell(tmp_path, name, FOREST_URL=world.service.settings.base_url, FOREST_TOKEN=player.token)
+        shell.rest = player
+        return shell
+
+    return at_a_shell
+
+
+@pytest.fixture
+def ana(member):
+    return member("ana")
+
+
+@pytest.fixture
+def luis(member):
+    return member("luis")

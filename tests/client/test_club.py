@@ -9,37 +9,7 @@ import pytest
 from livingforest_client import Client, OpenTable, Profile, Rated, SeasonSummary, SeasonView
 from livingforest_client.terminal.ink import width_of
 from tests.client.shapes import assert_has_the_keys_of
-from tests.client.shell import Shell
 from tests.service.club import finish, open_table, play_season, season_of
-from tests.service.world import World
-from tests.support.browser import serving
-
-
-@pytest.fixture
-def world(redis_url, mailbox):
-    with serving(World(redis_url, mailbox)) as world:
-        yield world
-
-
-@pytest.fixture
-def member(world, tmp_path):
-    def at_a_shell(name):
-        player = world.player(name)
-        shell = Shell(tmp_path, name, FOREST_URL=world.service.settings.base_url, FOREST_TOKEN=player.token)
-        shell.rest = player
-        return shell
-
-    return at_a_shell
-
-
-@pytest.fixture
-def ana(member):
-    return member("ana")
-
-
-@pytest.fixture
-def luis(member):
-    return member("luis")
 
 
 @pytest.fixture

@@ -22,6 +22,11 @@ from tests.support import wait_until
         ("forest play 'attract wolf or frag", ["attract wolf or fragment"]),
         ("forest plant sun2 b", ["b1", "b2", "b3"]),
         ("forest new bot --rules ", ["house", "printed"]),
+        ("forest new ana bot:", ["bot:easy", "bot:expert", "bot:hard", "bot:medium"]),
+        ("forest invite bot:m", ["bot:medium"]),
+        ("forest sim --bots greedy,e", ["greedy,easy", "greedy,expert"]),
+        ("forest rev", ["review"]),
+        ("forest review ", []),
         ("forest wait --a", ["--any"]),
         ("forest lob", ["lobby"]),
         ("forest season l", ["leave", "list"]),
@@ -47,7 +52,7 @@ def test_commands_flags_and_orders_are_completed_without_the_server(forest, scri
     ],
     ids=["bash", "zsh", "fish"],
 )
-def test_tab_completes_an_order_inside_quotes_in_a_real_shell(forest, scripted, tmp_path, shell, set_up):
+def test_tab_completes_an_order_inside_quotes_and_a_level_in_a_real_shell(forest, scripted, tmp_path, shell, set_up):
     if not shutil.which(shell.split()[0]):
         pytest.skip("That shell is not installed.")
     keyboard, device = pty.openpty()
@@ -65,8 +70,11 @@ def test_tab_completes_an_order_inside_quotes_in_a_real_shell(forest, scripted, 
             wait_until(sent)
             os.write(keyboard, b'forest play --json "draw safe; stop o\t\n')
             wait_until(lambda: sent()[1:])
+            os.write(keyboard, b"forest new --json bot:m\t\n")
+            wait_until(lambda: sent()[2:])
         finally:
             child.kill()
             os.close(keyboard)
             os.close(device)
     assert scripted.requests[1].body == {"orders": "draw safe; stop over"}
+    assert scripted.requests[2].body["players"] == ["bot:medium"]

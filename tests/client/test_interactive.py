@@ -56,7 +56,7 @@ def test_an_empty_line_catches_up_with_moves_made_elsewhere(forest, scripted):
 
 
 def test_a_finished_game_shows_its_result_and_asks_nothing(forest, scripted):
-    over = (200, view(phase="over", winners=[1], waiting_for=[], your_turn=False))
+    over = (200, view(id="g1", phase="over", winners=[1], waiting_for=[], your_turn=False))
     scripted.answers = [over, NO_EVENTS, over, NO_EVENTS]
     assert "spring won the game.\n" in (said := forest.ok("play", stdin=b"draw\n", terminal=True))
     assert said.split()[-3:] == ["1", "=", "4."], "the sums, and no prompt, come last"

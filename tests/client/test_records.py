@@ -59,7 +59,7 @@ def test_a_move_that_is_illegal_or_out_of_turn_exits_3(forest, record, move):
     assert result.err.startswith("Move 1, by winter")
 
 
-@pytest.mark.parametrize("command", ["replay", "verify"])
+@pytest.mark.parametrize("command", ["replay", "verify", "review"])
 @pytest.mark.parametrize("content", [None, b"", b'{"format": 1}', b"\x1f\x8b\x08"])
 def test_a_missing_or_damaged_file_exits_2_and_is_named(forest, tmp_path, command, content):
     if content is not None:

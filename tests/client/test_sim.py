@@ -1,3 +1,4 @@
+import importlib
 import os
 import pty
 import shlex
@@ -6,10 +7,14 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
 
+from livingforest_client.sim.loading import load_bot
+from livingforest_engine.bots import BOTS
+from livingforest_engine.text.levels import LEVELS
 from tests.client.shell import Shell
 from tests.support import wait_until
 
@@ -53,6 +58,22 @@ def test_the_table_shows_the_figures_of_the_json_in_either_language_and_no_bar_o
     assert result.out.splitlines()[1].split() == ["random", str(wins), f"{50 * wins:.1f}", f"{low}-{high}", *ways]
     assert result.err == ""
     assert "2 partidas" in forest.ok(*sim("random,random"), FOREST_LANGUAGE="es")
+
+
+def test_a_level_may_be_spelled_as_for_a_new_game_unless_a_module_has_that_name(forest):
+    assert [load_bot(name) for name in ("easy", "bot:easy", "bot")] == [BOTS["easy"], BOTS["easy"], BOTS["expert"]]
+    refused = forest(*sim("random,bot:eesy"))
+    assert refused.code == 2
+    assert all(level in refused.err for level in LEVELS)
+    Path("bot.py").write_text("def easy(view, moves, rng):\n    return moves[0]\n")
+    importlib.invalidate_caches()
+    with mock.patch.dict(sys.modules):
+        assert load_bot("bot:easy").__module__ == "bot"
+
+
+def test_help_and_completion_name_every_bot_that_there_is(forest):
+    assert forest.ok("__complete", "forest sim --bots ").split() == sorted(BOTS)
+    assert all(level in forest.ok(command, "--help") for command in ("sim", "new") for level in LEVELS)
 
 
 def test_a_bot_may_be_a_modules_function_answer_in_text_and_print(forest):
