@@ -16,6 +16,7 @@ from livingforest_engine.language import LANGUAGES
 from livingforest_service import tokens
 from tests.service.busy_club import busy_club
 from tests.service.late_game import late_table, links_of, play_until, to_the_end
+from tests.service.reviewed_games import make_review
 from tests.service.world import World, seeded_secrets
 from tests.support.browser import PHONE, PHONE_HEIGHT, chromium, is_too_wide, serving, settle
 from tests.support.mailbox import Mailbox
@@ -23,6 +24,7 @@ from tests.support.redis_server import RedisServer
 from tools.screenshots import IMAGES, SCHEMES, side_by_side
 
 DESKTOP = 1280
+MISTAKES_SHOWN = 3
 
 
 def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
@@ -32,6 +34,7 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     other.play("say Leave a Fire for the rest of us!")
     seat = links_of(player)["seat"]
     yield "act", seat, []
+    yield "hint", seat, ["#do-hint", "#hint-why"]
     yield "attract", seat, ["#action-attract summary", "#action-attract .pick:has(:enabled)"]
     yield "plant", seat, ["#action-plant summary", "#action-plant .pick", "#action-plant .cell.pick"]
     yield "move", seat, ["#action-move summary"]
@@ -45,6 +48,11 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     yield "draw", seat, []
     to_the_end(world, game)
     yield "over", seat, []
+    yield "reviewing", f"{seat}#review", []
+    made = make_review(player)
+    yield "review", f"{seat}#review", []
+    for place in range(min(len(made["mistakes"]), MISTAKES_SHOWN)):
+        yield f"mistake-{place}", f"{seat}#review", [f".pin >> nth={place}", "#why"]
     yield "replay", links_of(player)["watch"] + "?step=60", []
     yield "front", world.service.settings.base_url, []
 

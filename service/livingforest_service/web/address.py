@@ -1,4 +1,4 @@
-"""What a table's address says besides its game: a preview, the orders typed for it, a step, and what is shown whole."""
+"""What a table's address says besides its game: a preview and its typed orders, a past position, what is shown whole."""
 
 from urllib.parse import urlencode
 
@@ -10,8 +10,17 @@ LONGEST_TYPED = 1500  # bytes of the address, of which a server may take only 4 
 
 def at_table(path: str, changes: dict[str, str | None] | None = None) -> str:
     """The address of this request's page, with those changes."""
-    query = {name: request.args.get(name) for name in (*PREVIEW, "step", "whole")} | (changes or {})
+    query = {name: request.args.get(name) for name in (*PREVIEW, "step", "after", "whole")} | (changes or {})
     return f"{path}?{urlencode({name: value for name, value in query.items() if value})}".rstrip("?")
+
+
+def of_step(path: str, step: int) -> str:
+    return at_table(path, {"step": str(step), "after": None})
+
+
+def of_move(path: str, after: int) -> str:
+    """The position after that many of the record's moves."""
+    return at_table(path, {"step": None, "after": str(after)})
 
 
 def of_preview(path: str, moves: list[str], position: str | None, typed: str | None) -> str:

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, send_from_directory
 
 from livingforest_service.usecases import accounts, games, seasons, sign_in
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import cookies, pages
+from livingforest_service.web import cookies, levels, pages
 from livingforest_service.web.browser import Browser, page_for
 from livingforest_service.web.signing_in import AWAITED_CODE
 from livingforest_service.web.translation import _
@@ -45,6 +45,7 @@ def _home(browser: Browser) -> Response:
         "home.html",
         entries=listed,
         following=following,
+        level=levels.suited_to(service, user, listed),
         seasons=seasons.page(service, user)["seasons"],
         account=accounts.show(service, user),
         has_no_address=user.email == sign_in.HOSTS_ADDRESS and service.settings.smtp is not None,

@@ -8,9 +8,9 @@ from livingforest_service.model.tables import seating
 from livingforest_service.model.tables.lobby import Plan, checked_count, checked_title
 from livingforest_service.model.tables.table import Table
 from livingforest_service.model.tables.views import view_for
-from livingforest_service.usecases import accounts, lobby, open_seats
+from livingforest_service.usecases import accounts, games, lobby, open_seats
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import forms, pages
+from livingforest_service.web import forms, levels, pages
 from livingforest_service.web.browser import Browser, page_for
 from livingforest_service.web.translation import _
 
@@ -31,7 +31,8 @@ def blueprint(service: Service) -> Blueprint:
                 return browser.go(pages.seat_path(lobby.create(service, browser.user, players, plan, None, key).id, 0))
             except Problem as problem:
                 refusal = problem
-        return browser.page("new.html", refusal, sent=request.values)  # a link can fill the form in
+        level = levels.suited_to(service, browser.user, games.entries(service, browser.user)[0])
+        return browser.page("new.html", refusal, level=level, sent=request.values)  # a link can fill the form in
 
     @routes.route("/join/<link>", methods=["GET", "POST"])
     @page_for(service, "anyone")

@@ -11,7 +11,7 @@ from livingforest_service.errors import Problem
 from livingforest_service.usecases import games, links, play, seats
 from livingforest_service.usecases.play import Message
 from livingforest_service.usecases.service import Service
-from livingforest_service.web import address, club, cookies, forms, pages, signing_in, table_page
+from livingforest_service.web import address, club, cookies, forms, hints, pages, signing_in, table_page
 from livingforest_service.web.browser import SEAT, Browser, is_our_form, page_for, suspended_page
 from livingforest_service.web.translation import _
 from livingforest_service.web.visit import Visit
@@ -123,7 +123,9 @@ def _receive(visit: Visit) -> Response:
         return table_page.show(visit, notes, problem)
     target = _page_after(visit, message, played)
     response = pages.see_other(target)
-    cookies.leave_notes(visit.service, response, urlsplit(target).path, played.notes)
+    notes = [note for note in played.notes if not (played.hint and note == str(played.hint))]
+    cookies.leave_notes(visit.service, response, urlsplit(target).path, notes)
+    hints.keep(visit, response, played)
     return response
 
 

@@ -1,0 +1,27 @@
+"""The bots' levels on the pages: their names, and the one to offer a player."""
+
+from collections.abc import Sequence
+
+from livingforest_engine.text.levels import FIRST_LEVEL, LEVELS, next_game
+from livingforest_service.model.user import User
+from livingforest_service.usecases import games
+from livingforest_service.usecases.games import Entry
+from livingforest_service.usecases.service import Service
+from livingforest_service.web.translation import _
+
+
+def name(bot: str) -> str:
+    """A kind of bot that is no level goes by the word that seats it."""
+    return {"easy": _("easy"), "medium": _("medium"), "hard": _("hard"), "expert": _("expert")}.get(bot, bot)
+
+
+def suited_to(service: Service, user: User, listed: Sequence[Entry]) -> str:
+    """What the ending of their latest game against bots alone suggested, or else its level, or else the first."""
+    for entry in listed:
+        if entry.game["phase"] == "over" and all(other.partition(":")[0] == "bot" for other in entry.others):
+            view = games.look(service, user, entry.game["id"]).view
+            if suggested := next_game(view):
+                return suggested.level
+            met = [seat["bot"] for seat in view["seats"] if not seat["left"]]
+            return next((level for level in reversed(LEVELS) if level in met), FIRST_LEVEL)
+    return FIRST_LEVEL
