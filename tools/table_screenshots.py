@@ -1,6 +1,6 @@
 """Screenshots of the pages of a late four-player game and of a busy club, taken with the `chromium` on PATH.
 
-python -m tools.table_screenshots           docs/images/table.png, for the README
+python -m tools.table_screenshots           docs/images/table.png and review.png
 python -m tools.table_screenshots FOLDER    each kind of page and language, at phone and desktop width, light and dark
 """
 
@@ -24,7 +24,6 @@ from tests.support.redis_server import RedisServer
 from tools.screenshots import IMAGES, SCHEMES, side_by_side
 
 DESKTOP = 1280
-MISTAKES_SHOWN = 3
 
 
 def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
@@ -49,9 +48,10 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     to_the_end(world, game)
     yield "over", seat, []
     yield "reviewing", f"{seat}#review", []
+    world.service.store.wakeups.release_all()  # the closed pages' requests share their few connections with the worker
     made = make_review(player)
     yield "review", f"{seat}#review", []
-    for place in range(min(len(made["mistakes"]), MISTAKES_SHOWN)):
+    for place in range(len(made["mistakes"])):
         yield f"mistake-{place}", f"{seat}#review", [f".pin >> nth={place}", "#why"]
     yield "replay", links_of(player)["watch"] + "?step=60", []
     yield "front", world.service.settings.base_url, []
@@ -73,12 +73,14 @@ def shoot(browser: Browser, url: str, clicks: list[str], language: str, size: tu
 
 def for_readme(browser: Browser, world: World) -> None:
     schemes = {"act": "light", "plant": "light", "preview": "dark", "draw": "dark"}
-    images = [
-        shoot(browser, url, clicks, "en", (PHONE, PHONE_HEIGHT), schemes[name])
+    of_review = {"review": "light", "mistake-4": "light", "mistake-1": "dark"}
+    images = {
+        name: shoot(browser, url, clicks, "en", (PHONE, PHONE_HEIGHT), scheme)
         for name, url, clicks in scenes(world)
-        if name in schemes
-    ]
-    side_by_side(browser, images, IMAGES / "table.png")
+        if (scheme := (schemes | of_review).get(name))
+    }
+    for file, names in (("table.png", schemes), ("review.png", of_review)):
+        side_by_side(browser, [images[name] for name in names], IMAGES / file)
 
 
 def for_review(browser: Browser, world: World, folder: Path) -> None:
