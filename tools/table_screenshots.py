@@ -1,4 +1,4 @@
-"""Screenshots of the pages of a late four-player game and of a busy club, taken with the `chromium` on PATH.
+"""Screenshots of a late four-player game, a duel with a bot and a busy club, taken with the `chromium` on PATH.
 
 python -m tools.table_screenshots           docs/images/table.png and review.png
 python -m tools.table_screenshots FOLDER    each kind of page and language, at phone and desktop width, light and dark
@@ -15,9 +15,9 @@ from playwright.sync_api import Browser
 from livingforest_engine.language import LANGUAGES
 from livingforest_service import tokens
 from tests.service.busy_club import busy_club
-from tests.service.late_game import late_table, links_of, play_until, to_the_end
+from tests.service.late_game import dealt_table, late_table, links_of, play_until, to_the_end
 from tests.service.reviewed_games import make_review
-from tests.service.world import World, seeded_secrets
+from tests.service.world import Player, World, seeded_secrets
 from tests.support.browser import PHONE, PHONE_HEIGHT, chromium, is_too_wide, serving, settle
 from tests.support.mailbox import Mailbox
 from tests.support.redis_server import RedisServer
@@ -46,15 +46,24 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     play_until(world, game, lambda state: state.phase == "draw")
     yield "draw", seat, []
     to_the_end(world, game)
-    yield "over", seat, []
-    yield "reviewing", f"{seat}#review", []
-    world.service.store.wakeups.release_all()  # the closed pages' requests share their few connections with the worker
-    made = make_review(player)
-    yield "review", f"{seat}#review", []
-    for place in range(len(made["mistakes"])):
-        yield f"mistake-{place}", f"{seat}#review", [f".pin >> nth={place}", "#why"]
+    yield from ending(player)
     yield "replay", links_of(player)["watch"] + "?step=60", []
     yield "front", world.service.settings.base_url, []
+    (player,) = dealt_table(world, "robin", "bot:easy")
+    to_the_end(world, player.game)
+    yield from ((f"duel-{name}", url, clicks) for name, url, clicks in ending(player))
+
+
+def ending(player: Player) -> Iterator[tuple[str, str, list[str]]]:
+    seat = links_of(player)["seat"]
+    yield "over", seat, []
+    yield "reviewing", f"{seat}#review", []
+    player.world.service.store.wakeups.release_all()  # or each slice of the review would wake the closed pages' requests
+    made = make_review(player)
+    yield "review", f"{seat}#review", ["#review-title"]
+    yield "verdicts", f"{seat}#review", ["#verdicts h3 >> nth=1"]
+    for place in range(len(made["mistakes"])):
+        yield f"mistake-{place}", f"{seat}#review", [f".pin >> nth={place}", "#why"]
 
 
 def shoot(browser: Browser, url: str, clicks: list[str], language: str, size: tuple[int, int], scheme: str) -> bytes:
@@ -73,7 +82,7 @@ def shoot(browser: Browser, url: str, clicks: list[str], language: str, size: tu
 
 def for_readme(browser: Browser, world: World) -> None:
     schemes = {"act": "light", "plant": "light", "preview": "dark", "draw": "dark"}
-    of_review = {"review": "light", "mistake-4": "light", "mistake-1": "dark"}
+    of_review = {"duel-review": "light", "duel-verdicts": "light", "duel-mistake-1": "light", "duel-mistake-3": "dark"}
     images = {
         name: shoot(browser, url, clicks, "en", (PHONE, PHONE_HEIGHT), scheme)
         for name, url, clicks in scenes(world)

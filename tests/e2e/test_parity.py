@@ -424,7 +424,7 @@ ABILITIES = {
         "new bot",
         nothing,
         has_table(["bot", "winter"]),
-        tap("Play a bot", at="/"),
+        tap("Play the expert bot", at="/"),
         rest=call("POST", "/v1/games", players=["bot"]),
     ),
     "new, with friends and options": order(
@@ -462,7 +462,9 @@ ABILITIES = {
         forest=command("decline", "{game}"),
     ),
     "invite": order(f"invite {NEW}", hosting, view_has(lambda view: NEW in str(view)), tap("Invite", player=NEW)),
-    "seat a bot": order("invite bot", hosting, view_has(lambda view: len(view["seats"]) == 4), tap("Seat a bot")),
+    "seat a bot": order(
+        "invite bot", hosting, view_has(lambda view: len(view["seats"]) == 4), tap("Seat a bot: expert")
+    ),
     "replace": order(
         f"replace 2 with {NEW}",
         hosting,

@@ -44,3 +44,7 @@ def reviewed_with(player, mistakes):
     """The chances are real, and the slow search for mistakes is left out."""
     judge_as(player, mistakes)
     return make_review(player)
+
+
+def first_with(verb, decisions):
+    return next(each for each in decisions if verb in each.better.replace(";", "").split())
