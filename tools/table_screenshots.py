@@ -58,7 +58,7 @@ def ending(player: Player) -> Iterator[tuple[str, str, list[str]]]:
     seat = links_of(player)["seat"]
     yield "over", seat, []
     yield "reviewing", f"{seat}#review", []
-    player.world.service.store.wakeups.release_all()  # or each slice of the review would wake the closed pages' requests
+    player.world.service.store.wakeups.release_all()  # or each slice would wake the closed pages' requests
     made = make_review(player)
     yield "review", f"{seat}#review", ["#review-title"]
     yield "verdicts", f"{seat}#review", ["#verdicts h3 >> nth=1"]

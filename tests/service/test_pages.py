@@ -114,8 +114,8 @@ def test_refused_orders_are_explained_and_kept_for_correcting(world):
 
 def test_an_answers_notes_are_shown_once(world):
     visitor = Visitor(world.table("winter", "spring")[0])
-    assert 'class="note"' in visitor.send(orders="auto off").text
-    assert 'class="note"' not in visitor.get().text
+    assert '<p class="note">' in visitor.send(orders="auto off").text
+    assert '<p class="note">' not in visitor.get().text
     assert '<details id="guide-cards" open>' in visitor.send(typed="cards").text
 
 

@@ -1,4 +1,4 @@
-"""What a table's address says besides its game: a preview and its typed orders, a past position, what is shown whole."""
+"""What a table's address says besides its game: a preview and its orders, a past position, what is shown whole."""
 
 from urllib.parse import urlencode
 
