@@ -11,8 +11,8 @@ from livingforest_service.web.translation import _
 
 
 def name(bot: str) -> str:
-    """A kind of bot that is no level goes by the word that seats it."""
-    return {"easy": _("easy"), "medium": _("medium"), "hard": _("hard"), "expert": _("expert")}.get(bot, bot)
+    levels = {"easy": _("easy"), "medium": _("medium"), "hard": _("hard"), "expert": _("expert")}
+    return (levels | {"greedy": _("greedy"), "random": _("random")}).get(bot, bot)
 
 
 def suited_to(service: Service, user: User, listed: Sequence[Entry]) -> str:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from livingforest_engine import rules
 from livingforest_engine.events import Event
@@ -71,8 +71,9 @@ def look_back(
         return past
     state, step = _position(script, after), bisect_right(moves, after) - 1
     if mistake:
-        view = view_of(state, mistake["seat"], sealed=sight.table.options.draws == "sealed")
-        past = past._replace(risk=view.pop("you")["odds"]["bust"])  # whoever looks may not be that player
+        own = view_of(state, mistake["seat"], sealed=sight.table.options.draws == "sealed")
+        past = past._replace(risk=own["you"]["odds"]["bust"])
+        view = cast(View, {key: value for key, value in own.items() if key != "you"})  # anyone may be looking
     else:
         view = view_of(state)
     return past._replace(step=step, after=after, view=_named(view, sight.view), latest=steps[step])
