@@ -1,6 +1,6 @@
-"""Screenshots of the pages of a late four-player game and of a busy club, taken with the `chromium` on PATH.
+"""Screenshots of a late four-player game, a duel with a bot and a busy club, taken with the `chromium` on PATH.
 
-python -m tools.table_screenshots           docs/images/table.png, for the README
+python -m tools.table_screenshots           docs/images/table.png and review.png
 python -m tools.table_screenshots FOLDER    each kind of page and language, at phone and desktop width, light and dark
 """
 
@@ -15,8 +15,9 @@ from playwright.sync_api import Browser
 from livingforest_engine.language import LANGUAGES
 from livingforest_service import tokens
 from tests.service.busy_club import busy_club
-from tests.service.late_game import late_table, links_of, play_until, to_the_end
-from tests.service.world import World, seeded_secrets
+from tests.service.late_game import dealt_table, late_table, links_of, play_until, to_the_end
+from tests.service.reviewed_games import make_review
+from tests.service.world import Player, World, seeded_secrets
 from tests.support.browser import PHONE, PHONE_HEIGHT, chromium, is_too_wide, serving, settle
 from tests.support.mailbox import Mailbox
 from tests.support.redis_server import RedisServer
@@ -32,6 +33,7 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     other.play("say Leave a Fire for the rest of us!")
     seat = links_of(player)["seat"]
     yield "act", seat, []
+    yield "hint", seat, ["#do-hint", "#hint-why"]
     yield "attract", seat, ["#action-attract summary", "#action-attract .pick:has(:enabled)"]
     yield "plant", seat, ["#action-plant summary", "#action-plant .pick", "#action-plant .cell.pick"]
     yield "move", seat, ["#action-move summary"]
@@ -44,9 +46,24 @@ def scenes(world: World) -> Iterator[tuple[str, str, list[str]]]:
     play_until(world, game, lambda state: state.phase == "draw")
     yield "draw", seat, []
     to_the_end(world, game)
-    yield "over", seat, []
+    yield from ending(player)
     yield "replay", links_of(player)["watch"] + "?step=60", []
     yield "front", world.service.settings.base_url, []
+    (player,) = dealt_table(world, "robin", "bot:easy")
+    to_the_end(world, player.game)
+    yield from ((f"duel-{name}", url, clicks) for name, url, clicks in ending(player))
+
+
+def ending(player: Player) -> Iterator[tuple[str, str, list[str]]]:
+    seat = links_of(player)["seat"]
+    yield "over", seat, []
+    yield "reviewing", f"{seat}#review", []
+    player.world.service.store.wakeups.release_all()  # or each slice would wake the closed pages' requests
+    made = make_review(player)
+    yield "review", f"{seat}#review", ["#review-title"]
+    yield "verdicts", f"{seat}#review", ["#verdicts h3 >> nth=1"]
+    for place in range(len(made["mistakes"])):
+        yield f"mistake-{place}", f"{seat}#review", [f".pin >> nth={place}", "#why"]
 
 
 def shoot(browser: Browser, url: str, clicks: list[str], language: str, size: tuple[int, int], scheme: str) -> bytes:
@@ -65,12 +82,14 @@ def shoot(browser: Browser, url: str, clicks: list[str], language: str, size: tu
 
 def for_readme(browser: Browser, world: World) -> None:
     schemes = {"act": "light", "plant": "light", "preview": "dark", "draw": "dark"}
-    images = [
-        shoot(browser, url, clicks, "en", (PHONE, PHONE_HEIGHT), schemes[name])
+    of_review = {"duel-review": "light", "duel-verdicts": "light", "duel-mistake-1": "light", "duel-mistake-3": "dark"}
+    images = {
+        name: shoot(browser, url, clicks, "en", (PHONE, PHONE_HEIGHT), scheme)
         for name, url, clicks in scenes(world)
-        if name in schemes
-    ]
-    side_by_side(browser, images, IMAGES / "table.png")
+        if (scheme := (schemes | of_review).get(name))
+    }
+    for file, names in (("table.png", schemes), ("review.png", of_review)):
+        side_by_side(browser, [images[name] for name in names], IMAGES / file)
 
 
 def for_review(browser: Browser, world: World, folder: Path) -> None:
