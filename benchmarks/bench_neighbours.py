@@ -140,12 +140,25 @@ def deadlines(street: Street) -> Iterator[IsAtWork]:
     yield street.queued
 
 
+@contextmanager
+def reviews(street: Street) -> Iterator[IsAtWork]:
+    player = street.player("neighbour")
+    player.post("/v1/me/orders", orders="away 7d autopilot")
+    games = [player.new_game("bot:greedy", "bot:greedy", "bot:greedy") for _ in range(10)]
+    for game in games:
+        wait_until(lambda game=game: street.service.store.tables.load(game.rpartition("/")[2]).ended, timeout=300)
+    for game in games:
+        player.get(f"{game}/review")
+    yield street.service.store.stats.reviews_owed
+
+
 NEIGHBOURS = {
     "webhook": silent_webhook,
     "stall": slow_recipient("stalls.example.org"),
     "drip": slow_recipient("drips.example.org"),
     "bots": games_of_bots,
     "deadlines": deadlines,
+    "reviews": reviews,
 }
 
 

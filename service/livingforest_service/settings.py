@@ -130,7 +130,7 @@ class Settings:
             imap_folder=unquote(urlsplit(env.get("FOREST_IMAP_URL", "")).path.strip("/")) or "INBOX",
             reply_to=_reply_to(env, mail_from) if imap or inbound_port or inbound_secret else None,
             mail_delay=_seconds(env, "FOREST_MAIL_DELAY", 60),
-            review_wait=_seconds(env, "FOREST_REVIEW_WAIT", 30),
+            review_wait=_seconds(env, "FOREST_REVIEW_WAIT", 25),
             private_webhooks=_choice(env, "FOREST_WEBHOOK_PRIVATE", ("off", "on")) == "on",
             metrics_token=env.get("FOREST_METRICS_TOKEN"),
             open_metrics=private and "FOREST_METRICS_TOKEN" not in env,

@@ -50,13 +50,13 @@ def test_the_ending_goes_once_the_review_is_made_with_each_readers_own_lines_and
     for player in players:
         (mail,) = player.mails
         assert shows_review(mail, player)
-        assert text_of(mail).count(link_in(mail, "seat")) == 2
+        assert link_in(mail, "seat") + "#review" in text_of(mail)
     assert len(mock.posts) == 1
 
 
 def test_a_late_review_leaves_the_link_alone_and_a_reply_brings_its_lines(world):
     (winter,) = finished(world)
-    world.later(29)
+    world.later(24)
     assert not endings(winter)
     world.later(1)
     (mail,) = endings(winter)

@@ -16,6 +16,7 @@ from tests.service import club
 from tests.service.late_game import to_the_end
 from tests.service.test_backup import restore_afresh, taken
 from tests.service.test_fair_queues import queued
+from tests.service.test_stored_data import each_format, load_raw, opened
 from tests.service.world import refusal
 from tests.support import wait_until
 
@@ -104,6 +105,15 @@ def test_a_seasons_organiser_gets_it_without_a_seat(world):
     assert refusal(review(organiser)) == (409, "not_over")
     to_the_end(world, organiser.game)
     assert sorted(made(world, organiser)["players"]) == ["p1", "p2"]
+
+
+@each_format
+def test_a_game_that_an_earlier_release_stored_is_reviewed(world, folder):
+    _facts, tables = opened(world, folder, load_raw)
+    (player,) = tables["over"]
+    seen = made(world, player)
+    assert seen == from_its_record(player)
+    assert [seen["chances"][-1]["chances"][seat] for seat in player.view()["winners"]] == [1]
 
 
 def test_a_held_request_is_woken_by_the_worker(world):

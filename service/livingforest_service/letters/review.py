@@ -34,4 +34,4 @@ def _lines(reader: Reader) -> list[Item]:
 
 def _way_to_it(reader: Reader) -> list[Item]:
     label = _("The full review, with each better move on the table")
-    return [Link(label, reader.seat_url)] if reader.seat_url else []
+    return [Link(label, f"{reader.seat_url}#review")] if reader.seat_url else []
