@@ -33,7 +33,7 @@ def test_the_games_that_the_benchmarks_stock_are_played_and_weighed():
 
 def test_a_long_four_player_game_and_its_review_keep_to_their_sizes():
     with Rig(quartets=0) as rig:
-        _running, finished = bench_storage.sizes(rig, 0, "random", rated=False)
+        _running, finished = bench_storage.sizes(rig, 2, "random", rated=False)  # 14 rounds
         (table,) = rig.service.store.tables.every()
         stored = rig.redis.mget([keys.TABLE(table.id)]), rig.redis.lrange(keys.LOG(table.id), 0, -1)
         assert bench_storage.review_size(rig) <= bench_storage.MOST_REVIEW
