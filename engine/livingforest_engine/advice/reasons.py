@@ -23,7 +23,7 @@ Kind = Literal[
     "wins", "should_win", "saves", "fire", "varans", "denies", "exposes", "tree", "gift", "line", "cell", "steal",
     "cards", "lean", "fragments", "rock", "overall", "nothing",
     "safe", "gamble", "risk", "flowers", "enough", "varan", "bust", "unwanted", "keep",
-    "careful", "bold", "covered", "twelve", "certain",
+    "careful", "bold", "covered", "twelve", "certain", "room",
 ]  # fmt: skip
 Bonus = Literal["", "corner", "rock"]
 
@@ -143,7 +143,9 @@ def for_drawing(state: State, index: int, judge: Judge, better: Move, other: Mov
     if better == DISMISS:
         if seat.line[-1] == box.VARAN:
             return Reason("varan")
-        return Reason("bust") if seat.solitary >= box.SOLITARY_LIMIT else Reason("unwanted", names=seat.line[-1])
+        if seat.solitary >= box.SOLITARY_LIMIT:
+            return Reason("bust")
+        return Reason("room" if box.CARDS[seat.line[-1]].solitary > 0 else "unwanted", names=seat.line[-1])
     if other == DISMISS:
         return Reason("keep", names=seat.line[-1])
     if better != STOP:

@@ -25,6 +25,11 @@ class NextGame(NamedTuple):
         return f"new bot:{self.level}"
 
 
+def level_name(bot: str) -> str:
+    levels = {"easy": _("easy"), "medium": _("medium"), "hard": _("hard"), "expert": _("expert")}
+    return (levels | {"greedy": _("greedy"), "random": _("random")}).get(bot, bot)
+
+
 def manner(level: str) -> str:
     return _(_MANNERS[level])
 

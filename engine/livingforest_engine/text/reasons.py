@@ -105,6 +105,11 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
                 card=names.word(card),
                 effect=names.card_effect(card),
             )
+        case "room":
+            return _(
+                "One Fragment removes {card} and its solitary symbol, which makes room for more cards.",
+                card=names.word(reason.names),
+            )
         case "keep":
             return _("Dismissing {card} is not worth a Fragment.", card=names.word(reason.names))
         case "careful":

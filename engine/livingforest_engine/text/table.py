@@ -6,6 +6,7 @@ from livingforest_engine import components as box
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.text import names
 from livingforest_engine.text.events import Audience, result, your_seat_was_removed
+from livingforest_engine.text.levels import level_name
 from livingforest_engine.view import ActionView, Left, View, has_ended, is_sealed, is_your_move, why_you_left, your_seat
 
 
@@ -86,6 +87,8 @@ def seat_title(view: View, index: int) -> str:
         notes.append(_("script"))
     if seat.get("left"):
         notes.append(_("played by a bot"))
+    elif bot := seat.get("bot"):
+        notes.insert(0, level_name(bot))
     name = names.player(players_of(view), index)
     return f"{name} ({names.listing(notes)})" if notes else name
 

@@ -1,4 +1,4 @@
-"""The bots' levels on the pages: their names, and the one to offer a player."""
+"""The level of bot to offer a player."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,6 @@ from livingforest_service.model.user import User
 from livingforest_service.usecases import games
 from livingforest_service.usecases.games import Entry
 from livingforest_service.usecases.service import Service
-from livingforest_service.web.translation import _
-
-
-def name(bot: str) -> str:
-    levels = {"easy": _("easy"), "medium": _("medium"), "hard": _("hard"), "expert": _("expert")}
-    return (levels | {"greedy": _("greedy"), "random": _("random")}).get(bot, bot)
 
 
 def suited_to(service: Service, user: User, listed: Sequence[Entry]) -> str:

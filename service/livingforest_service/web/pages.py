@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 from livingforest_engine import components as box
 from livingforest_engine.language import LANGUAGES, current_language
 from livingforest_engine.text import ahead, club, facts, forecast, guide, names, table
-from livingforest_engine.text.levels import LEVELS, manner
+from livingforest_engine.text.levels import LEVELS, level_name, manner
 from livingforest_engine.view import has_begun, has_ended, your_seat
 from livingforest_engine.viewing import as_if_drawing
 from livingforest_service.model.names import FORMER_PLAYER
@@ -24,7 +24,7 @@ from livingforest_service.model.preferences import time_zones
 from livingforest_service.model.times import seconds_in
 from livingforest_service.model.user import User
 from livingforest_service.templating import templates_of
-from livingforest_service.web import art, chart, legend, levels, results
+from livingforest_service.web import art, chart, legend, results
 from livingforest_service.web.translation import _, ngettext
 
 STATIC = Path(__file__).with_name("static")
@@ -131,7 +131,7 @@ def _templates() -> Environment:
     environment.globals |= {"club": club, "placed": results.placed, "by_place": results.by_place, "ZoneInfo": ZoneInfo}
     environment.globals |= {"ahead": ahead, "as_if_drawing": as_if_drawing, "forecast": forecast}
     environment.globals |= {"seconds_in": seconds_in, "legend": legend, "charting": chart}
-    environment.globals |= {"LEVELS": LEVELS, "manner": manner, "level_name": levels.name}
+    environment.globals |= {"LEVELS": LEVELS, "manner": manner, "level_name": level_name}
     environment.globals |= {"has_begun": has_begun, "has_ended": has_ended, "your_seat": your_seat}
     environment.filters["with_code"] = _with_code
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
