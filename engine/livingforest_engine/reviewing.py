@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from livingforest_engine import rules
@@ -44,6 +45,8 @@ class Reviewer:
         self._seats = range(len(record["players"]))
         self.total = len(self._decisions)
         self.done = draft["done"] if draft else 0
+        start = Point(0, 1, _percents([1 / len(self._seats) for _ in self._seats]))
+        self._points = [Point(*row) for row in draft["points"]] if draft else [start]
         self._mistakes = [Mistake.read(row) for row in draft["mistakes"]] if draft else []
         self._lost = draft["lost"][:] if draft else [0.0 for _ in self._seats]
         self._lost_drawing = draft["lost_drawing"][:] if draft else [0.0 for _ in self._seats]
@@ -52,6 +55,7 @@ class Reviewer:
         """Judge the next decision. That takes at most about as long as a move of `expert` takes, twice."""
         after, seat, view, played = self._decisions[self.done]
         self.done += 1
+        self._forecast(after + len(played))
         if verdict := judge(view, played):
             self._lost[seat] += verdict.loss
             self._lost_drawing[seat] += verdict.loss * (view["phase"] == "draw")
@@ -63,6 +67,7 @@ class Reviewer:
         return {
             "done": self.done,
             "total": self.total,
+            "points": self._points[:],
             "mistakes": self._mistakes[:],
             "lost": self._lost[:],
             "lost_drawing": self._lost_drawing[:],
@@ -82,8 +87,13 @@ class Reviewer:
 
     def points(self) -> list[Point]:
         """The chances at the start, at each reveal and after each action turn. They need no decision judged."""
-        start = Point(0, 1, _percents([1 / len(self._seats) for _ in self._seats]))
-        return [start, *(Point(each.after, each.round, _percents(chances(each.state))) for each in self._moments)]
+        self._forecast(inf)
+        return self._points[:]
+
+    def _forecast(self, up_to: float) -> None:
+        for moment in self._moments[len(self._points) - 1 :]:
+            if moment.after <= up_to:
+                self._points.append(Point(moment.after, moment.round, _percents(chances(moment.state))))
 
     def _luck(self, seat: int, points: list[Point]) -> float:
         """How the reveals moved its chance. A line drawn badly is no bad luck, and no good luck for the others."""

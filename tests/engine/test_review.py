@@ -9,9 +9,10 @@ from typing import get_args
 import pytest
 
 from benchmarks import review_blunders
-from livingforest_engine import DamagedRecord, replay
+from livingforest_engine import DamagedRecord, replay, rules
 from livingforest_engine import components as box
 from livingforest_engine.advice import judging
+from livingforest_engine.advice.chances import chances
 from livingforest_engine.advice.reasons import Kind, Reason
 from livingforest_engine.bots import expert
 from livingforest_engine.language import speaking
@@ -203,3 +204,10 @@ def test_every_kind_of_reason_has_words_in_both_languages(kind):
 
 def test_two_trees_gifts_are_summed():
     assert "gives sun 3 in every round" in reasons.why([Reason("gift", names="sun1 sun2")], NAMES)
+
+
+def test_the_chances_see_a_win_that_is_there_for_the_taking_and_fall_when_it_is_passed_up():
+    state = acting(water=4, fires=(2, 2), extinguished=9)
+    before = chances(state)[0]
+    rules.play(state, 0, Move("pass"))
+    assert before > max(0.97, chances(state)[0])

@@ -34,8 +34,8 @@ def decisions_of(record):
 
 def judge_as(player, mistakes, *, left=0):
     """Store a review that has found these mistakes, with that many decisions still to judge."""
-    total, nothing = Reviewer(record := record_of(player)).total, [0.0] * len(record["players"])
-    draft = {"done": total - left, "total": total, "mistakes": mistakes, "lost": nothing, "lost_drawing": nothing}
+    reviewer = Reviewer(record_of(player))
+    draft = reviewer.draft() | {"done": reviewer.total - left, "mistakes": mistakes}
     reviews = player.world.service.store.reviews
     reviews.end_slice(reviews.ask_for(player.game, "test").next_slice(player.game), StoredReview(draft=draft))
 

@@ -32,6 +32,7 @@ class Draft(TypedDict):
 
     done: int  # decisions judged
     total: int
+    points: list[Point]
     mistakes: list[Mistake]
     lost: list[float]  # by seat, to all its mistakes
     lost_drawing: list[float]
