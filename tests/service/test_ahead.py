@@ -261,5 +261,5 @@ def test_always_follows_every_turn_and_never_only_stops_the_offer(world):
 def test_a_hint_is_for_the_line_ahead(world):
     first, _ = table_at_actions(world, deck="owl fox bear")
     first.play("pass; ahead draw 2")
-    assert "100%" in first.play("hint")["notes"][0]
+    assert "A third solitary is certain" in first.play("hint")["notes"][0]
     assert first.play("ahead stop; hint")["notes"][-1] == "There is nothing for you to decide just now."
