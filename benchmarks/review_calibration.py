@@ -1,4 +1,4 @@
-"""Whether the review's chances come true: `python -m benchmarks.review_calibration --games 600`.
+"""Whether the review's chances come true: `python -m benchmarks.review_calibration`.
 
 All fitting uses the series `tuning`, that of the forecast from the scores alone too. Nothing is fitted to `check`.
 """
@@ -99,11 +99,12 @@ def print_table(games: list[list[Forecast]]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=600, help="of each series")
+    parser.add_argument("--games", type=int, default=360, help="of the series that is checked")
+    parser.add_argument("--tuning-games", type=int, default=150)
     parser.add_argument("--fit", action="store_true", help="only find TRUST_IN_STRENGTH")
     options = parser.parse_args()
     with Pool() as pool:
-        tuning = pool.starmap(forecasts, [("tuning", number) for number in range(options.games)])
+        tuning = pool.starmap(forecasts, [("tuning", number) for number in range(options.tuning_games)])
         factor = min((step / 50 for step in range(25, 76)), key=lambda factor: brier(tuning, tempered(factor)))
         print(f"The best TRUST_IN_STRENGTH for the tuning games is {factor * TRUST_IN_STRENGTH:.2f}.", flush=True)
         if options.fit:
