@@ -117,6 +117,7 @@ def test_small_input_is_read_or_briefly_refused(reader):
 
 
 @pytest.mark.parametrize("reader", READERS)
+@pytest.mark.slow
 def test_large_input_is_read_or_briefly_refused_in_little_memory(reader):
     make, read = READERS[reader]
     for seed in hostile.seeds(8):

@@ -156,6 +156,7 @@ def test_a_server_from_before_reviews_gives_its_record_to_be_reviewed_here(world
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("command", ["status", "wait", "play"])
+@pytest.mark.slow
 def test_an_ending_suggests_a_level_and_the_review_by_commands_that_work(ana, reviewed, command, language):
     another, review = commands_in(ana(command, terminal=True, FOREST_LANGUAGE=language).err)
     assert review == ["review", reviewed]

@@ -75,6 +75,7 @@ def test_the_hosts_orders_go_to_the_lobby_and_not_to_a_running_game(host):
 @pytest.mark.parametrize(
     ("arguments", "typed"), [(["decline"], b""), (["play", "decline"], b""), (["play"], b"decline\nstatus\n")]
 )
+@pytest.mark.slow
 def test_a_guest_who_declines_a_table_that_survives_is_told_so(host, person, arguments, typed):
     guest = person()
     host.ok("new", guest.name, "--on-decline", "reopen")

@@ -32,6 +32,7 @@ def by_hand(offered, text):
     return offered[0] if offered else None
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_mail_takes_fewer_sittings_than_it_has_action_turns(world):
     with listening(world) as port:
         players = dealt_table(world, "winter", "spring")

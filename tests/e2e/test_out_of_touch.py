@@ -47,6 +47,7 @@ def test_a_request_that_hangs_is_given_up_and_sent_again(world, network, phone):
     assert (len(player.seat()["line"]), len(network.posts)) == (1, 2)
 
 
+@pytest.mark.slow
 def test_chat_still_arrives_when_the_game_is_over(world, phone):
     player, other = arranged(world)
     page = phone(links_of(player)["seat"])

@@ -16,11 +16,14 @@ from tests.engine.positions import arrange
 from tests.service import club, conftest
 from tests.service.late_game import to_the_end
 from tests.service.people import Correspondent, Phone, said_in
+from tests.service.reviewed_games import reviewed_with
 from tests.service.world import text_of
 from tests.support.browser import serving
+from tests.support.sweeps import sweep
 
 world = conftest.world
 NEW, HOOK = "new@example.org", "https://hooks.example.org/x"
+CHANNELS = ("rest", "forest", "page", "mail")
 SECRET = "A reply is vouched for by an address that a forwarded mail gives away, which is too little for this."
 
 
@@ -152,6 +155,11 @@ def replaced(stage):
 def over(stage):
     drawing(stage)
     to_the_end(stage.world, stage.game)
+
+
+def reviewed(stage):
+    over(stage)
+    reviewed_with(stage.me, [])
 
 
 def away(stage):
@@ -542,6 +550,14 @@ ABILITIES = {
     "take a seat back": order("back", replaced, did("back"), tap("Take your seat back")),
     "resign": order("resign {game}", drawing, did("resigned"), tap("Resign")),
     "rematch": order("rematch", over, did("rematch"), tap("Play again")),
+    "review": Ability(
+        reviewed,
+        saw("opinion"),
+        call("GET", "/v1/games/{game}/review"),
+        command("review"),
+        shown(),
+        reply("status"),
+    ),
     "rules": order("rules", drawing, saw("Be the first"), shown()),
     "cards": order("cards", drawing, saw("platypus"), shown()),
     "help": order("help", drawing, saw("draw until"), shown()),
@@ -625,12 +641,15 @@ def a_card(stage):
 
 @pytest.mark.parametrize(
     ("name", "channel"),
-    [
-        (name, channel)
-        for name, ability in ABILITIES.items()
-        for channel in ("rest", "forest", "page", "mail")
-        if not isinstance(getattr(ability, channel), Gap)
-    ],
+    sweep(
+        [
+            (name, channel)
+            for name, ability in ABILITIES.items()
+            for channel in CHANNELS
+            if not isinstance(getattr(ability, channel), Gap)
+        ],
+        lambda name, channel: channel == CHANNELS[[*ABILITIES].index(name) % len(CHANNELS)],
+    ),
 )
 def test_a_player_can_do_everything_in_every_channel(world, tmp_path, name, channel):
     world.configure(FOREST_INBOUND_PORT=2525)

@@ -7,6 +7,7 @@ from livingforest_service.model.limits import DAY
 from tests.service.late_game import links_of
 from tests.service.people import Correspondent, Phone, link_in
 from tests.support.browser import PHONE, check_page, is_too_wide, settle
+from tests.support.sweeps import sweep
 
 MOST_TAPS, MOST_FIELDS = 6, 3
 
@@ -22,11 +23,14 @@ def sign_up(world, page, name, before_each=lambda: None):
 
 @pytest.mark.parametrize(
     ("locale", "labels", "has_script"),
-    [
-        ("en-GB", ("Mail me a code", "Sign in", "Go on", "Play a bot", "Draw"), True),
-        ("en-GB", ("Mail me a code", "Sign in", "Go on", "Play a bot", "Draw"), False),
-        ("es-MX", ("Enviarme un código", "Iniciar sesión", "Continuar", "Jugar contra un bot", "Robar"), True),
-    ],
+    sweep(
+        [
+            ("en-GB", ("Mail me a code", "Sign in", "Go on", "Play a bot", "Draw"), True),
+            ("en-GB", ("Mail me a code", "Sign in", "Go on", "Play a bot", "Draw"), False),
+            ("es-MX", ("Enviarme un código", "Iniciar sesión", "Continuar", "Jugar contra un bot", "Robar"), True),
+        ],
+        lambda locale, *_: locale == "es-MX",
+    ),
 )
 def test_a_first_move_is_six_taps_and_three_fields_from_the_front_page(world, phone, locale, labels, has_script):
     page = phone(

@@ -141,6 +141,7 @@ def test_a_preview_outlasts_chat_and_a_change_of_language_and_back_leads_to_its_
 
 
 @pytest.mark.parametrize("has_script", [True, False])
+@pytest.mark.slow
 def test_typed_orders_are_still_there_after_their_preview(world, phone, has_script):
     player, _ = arranged(world, acts=True, wind=2)
     page = phone(links_of(player)["seat"], java_script_enabled=has_script)
@@ -215,6 +216,7 @@ def test_buttons_that_an_answer_brings_under_the_finger_from_another_part_wait_t
 
 
 @in_both
+@pytest.mark.slow
 def test_new_chat_shows_a_mark_until_it_is_read(world, phone):
     player, other = arranged(world)
     page = phone(links_of(player)["seat"])
@@ -229,6 +231,7 @@ def test_new_chat_shows_a_mark_until_it_is_read(world, phone):
 
 
 @in_both
+@pytest.mark.slow
 def test_each_part_is_one_tap_away_and_has_the_screen_to_itself(world, phone):
     player, _ = arranged(world)
     page = phone(links_of(player)["seat"])

@@ -141,6 +141,7 @@ WORDS = st.sampled_from(
 
 @seeded
 @given(st.one_of(st.text(max_size=60), st.lists(WORDS, max_size=9).map(" ".join)))
+@pytest.mark.slow
 def test_the_parser_raises_only_its_own_errors(text):
     try:
         outcome = spell(parse(text))

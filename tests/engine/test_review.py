@@ -22,6 +22,7 @@ from livingforest_engine.text import reasons
 from livingforest_engine.text.review import explained, luck_and_play, three_lines
 from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, acting, playout, provable_record
+from tests.support.sweeps import sweep
 
 A_RICH_LINE = "bee boar weasel tanuki hare fawn hummingbird bear goldfish fox"  # four cards left, three solitary
 
@@ -141,7 +142,7 @@ def test_a_review_that_is_laid_aside_and_taken_up_finds_the_same():
     assert reviewer.findings() == findings
 
 
-@pytest.mark.parametrize("players", box.PLAYER_COUNTS)
+@pytest.mark.parametrize("players", sweep(box.PLAYER_COUNTS, lambda players: players < 4))
 def test_the_chances_start_even_add_up_and_end_at_the_result(players):
     record, end = provable_record(players), playout(players, "house", "seed", seeds(players)).end
     points = Reviewer(record).points()
@@ -152,6 +153,7 @@ def test_the_chances_start_even_add_up_and_end_at_the_result(players):
     assert [seat for seat, percent in enumerate(points[-1].percents) if percent] == end.winners
 
 
+@pytest.mark.slow
 def test_a_long_games_chances_are_thinned_and_keep_their_ends():
     reviewer = Reviewer(provable_record(4))
     every, reviewer.done = reviewer.points(), reviewer.total

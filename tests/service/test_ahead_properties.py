@@ -110,6 +110,7 @@ def over_all_settings(check, seeds):
     return cases
 
 
+@pytest.mark.slow
 def test_the_same_choices_give_the_same_game_with_and_without_drawing_ahead():
     cases = over_all_settings(lambda setting, seed: check_same_game(InModel(setting, seed), setting, seed), range(1))
     assert not missing(cases, "stop", "dismiss", "bust", "orders wait for the varans", "orders wait for the fires")
@@ -258,6 +259,7 @@ def round_as_others_see_it(world, monkeypatch, secret, options, *, draws_ahead):
 
 
 @pytest.mark.parametrize(("secret", "options"), [(1, (HOUSE, "sealed")), (0, (OTHER_RULES, "open"))])
+@pytest.mark.slow
 def test_no_answer_etag_page_or_mail_of_another_tells_of_a_line_drawn_ahead(world, monkeypatch, secret, options):
     sights, answers = round_as_others_see_it(world, monkeypatch, secret, options, draws_ahead=True)
     assert (sights, answers) == round_as_others_see_it(world, monkeypatch, secret, options, draws_ahead=False)

@@ -35,6 +35,7 @@ def test_a_quiet_club_comes_back_as_it_was(world):
 @pytest.mark.parametrize(
     "after", [keys.FORMAT, keys.LEDGER, keys.SEASON, keys.COUNTER, keys.TABLE, keys.USER], ids=lambda f: f.name
 )
+@pytest.mark.slow
 def test_a_game_that_ends_during_a_backup_counts_once(world, after, rated):
     first, second = players = people(world, 2)
     finish(world, game_of(first, second, rated=True), "p0", "p1")

@@ -114,6 +114,7 @@ def test_finishing_a_turn_wipes_the_count_of_timeouts(world):
 
 
 @pytest.mark.parametrize("on_timeout", ["autopilot", "remind"])
+@pytest.mark.slow
 def test_a_four_player_game_in_which_nobody_answers_is_played_out(world, on_timeout):
     players = world.table("winter", "spring", "summer", "autumn", on_timeout=on_timeout)
     for _ in range(20):

@@ -7,6 +7,7 @@ from livingforest_engine.orders.parse import parse
 from livingforest_service.inbox.reading import read_mail
 from tests.service.mail_styles import STYLES
 from tests.service.test_letters_samples import samples
+from tests.support.sweeps import sweep
 
 
 def typed_in(data):
@@ -14,7 +15,7 @@ def typed_in(data):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", sweep(STYLES, lambda style: style in ("gmail", "iphone")))
 def test_any_mail_of_ours_quoted_whole_plays_nothing_and_hides_nothing_typed(style, language):
     mails = samples(language)
     assert {kind: typed_in(STYLES[style](mail, "")) for kind, mail in mails.items()} == dict.fromkeys(mails, "")

@@ -200,6 +200,7 @@ def test_a_finished_game_is_stepped_through_and_charted_with_each_rounds_closing
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.slow
 def test_every_kind_of_position_in_a_game_has_a_page_for_each_viewer(world, language):
     players = dealt_table(world, *NAMES)
     visitors = [Visitor(players[0]), Visitor(players[0], "watch")]

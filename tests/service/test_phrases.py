@@ -11,6 +11,7 @@ from livingforest_engine.orders.parse import parse
 from livingforest_service.inbox.reading import read_mail
 from tests.service.mail_styles import SAMPLES, STYLES
 from tests.service.test_reading import OURS, TURN_MAIL
+from tests.support.sweeps import sweep
 
 LEAST_AS_MEANT = {
     "phrases.json": 0.9,
@@ -28,11 +29,14 @@ def moves_of(orders):
 
 @pytest.mark.parametrize(
     ("name", "style"),
-    [
-        *product(LEAST_AS_MEANT, ("gmail", "iphone", "thunderbird_flowed")),
-        # Not the mixed set: this shape would make paragraphs of the lines that stand for a wrapped sentence.
-        *product(("phrases.json", "phrases-held-out.json", "phrases-tuning.json"), ["outlook_plain_in_spanish"]),
-    ],
+    sweep(
+        [
+            *product(LEAST_AS_MEANT, ("gmail", "iphone", "thunderbird_flowed")),
+            # Not the mixed set: this shape would make paragraphs of the lines that stand for a wrapped sentence.
+            *product(("phrases.json", "phrases-held-out.json", "phrases-tuning.json"), ["outlook_plain_in_spanish"]),
+        ],
+        lambda _, style: style == "gmail",
+    ),
 )
 def test_phrases_play_as_meant_or_not_at_all(name, style):
     phrases = json.loads((SAMPLES / name).read_bytes())

@@ -162,6 +162,7 @@ def damaged(data, chance):
     return data
 
 
+@pytest.mark.slow
 def test_damaged_mail_is_read_without_a_fault():
     chance = random.Random(1)
     for path in sorted(SAMPLES.glob("*.eml")) * 12:

@@ -11,6 +11,7 @@ from livingforest_service.inbox.reading import read_mail
 from livingforest_service.inbox.reading.limits import UnreadableMail
 from tests.service.mail_styles import STYLES
 from tests.service.test_reading import LONG, OURS, REFUSED, TURN_MAIL, meaning, ordered, read
+from tests.support.sweeps import sweep
 
 FIRST_LINES = {
     "new bot": "new bot",
@@ -46,7 +47,7 @@ def plays(typed):
     return meaning(ordered(reply(typed)))
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", sweep(STYLES, lambda style: style in ("gmail", "iphone")))
 def test_a_first_line_works_from_every_mail_program_and_above_a_signature(style):
     for typed, meant in FIRST_LINES.items():
         for signature in SIGNATURES:

@@ -108,6 +108,7 @@ def test_a_seasons_organiser_gets_it_without_a_seat(world):
 
 
 @each_format
+@pytest.mark.slow
 def test_a_game_that_an_earlier_release_stored_is_reviewed(world, folder):
     _facts, tables = opened(world, folder, load_raw)
     (player,) = tables["over"]

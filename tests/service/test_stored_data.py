@@ -98,6 +98,7 @@ def test_stored_games_open_as_they_were_with_their_tokens_addresses_and_owed_wor
 
 
 @each_format
+@pytest.mark.slow
 def test_every_stored_game_plays_to_its_end(world, folder):
     _, tables = opened(world, folder, load_raw)
     guest = tables["lobby"][1]
