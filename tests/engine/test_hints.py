@@ -37,6 +37,8 @@ def after(state, moves):
         (drawing("bear fox owl bee hare boar weasel"), "draw ", "a third solitary, which costs an action"),
         (after(drawing("panda elephant ram goat fawn tanuki"), "draw;" * 4 + "draw"), "stop", "is already 12"),
         (acting(water=4, fires=(2, 2, 4), extinguished=9), "extinguish 2 2", "win the game"),
+        (acting(sprout=5, fires=(4, 4)), "plant ", "puts up with 2 Varans"),
+        (drawing("bear fox owl bee", fragments=1), "draw ", "draw one card and ask again"),
         (acting(sprout=5), "plant ", "tree score to 3"),
         (arrange(acting(wind=2, rock=4), 1, flower=11), "steal flower", "keeps spring from winning"),
     ],

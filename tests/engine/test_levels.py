@@ -9,7 +9,7 @@ from livingforest_engine.bots import BOTS
 from livingforest_engine.rules.moves import PASS, SKIP
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.rules.state import Stage
-from livingforest_engine.text.levels import LEVELS, next_game
+from livingforest_engine.text.levels import LEVELS, bot_called, next_game
 from livingforest_engine.viewing import view_of
 from tests.engine.positions import acting, drawing, play, playout
 from tests.engine.test_bots import answer, play_turn
@@ -67,3 +67,8 @@ def ending(rivals, winner):
 def test_an_ending_against_levels_alone_suggests_the_next_game(rivals, winner, order):
     suggested = next_game(ending(rivals, winner))
     assert (suggested and suggested.order) == order
+
+
+@pytest.mark.parametrize(("word", "bot"), [("facil", "easy"), ("difícil", "hard"), ("hard", "hard"), ("x", "x")])
+def test_a_level_answers_to_its_name_in_either_language(word, bot):
+    assert bot_called(word) == bot

@@ -16,10 +16,11 @@ from livingforest_engine.advice.chances import chances
 from livingforest_engine.advice.reasons import Kind, Reason
 from livingforest_engine.bots import expert
 from livingforest_engine.language import speaking
+from livingforest_engine.orders.parse import parse
 from livingforest_engine.reviewing import MISTAKES_EACH, MOST_POINTS, Reviewer
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.text import reasons
-from livingforest_engine.text.review import explained, luck_and_play, three_lines
+from livingforest_engine.text.review import course, explained, luck_and_play, points, three_lines
 from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, acting, playout, provable_record
 from tests.support.sweeps import sweep
@@ -187,8 +188,8 @@ def test_three_lines_tell_a_player_of_their_own_worst_decision():
     record, findings = reviewed(2)
     review = explained(findings, record["players"])
     worst = next(mistake for mistake in review["mistakes"] if mistake["seat"] == 1)
-    course, mistake, luck = three_lines(review, 1)
-    assert "chance to win was highest" in course
+    story, mistake, luck = three_lines(review, 1)
+    assert "chance to win" in story
     assert f'Better was "{"; ".join(worst["better"])}". {worst["why"]}' in mistake
     assert "luck" in luck
 
@@ -213,3 +214,25 @@ def test_the_chances_see_a_win_that_is_there_for_the_taking_and_fall_when_it_is_
     before = chances(state)[0]
     rules.play(state, 0, Move("pass"))
     assert before > max(0.97, chances(state)[0])
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ((0.5, 0.44, 0.97, 0.49, 0.8, 1), "by round 4, your chance had fallen from 97% to 49%"),
+        ((0.5, 0.48, 0.9, 1), "no real setback"),
+        ((0.5, 0.7, 0.2, 0), "highest in round 2, at 70%"),
+        ((0.5, 0.4, 0), "never rose above the 50%"),
+    ],
+)
+def test_the_course_of_a_game_tells_its_story(line, told):
+    review = {"chances": [{"round": number, "chances": [chance]} for number, chance in enumerate(line, 1)]}
+    assert told in course(review, 0)
+
+
+def test_no_mistake_costs_no_points():
+    assert [points(loss) for loss in (0.001, 0.005, 0.006)] == ["under a point", "under a point", "1 point"]
+
+
+def test_the_word_for_a_review_asks_for_the_table_that_brings_it():
+    assert parse("Review") == parse("análisis") == parse("status")

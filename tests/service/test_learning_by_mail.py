@@ -63,7 +63,9 @@ def test_a_late_review_leaves_the_link_alone_and_a_reply_brings_its_lines(world)
     assert all(part in said_in(mail) for part in ("The full review", 'Reply "status"', f"forest review {winter.game}"))
     world.work("reviews", "notify")
     assert len(endings(winter)) == 1
-    assert shows_review(Correspondent(world, "winter").reply("status"), winter)
+    answer = Correspondent(world, "winter").reply("review")
+    assert shows_review(answer, winter)
+    assert "no order" not in said_in(answer)
 
 
 def test_an_answer_never_waits_and_has_the_review_made(world):
@@ -136,7 +138,7 @@ def test_a_newcomer_is_offered_easy_and_on_winning_the_next_level(world, languag
 
 @pytest.mark.parametrize(
     "orders",
-    ["replace spring with bot:medium", "Replace spring with Bot:Medium.", "sustituir spring por bot:medium"],
+    ["replace spring with bot:medium", "Replace spring with Bot:Medium.", "sustituir spring por bot:medio"],
 )
 def test_a_level_takes_a_guests_place_by_mail(world, orders):
     winter, _, by_mail = world.player("winter"), world.player("spring"), Correspondent(world, "winter")

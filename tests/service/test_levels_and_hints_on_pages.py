@@ -69,6 +69,13 @@ def test_by_a_seats_link_the_next_level_is_reached_by_signing_in(world):
     assert bots_at(phone.tap("Play the medium bot"), ana) == ["medium"]
 
 
+def test_signing_in_from_a_link_keeps_to_its_owners_language(world):
+    ana = ended(world, "bot:easy", has_won=True)
+    ana.patch(language="es")
+    phone = Phone(world, "ana", "en").open(links_of(ana)["seat"]).tap("Jugar contra el bot medio")
+    assert phone.offers("Enviarme un código")
+
+
 def hinted(player, language="en"):
     phone = Phone(player.world, player.name, language).open(links_of(player)["seat"])
     return phone.tap("Hint" if language == "en" else "Pista")

@@ -110,3 +110,12 @@ def test_pins_never_touch_or_leave_the_chart_however_close_their_mistakes(afters
     assert [pin.mistake["after"] for pin in drawn.pins] == list(afters)
     assert all(half <= pin.x <= chart.WIDTH - half and half <= pin.y <= drawn.height - half for pin in drawn.pins)
     assert all(max(abs(a.x - b.x), abs(a.y - b.y)) > chart.PIN for a, b in combinations(drawn.pins, 2))
+
+
+def test_the_table_of_chances_gives_each_rounds_start_and_the_end(player):
+    chances = reviewed_with(player, [])["chances"]
+    starts = [next(point for point in chances if point["round"] == number) for number in (1, 2, 3)]
+    figures = words(Visitor(player).get())
+    rows = [f"{point['round']} {point['chances'][0]:.0%} {point['chances'][1]:.0%}" for point in starts]
+    assert " ".join(rows) in figures
+    assert "End {:.0%} {:.0%}".format(*chances[-1]["chances"]) in figures

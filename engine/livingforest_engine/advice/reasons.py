@@ -13,7 +13,7 @@ from livingforest_engine.bots.expert.judge import Judge
 from livingforest_engine.bots.expert.turns import Plan, Search
 from livingforest_engine.odds import bust_chance, next_cards
 from livingforest_engine.orders.kinds import Draw
-from livingforest_engine.rules.moves import DISMISS, STOP, Move
+from livingforest_engine.rules.moves import DISMISS, PASS, STOP, Move
 from livingforest_engine.rules.round_end import varans_due, winners_now
 from livingforest_engine.rules.state import State
 
@@ -23,7 +23,7 @@ Kind = Literal[
     "wins", "should_win", "saves", "fire", "varans", "denies", "exposes", "tree", "gift", "line", "cell", "steal",
     "cards", "lean", "fragments", "rock", "overall", "nothing",
     "safe", "gamble", "risk", "flowers", "enough", "varan", "bust", "unwanted", "keep",
-    "careful", "bold", "covered", "twelve", "certain", "room",
+    "careful", "bold", "covered", "twelve", "certain", "room", "accepts", "stepwise",
 ]  # fmt: skip
 Bonus = Literal["", "corner", "rock"]
 
@@ -48,7 +48,8 @@ def for_actions(search: Search, better: Ending, other: Ending) -> list[Reason]:
     """One or two, the weightier first."""
     index, state = search.index, better.plan.state
     odds = search.odds(state, search.later)
-    bonuses = _bonuses_used(search, better.plan.moves)
+    # A bonus that both turns use is not what sets them apart.
+    bonuses = dict(_bonuses_used(search, better.plan.moves).items() - _bonuses_used(search, other.plan.moves).items())
     weighed = [
         (odds - search.odds(without, search.later), reason._replace(bonus=bonuses.get(verb, "")))
         for verb, reason, without in _differences(state, other.plan.state, index)
@@ -79,6 +80,8 @@ def _bonuses_used(search: Search, moves: Sequence[Move]) -> dict[str, Bonus]:
     state, used = search.start.copy(), dict[str, Bonus]()
     source: Bonus = ""  # of a bonus that was on offer already, which needs no explaining
     for move in moves:
+        if move == PASS:  # an idle turn passes even where a steal is owed
+            break
         if move.verb in state.turn.bonus:
             used[move.verb] = source
         if move.verb in ("plant", "move"):

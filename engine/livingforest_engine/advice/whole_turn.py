@@ -17,6 +17,7 @@ from livingforest_engine.odds import bust_chance
 from livingforest_engine.orders.kinds import Dismiss, Draw, DrawOrder, Goals, Stop, spell
 from livingforest_engine.orders.run import Run
 from livingforest_engine.rules.moves import DISMISS, PASS, STOP, Move
+from livingforest_engine.rules.round_end import varans_due, winners_now
 from livingforest_engine.rules.state import State
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_engine.view import View, own_seat
@@ -52,7 +53,9 @@ def advise(view: View, moves: list[Move], rng: Random) -> Advice:
     rule = reasons.for_stopping_rule(state, index, judge, way.rest)
     # Nobody needs telling why to take a card that carries no risk. What matters then is where to stop.
     why = [*why, rule] if first == DISMISS else [rule] if why[0].kind == "safe" else why
-    return Advice(spell(way.orders), why)
+    # No order says which solitary cards to dismiss.
+    has_fragment = state.seats[index].fragments > (first == DISMISS)
+    return Advice(spell(way.orders), [*why, Reason("stepwise")] if has_fragment else why)
 
 
 def _actions(state: State, judge: Judge) -> Advice:
@@ -61,7 +64,10 @@ def _actions(state: State, judge: Judge) -> Advice:
     better, idle = (
         Ending(plan, turns.after_replies(plan.state, judge, turns.NARROW)) for plan in (best, _idle(search))
     )
-    return Advice("; ".join(map(str, best.moves)), reasons.for_actions(search, better, idle))
+    why = reasons.for_actions(search, better, idle)
+    if not winners_now(better.round_end) and (varans := varans_due(better.round_end).get(search.index)):
+        why.append(Reason("accepts", varans))
+    return Advice("; ".join(map(str, best.moves)), why)
 
 
 def _idle(search: turns.Search) -> turns.Plan:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from livingforest_engine.language import N_, _
+from livingforest_engine.language import LANGUAGES, N_, _, speaking
+from livingforest_engine.orders.vocabulary import fold
 from livingforest_engine.view import View, why_you_left, your_seat
 
 # Weakest first.
@@ -30,6 +31,15 @@ def level_name(bot: str) -> str:
     return (levels | {"greedy": _("greedy"), "random": _("random")}).get(bot, bot)
 
 
+def bot_called(word: str) -> str:
+    """The bot that a level's name stands for in any language, or else the word itself."""
+    for language in LANGUAGES:
+        with speaking(language):
+            if found := [level for level in LEVELS if fold(level_name(level)) == fold(word)]:
+                return found[0]
+    return word
+
+
 def manner(level: str) -> str:
     return _(_MANNERS[level])
 
@@ -43,18 +53,20 @@ def next_game(view: View) -> NextGame | None:
     if any(seat.get("bot") not in LEVELS or seat["left"] for seat in others):
         return None
     rank = max(LEVELS.index(str(seat["bot"])) for seat in others)
-    level, below, above = f"bot:{LEVELS[rank]}", LEVELS[max(rank - 1, 0)], LEVELS[rank + 1 :]
-    if you in view["winners"]:
-        if not above:
-            return None
-        return NextGame(above[0], _("You beat {level}. The next level is {next}.", level=level, next=f"bot:{above[0]}"))
-    if not above:
+    level, is_top = level_name(LEVELS[rank]), rank == len(LEVELS) - 1
+    if is_top:
         gentler = _(
-            "{level} is the top level. {below} is gentler, and bot:easy is the first.",
+            "The {level} bot is the top level. The {below} one is gentler, and the {first} one is the first.",
             level=level,
-            below=f"bot:{below}",
+            below=level_name(LEVELS[-2]),
+            first=level_name(FIRST_LEVEL),
         )
-        return NextGame(below, gentler)
+        return None if you in view["winners"] else NextGame(LEVELS[-2], gentler)
+    above = LEVELS[rank + 1]
+    if you in view["winners"]:
+        return NextGame(
+            above, _("You beat the {level} bot. Next is the {next} one.", level=level, next=level_name(above))
+        )
     return NextGame(
-        LEVELS[rank], _("Once you beat {level}, the next level is {next}.", level=level, next=f"bot:{above[0]}")
+        LEVELS[rank], _("Once you beat the {level} bot, next is the {next} one.", level=level, next=level_name(above))
     )

@@ -41,8 +41,14 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
             return _("It takes the fire score to {score}.", score=number)
         case "varans":
             return ngettext("It keeps {n} Varan away.", "It keeps {n} Varans away.", number)
+        case "accepts":
+            return ngettext(
+                "It puts up with {n} Varan from the Fires that still burn.",
+                "It puts up with {n} Varans from the Fires that still burn.",
+                number,
+            )
         case "denies":
-            return _("It leaves less of the Fires for a rival to put out.")
+            return _("It puts out Fires that a rival could have scored.")
         case "exposes":
             return _("It leaves Fires burning, to put out later or to send Varans to a rival.")
         case "tree":
@@ -66,7 +72,9 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
             )
         case "cards":
             cards = [f"{names.word(name)} ({names.card_effect(name)})" for name in named]
-            return _("The next Help Line starts with {cards}.", cards=names.together(cards))
+            told = _("The next Help Line starts with {cards}.", cards=names.together(cards))
+            has_gregarious = any(box.CARDS[name].solitary < 0 for name in named)
+            return f"{told} {_('A gregarious symbol cancels a solitary one.')}" if has_gregarious else told
         case "lean":
             return _("It attracts fewer cards, so it kindles fewer Fires and keeps the deck lean.")
         case "fragments":
@@ -131,6 +139,8 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
                 "A third solitary is certain, but more {element} looks worth more than the second action.",
                 element=names.word(reason.names),
             )
+        case "stepwise":
+            return _("With a Fragment in hand, you may do better to draw one card and ask again.")
         case "twelve":
             return _("The flower score can reach 12, and one card too many could take that away.")
         case kind:

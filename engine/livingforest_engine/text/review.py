@@ -1,11 +1,14 @@
 """A review in words, for the terminal, the page and the mail."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from livingforest_engine.advice import findings as found
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.review import Chances, Mistake, Review
 from livingforest_engine.text import names, reasons
+
+SETBACK = 0.1
 
 
 def explained(findings: found.Findings, players: Sequence[str]) -> Review:
@@ -44,9 +47,8 @@ def orders(moves: Sequence[str]) -> str:
 
 def points(chance: float) -> str:
     """A difference between two chances."""
-    if 0 < abs(chance) < 0.005:
-        return _("under a point")
-    return ngettext("{n} point", "{n} points", round(100 * abs(chance)))
+    whole = round(100 * abs(chance))
+    return ngettext("{n} point", "{n} points", whole) if whole else _("under a point")
 
 
 def told(mistake: Mistake) -> str:
@@ -77,13 +79,26 @@ def luck_and_play(review: Review, seat: int) -> str:
 
 
 def course(review: Review, seat: int) -> str:
-    """How near the winner came to losing, or anyone else to winning."""
-    *during, end = review["chances"]
-    if end["chances"][seat] == 1:
-        low = min(during, key=lambda point: point["chances"][seat])
-        return _("Your chance to win was lowest in round {round}, at {chance}.", **_facts(low, seat))
-    high = max(during or [end], key=lambda point: point["chances"][seat])
-    return _("Your chance to win was highest in round {round}, at {chance}.", **_facts(high, seat))
+    """The winner's worst setback, or how near anyone else came to winning."""
+    during = review["chances"][:-1] or review["chances"]
+
+    def chance(point: Chances) -> float:
+        return point["chances"][seat]
+
+    if chance(review["chances"][-1]) < 1:
+        high = max(during, key=chance)
+        if high is during[0]:
+            return _("Your chance to win never rose above the {chance} that it began at.", **_facts(high, seat))
+        return _("Your chance to win was highest in round {round}, at {chance}.", **_facts(high, seat))
+    peaks = accumulate(during, lambda peak, point: max(peak, point, key=chance))
+    high, low = max(zip(peaks, during, strict=True), key=lambda fall: chance(fall[0]) - chance(fall[1]))
+    if chance(high) - chance(low) < SETBACK:
+        return _("You won with no real setback.")
+    return _(
+        "You won after a setback: by round {round}, your chance had fallen from {before} to {chance}.",
+        before=names.percent(chance(high)),
+        **_facts(low, seat),
+    )
 
 
 def _facts(point: Chances, seat: int) -> dict[str, object]:

@@ -8,7 +8,7 @@ from livingforest_engine.components import PLAYER_COUNTS
 from livingforest_engine.language import current_language
 from livingforest_engine.orders.commands import New
 from livingforest_engine.text import names
-from livingforest_engine.text.levels import LEVELS
+from livingforest_engine.text.levels import LEVELS, bot_called
 from livingforest_service.errors import Problem
 from livingforest_service.model import limits
 from livingforest_service.model.limits import Limit
@@ -234,7 +234,7 @@ def guest_named(service: Service, number: int, player: str) -> Member:
         return Member(number, checked_email(player))
     word, colon, kind = name_key(player).partition(":")
     if word == "bot":
-        if colon and kind not in BOTS:
+        if colon and (kind := bot_called(kind)) not in BOTS:
             bots = names.listing(f"bot:{name}" for name in dict.fromkeys([*LEVELS, *BOTS]))
             raise Problem(
                 "invalid", _('There is no bot "{kind}". There are: {bots}.', kind=names.plain(kind), bots=bots)

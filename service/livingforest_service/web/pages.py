@@ -112,6 +112,16 @@ def _in_language(code: str) -> str:
     return "?" + urlencode({"lang": code} | kept)
 
 
+def sign_in_path(then: str) -> str:
+    """A link's page speaks its owner's language, which the sign-in page could not know."""
+    kept = {} if current_language() == _language_of_browser() else {"lang": current_language()}
+    return "/sign-in?" + urlencode({"then": then} | kept, safe="/")
+
+
+def _language_of_browser() -> str | None:
+    return request.cookies.get(LANGUAGE_COOKIE) or request.accept_languages.best_match(LANGUAGES, "en")
+
+
 def see_other(path: str) -> Response:
     return Response(status=303, headers=HEADERS | {"Location": path})
 
@@ -126,6 +136,7 @@ def static_url(name: str) -> str:
 def _templates() -> Environment:
     environment = templates_of("livingforest_service.web")
     environment.globals |= {"_": _, "ngettext": ngettext, "static_url": static_url, "art": art}
+    environment.globals |= {"sign_in_path": sign_in_path}
     environment.globals |= {"box": box, "names": names, "table": table, "facts": facts, "guide": guide}
     environment.globals |= {"seat_path": seat_path, "season_path": season_path, "player_path": player_path}
     environment.globals |= {"club": club, "placed": results.placed, "by_place": results.by_place, "ZoneInfo": ZoneInfo}

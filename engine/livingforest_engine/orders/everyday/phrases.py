@@ -8,6 +8,7 @@ _VERBS = {
     "draw": "drawing /",
     "ROB": "/ robar, robo, roba, robare, robamos, robando, robame, me robas",  # to draw, or before a tile to steal
     "draw CARDS": "keep drawing, keep on drawing, continue drawing / sigo robando, sigue robando, seguir robando",
+    "status": "review / analisis",  # which at a finished game has the review
     "draw 1": "hit me, twist /",
     "stop": """stopping, stop drawing, stop drawing cards, done drawing, close my line, close the line,
         close my help line / paro, para, parare, paramos, me paro, pararme, me planto, plantarme, me plantare,
