@@ -3,11 +3,13 @@ from random import Random
 import pytest
 
 from livingforest_engine import rules
+from livingforest_engine.advice import judging
 from livingforest_engine.bots import expert
 from livingforest_engine.language import speaking
 from livingforest_engine.orders.kinds import Ahead, Stop
 from livingforest_engine.orders.parse import parse
 from livingforest_engine.orders.run import Run
+from livingforest_engine.rules.moves import Move
 from livingforest_engine.rules.state import Stage
 from livingforest_engine.text import names
 from livingforest_engine.text.hints import hint
@@ -40,7 +42,7 @@ def after(state, moves):
         (acting(sprout=5, fires=(4, 4)), "plant ", "puts up with 2 Varans"),
         (drawing("bear fox owl bee", fragments=1), "draw ", "draw one card and ask again"),
         (acting(sprout=5), "plant ", "tree score to 3"),
-        (arrange(acting(wind=2, rock=4), 1, flower=11), "steal flower", "keeps spring from winning"),
+        (arrange(acting(wind=2, rock=4), 1, flower=11), "steal flower", "should keep spring from winning"),
     ],
 )
 def test_a_hint_gives_the_reason_that_decided_it(state, orders, reason):
@@ -85,3 +87,12 @@ def test_a_hint_sent_as_it_is_finishes_the_turn_in_either_language(table, monkey
                 run.play(order)
             assert seat not in run.state.waiting_for
             assert stage is Stage.DRAW or "; ".join(map(str, run.moves)) == orders
+
+
+def test_a_review_finds_no_fault_with_the_action_turn_of_a_hint(monkeypatch):
+    monkeypatch.setattr(expert, "ACTION_BUDGET", 400)
+    steps = playout(2, "house", "seed").steps
+    starts = [step.before for step in steps if step.move and step.before.stage is Stage.ACTION]
+    for state in starts[:40:5]:
+        moves = [Move.parse(move) for move in hint_for(state, state.turn.seat).orders.split("; ")]
+        assert judging.judge(view_of(state, state.turn.seat, sealed=True), moves) is None

@@ -219,7 +219,7 @@ def test_the_chances_see_a_win_that_is_there_for_the_taking_and_fall_when_it_is_
 @pytest.mark.parametrize(
     ("line", "told"),
     [
-        ((0.5, 0.44, 0.97, 0.49, 0.8, 1), "by round 4, your chance had fallen from 97% to 49%"),
+        ((0.5, 0.44, 0.97, 0.49, 0.8, 1), "by round 4, your chance to win had fallen from 97% to 49%"),
         ((0.5, 0.48, 0.9, 1), "no real setback"),
         ((0.5, 0.7, 0.2, 0), "highest in round 2, at 70%"),
         ((0.5, 0.4, 0), "never rose above the 50%"),

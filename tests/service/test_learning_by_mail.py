@@ -181,3 +181,13 @@ def test_a_hint_is_a_ready_reply_that_plays(world, moment, language):
     assert "!!" not in text_of(played)
     assert player.view()["you"]["position"] != before
     assert ahead(player)["closed"] if moment == "ahead" else not player.view()["your_turn"]
+
+
+def test_a_level_without_its_bot_is_refused_with_the_way_to_write_it(world):
+    assert "write bot:easy" in world.player("winter").post("/v1/games", players=["Fácil"]).json["detail"]
+
+
+def test_a_hint_before_the_first_card_ahead_says_how_to_get_one(world):
+    first, _ = table_at_actions(world, deck="owl fox bear")
+    assert 'Send "ahead draw"' in first.play("pass; hint")["notes"][-1]
+    assert first.play("ahead draw; hint")["hint"]["orders"].startswith("ahead ")

@@ -119,3 +119,13 @@ def test_the_table_of_chances_gives_each_rounds_start_and_the_end(player):
     rows = [f"{point['round']} {point['chances'][0]:.0%} {point['chances'][1]:.0%}" for point in starts]
     assert " ".join(rows) in figures
     assert "End {:.0%} {:.0%}".format(*chances[-1]["chances"]) in figures
+
+
+def test_a_review_says_who_left_and_that_it_goes_by_the_table(world):
+    first, second = dealt_table(world, "winter", "spring")
+    second.play(f"resign {second.game}")
+    to_the_end(world, first.game)
+    reviewed_with(first, [])
+    shown = words(Visitor(first).get())
+    assert f"A bot played on for {second.name}" in shown
+    assert "whatever a forfeit did to the places" in shown

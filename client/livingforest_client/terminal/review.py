@@ -27,14 +27,11 @@ def whole_review(review: Review, end: View) -> list[Line]:
     seats = sorted(range(len(review["players"])), key=lambda seat: seat != you)
     is_over = end["phase"] == "over"
     result = headline(end) if is_over else _("The record stops in round {round}, before the end.", round=end["round"])
-    lines = [*paragraphs([result], style="strong"), *_chart(review, seats, _("end") if is_over else _("last"))]
+    lines = [*paragraphs([result], style="strong"), *paragraphs(words.caveats(end))]
+    lines += _chart(review, seats, _("end") if is_over else _("last"))
     for seat in seats:
         lines += _player(review, seat, is_you=seat == you)
-    key = _(
-        "A point is 1% of the chance to win: a fall from 60% to 45% is 15 points. "
-        "A chance can be lost and won back, so a game's total can pass 100."
-    )
-    return [*lines, "", *paragraphs([key, review["opinion"]], style="faint")]
+    return [*lines, "", *paragraphs([words.how_to_read(), review["opinion"]], style="faint")]
 
 
 def first_to_look_at(review: Review, end: View) -> Mistake | None:

@@ -33,15 +33,25 @@ class Verdict(NamedTuple):
 
 def judge(view: View, played: Sequence[Move]) -> Verdict | None:
     """`played` is one draw move or a whole action turn. None if it was sound."""
-    rng = Random(0)
-    state, haste = guessed_state(view, rng), 1 if view["round"] < LATE_ROUND else 4
+    state, rng = as_judged(view)
+    haste = 1 if view["round"] < LATE_ROUND else 4
     if view["phase"] == "action":
         return _judge_actions(state, played, haste)
     return _judge_draw(state, own_seat(view), played[0], rng, haste)
 
 
+def as_judged(view: View) -> tuple[State, Random]:
+    rng = Random(0)
+    return guessed_state(view, rng), rng
+
+
+def best_turn(state: State, haste: int = 1) -> turns.Plan:
+    """Hints ask for it too, of the same guess, so that a review never faults the action turn of a hint."""
+    return turns.best_plan(state, Forecaster(expert.ACTION_BUDGET // haste))
+
+
 def _judge_actions(state: State, played: Sequence[Move], haste: int) -> Verdict | None:
-    best = turns.best_plan(state, Forecaster(expert.ACTION_BUDGET // haste))
+    best = best_turn(state, haste)
     search = turns.Search(state, Forecaster(), turns.NARROW)
     plans = [search.plan_of(moves) for moves in (best.moves, played)]
     if plans[0].state == plans[1].state:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from livingforest_engine import components as box
 from livingforest_engine.advice import reasons
 from livingforest_engine.advice.chances import UNLIMITED
+from livingforest_engine.advice.judging import as_judged, best_turn
 from livingforest_engine.advice.reasons import Ending, Reason
 from livingforest_engine.bots import expert
 from livingforest_engine.bots.expert import drawing, turns
-from livingforest_engine.bots.expert.guess import guessed_state
 from livingforest_engine.bots.expert.judge import Judge, fitted_network
 from livingforest_engine.odds import bust_chance
 from livingforest_engine.orders.kinds import Dismiss, Draw, DrawOrder, Goals, Stop, spell
@@ -42,7 +42,7 @@ class _Way(NamedTuple):
 
 
 def advise(view: View, moves: list[Move], rng: Random) -> Advice:
-    state, judge = guessed_state(view, rng), Judge(fitted_network(), UNLIMITED)
+    (state, _), judge = as_judged(view), Judge(fitted_network(), UNLIMITED)
     if view["phase"] == "action":
         return _actions(state, judge)
     index, first = own_seat(view), expert.choose(view, moves, rng)
@@ -59,7 +59,7 @@ def advise(view: View, moves: list[Move], rng: Random) -> Advice:
 
 
 def _actions(state: State, judge: Judge) -> Advice:
-    best = turns.best_plan(state, Judge(fitted_network(), expert.ACTION_BUDGET))
+    best = best_turn(state)
     search = turns.Search(state, judge, turns.NARROW)
     better, idle = (
         Ending(plan, turns.after_replies(plan.state, judge, turns.NARROW)) for plan in (best, _idle(search))

@@ -36,7 +36,7 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
         case "should_win":
             return _("It should win the game this round.")
         case "saves":
-            return _("It keeps {player} from winning this round.", player=names.player(players, number))
+            return _("It should keep {player} from winning this round.", player=names.player(players, number))
         case "fire":
             return _("It takes the fire score to {score}.", score=number)
         case "varans":

@@ -1,12 +1,12 @@
 """A review in words, for the terminal, the page and the mail."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 from livingforest_engine.advice import findings as found
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.review import Chances, Mistake, Review
 from livingforest_engine.text import names, reasons
+from livingforest_engine.view import View
 
 SETBACK = 0.1
 
@@ -35,6 +35,28 @@ def explained(findings: found.Findings, players: Sequence[str]) -> Review:
         "luck": findings["luck"],
         "opinion": _("This is a bot's opinion, and it can be wrong. It goes by what each player could see."),
     }
+
+
+def how_to_read() -> str:
+    return _(
+        "A mistake costs 15 points if the better move gave a 60% chance to win and the one played 45%. "
+        "Draws are judged card by card, so even a line that followed a hint can be faulted, "
+        "and a line drawn ahead is judged as if drawn when its round began."
+    )
+
+
+def caveats(end: View) -> list[str]:
+    """A review knows the record alone, which says neither who made a move nor who forfeited."""
+    gone = [names.plain(seat["name"]) for seat in end["seats"] if seat.get("left")]
+    forfeits = [result for result in end.get("results", []) if result.get("forfeit")]
+    notes = (
+        [_("A bot played on for {who}, and its moves are judged as theirs.", who=names.together(gone))] if gone else []
+    )
+    return (
+        [*notes, _("The chances are of winning on the table, whatever a forfeit did to the places.")]
+        if forfeits
+        else notes
+    )
 
 
 def mistakes_of(review: Review, seat: int) -> list[Mistake]:
@@ -90,12 +112,12 @@ def course(review: Review, seat: int) -> str:
         if high is during[0]:
             return _("Your chance to win never rose above the {chance} that it began at.", **_facts(high, seat))
         return _("Your chance to win was highest in round {round}, at {chance}.", **_facts(high, seat))
-    peaks = accumulate(during, lambda peak, point: max(peak, point, key=chance))
+    peaks = [max(during[: place + 1], key=chance) for place in range(len(during))]
     high, low = max(zip(peaks, during, strict=True), key=lambda fall: chance(fall[0]) - chance(fall[1]))
     if chance(high) - chance(low) < SETBACK:
-        return _("You won with no real setback.")
+        return _("Your chance to win had no real setback.")
     return _(
-        "You won after a setback: by round {round}, your chance had fallen from {before} to {chance}.",
+        "Your worst setback: by round {round}, your chance to win had fallen from {before} to {chance}.",
         before=names.percent(chance(high)),
         **_facts(low, seat),
     )

@@ -241,6 +241,11 @@ def guest_named(service: Service, number: int, player: str) -> Member:
             )
         return Member(number, "bot", bot=kind or DEFAULT_BOT)
     if not (user := service.store.users.by_name(player)):
+        if (level := bot_called(player)) in LEVELS:
+            detail = _(
+                'Nobody is named "{name}". For that bot, write bot:{level}.', name=names.plain(player), level=level
+            )
+            raise Problem("invalid", detail)
         raise Problem("invalid", _('Nobody is named "{name}". Invite them by mail address.', name=names.plain(player)))
     if user.suspension:
         detail = _("{name} cannot be invited just now. Invite someone else, or a bot.", name=names.plain(player))

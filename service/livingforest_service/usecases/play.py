@@ -10,6 +10,7 @@ from livingforest_engine import rules
 from livingforest_engine.language import current_language, speaking
 from livingforest_engine.orders.commands import Hint, Join, Rematch
 from livingforest_engine.orders.kinds import Order
+from livingforest_engine.text import names
 from livingforest_engine.view import line_ahead
 from livingforest_engine.viewing import as_if_drawing, state_seen
 from livingforest_service.errors import Problem
@@ -187,6 +188,9 @@ def _hint(service: Service, user: User, table: Table) -> "hints.Hint | str":
         state = state_seen(view)
     elif table.is_asked(member):
         state = table.game
+    elif view["you"]["can_draw_ahead"]:
+        first = names.order("ahead draw")
+        return _('A hint for your next Help Line needs its first card. Send "{order}", and ask again.', order=first)
     else:
         return _("There is nothing for you to decide just now.")
     try:
