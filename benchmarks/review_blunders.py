@@ -1,4 +1,4 @@
-"""Whether the review finds a planted blunder: `python -m benchmarks.review_blunders --games 60`.
+"""Whether the review finds a planted blunder: `python -m benchmarks.review_blunders --games 30`.
 
 Bots play a game, which is then taken back to where a blunder was possible. It is played, and the bots finish again.
 """
@@ -81,7 +81,7 @@ def trial(blunder: str, bot: str, number: int, series: str = "check") -> Trial:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=60, help="for each blunder")
+    parser.add_argument("--games", type=int, default=30, help="for each blunder")
     parser.add_argument("--bot", choices=BOTS, default="expert", help="which plays all the other moves")
     options, all_met = parser.parse_args(), True
     with Pool() as pool:

@@ -8,7 +8,7 @@ from livingforest_engine.bots.expert.judge import Judge, fitted_network
 from livingforest_engine.rules.round_end import winners_now
 from livingforest_engine.rules.state import Stage, State
 
-# What a difference in strength counts for. `python -m benchmarks.review_calibration --fit` gives it.
+# What a difference in strength counts for. `python -m benchmarks.review_calibration --fit` checks it.
 TRUST_IN_STRENGTH = 0.9
 UNLIMITED = 10**9  # as a budget, where the width of a search is what bounds it
 
