@@ -44,6 +44,7 @@ def code_to(server, address):
     return re.search(r"\d{8}", wait_until(lambda: server.mail.to(address))[-1]["Subject"])[0]
 
 
+@pytest.mark.slow
 def test_a_link_fills_a_table_whose_host_starts_it(host, person):
     made, guest = host("new", "--open-seats", 3, "--title", "Cup; [b]"), person()
     game, link = made.out.removesuffix("\n"), host.json("status")["invite_url"]
@@ -120,6 +121,7 @@ def test_a_newcomer_needs_only_the_link_and_is_told_how_to_choose_a_name(server,
 
 
 @pytest.mark.parametrize(("typed", "name"), [(b"bot\nAna; Loba\n", "Ana; Loba"), (b"\n", None), (b"", None)])
+@pytest.mark.slow
 def test_a_terminal_asks_a_newcomer_for_a_name(server, host, newcomer, typed, name):
     login = ["login", newcomer.email, "--invite", host.json("new", "--open-seats", 1)["invite_url"]]
     newcomer.ok(*login)

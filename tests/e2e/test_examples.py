@@ -162,6 +162,7 @@ def test_the_club_bot_outlasts_a_lost_seat_and_rate_limits(server, tmp_path):
         assert {seat["name"] for seat in client.view(lost)["seats"]} == {"hugo", "rival"}
 
 
+@pytest.mark.slow
 def test_the_manuals_examples_run_as_shown(forest, client):
     with mock.patch.dict(os.environ, forest.env, clear=True):
         result = doctest.testfile(str(MANUAL), module_relative=False)

@@ -58,6 +58,7 @@ def test_chat_still_arrives_when_the_game_is_over(world, phone):
     expect(page.locator("#chat")).to_contain_text("well played")
 
 
+@pytest.mark.slow
 def test_a_revoked_page_shows_nothing_more_and_says_how_to_get_back_in(world, phone, monkeypatch):
     player, other = arranged(world)
     page, shown, show = phone(links_of(player)["seat"]), [], table_page.show
@@ -69,6 +70,7 @@ def test_a_revoked_page_shows_nothing_more_and_says_how_to_get_back_in(world, ph
     assert shown == []
 
 
+@pytest.mark.slow
 def test_without_javascript_a_round_that_is_resolving_has_a_way_on(world, phone):
     player, other = arranged(world)
     other.play("draw; stop")

@@ -260,6 +260,7 @@ def test_signing_in_on_a_terminal_survives_a_typo_and_logout_revokes(stranger, m
     assert forest("games", "--token", token).code == 4
 
 
+@pytest.mark.slow
 def test_a_revoked_token_stops_working(player):
     forest = player()
     (token,) = forest.json("tokens")["tokens"]

@@ -188,6 +188,7 @@ def test_a_word_outside_the_vocabulary_is_never_passed_over():
             refusal_of(" ".join([*words[:place], "zzz", *words[place:]]))
 
 
+@pytest.mark.slow
 def test_no_string_of_our_own_words_breaks_the_parser_or_offers_what_it_cannot_read():
     chance = random.Random(12)
     vocabulary = [*map(" ".join, phrases.PHRASES), *MEANINGS, *[*"2,.?;\n%", "and", "draw", "the", "🐺"] * 60]

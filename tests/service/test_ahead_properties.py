@@ -116,6 +116,7 @@ def test_the_same_choices_give_the_same_game_with_and_without_drawing_ahead():
     assert not missing(cases, "stop", "dismiss", "bust", "orders wait for the varans", "orders wait for the fires")
 
 
+@pytest.mark.slow
 def test_a_whole_game_drawn_ahead_through_the_routes_is_the_same_game_too(world):
     setting = Setting(HOUSE, "sealed", 2)
     cases = check_same_game(ThroughRoutes(world, setting, 1), setting, 1)
@@ -133,6 +134,7 @@ def test_whatever_happens_a_card_shown_ahead_is_played_and_no_action_turn_follow
     )
 
 
+@pytest.mark.slow
 def test_whatever_happens_the_others_are_shown_the_same_as_if_nothing_had_been_drawn_ahead():
     assert not missing(
         over_all_settings(check_nobody_can_tell, range(3)),

@@ -94,6 +94,7 @@ def test_requests_repeated_after_a_restore_play_once_wherever_the_backup_was_whe
 
 
 @pytest.mark.parametrize("moment", ["game", "log", "owed", "user"])
+@pytest.mark.slow
 def test_a_game_that_moves_on_during_the_backup_does_not_stall(world, moment):
     players = world.table("winter", "spring")
     (alone,) = world.table("summer", "bot:random")

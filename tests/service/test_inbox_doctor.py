@@ -95,6 +95,7 @@ def test_the_bounce_of_a_probe_does_not_pass_for_it(world):
     assert not world.service.store.inbox.has_seen_probe(word)
 
 
+@pytest.mark.slow
 def test_one_inbox_process_serves_both_ways_in_and_stops_cleanly(world):
     with Dovecot() as dovecot:
         world.configure(FOREST_IMAP_URL=dovecot.url(), FOREST_INBOUND_PORT=free_port())

@@ -1,5 +1,7 @@
 import zlib
 
+import pytest
+
 from livingforest_engine import bots, verify
 
 
@@ -25,6 +27,7 @@ def test_an_export_holds_the_account_and_each_game_as_its_player_may_see_it(worl
     assert running["record"]["moves"] == []
 
 
+@pytest.mark.slow
 def test_a_deleted_player_leaves_no_name_address_or_words_and_the_others_play_on(world, monkeypatch):
     monkeypatch.setitem(bots.BOTS, bots.DEFAULT_BOT, bots.BOTS["random"])
     leaver, stayer = sorted(world.table("winter", "spring"), key=lambda player: player.name, reverse=True)

@@ -61,6 +61,7 @@ def test_the_page_that_turns_mail_off_shows_the_state_and_turns_it_on(world, win
     assert winter.get("/v1/me").json["notices"]["mail"] == "turn"
 
 
+@pytest.mark.slow
 def test_the_mail_that_gives_your_seat_to_a_bot_has_your_link(world):
     (winter,) = world.table("winter", "bot:random", turn_limit="1d")
     while not winter.seat()["left"]:

@@ -14,6 +14,7 @@ def times_told(player, text):
     return sum(words(mail).count(text) for mail in player.mails)
 
 
+@pytest.mark.slow
 def test_each_line_of_chat_comes_once_whenever_it_is_said(world):
     first, second = mailed_table(world)
     second.play("say: between your mail and your reply")

@@ -114,6 +114,7 @@ def test_declining_cancels_by_default_and_with_reopen_frees_the_seat(world, host
     assert join(guest, host.view()).status_code == 200
 
 
+@pytest.mark.slow
 def test_the_host_replaces_seats_a_bot_and_starts_with_those_who_have_joined(world, host):
     guest, late = world.player("spring"), Correspondent(world, "autumn")
     set_table(host, guest, "summer@example.org", open_seats=1)

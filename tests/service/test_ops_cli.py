@@ -42,6 +42,7 @@ def test_an_unknown_queue_gets_the_list_of_queues(env):
 
 
 @pytest.mark.parametrize("command", ["up", "web", "worker", "clock"])
+@pytest.mark.slow
 def test_an_unreachable_redis_gets_one_line(env, command):
     assert "Cannot reach Redis" in refusal(command, env=env | {"REDIS_URL": f"redis://127.0.0.1:{free_port()}"})
 

@@ -25,6 +25,7 @@ def one_message_for_the_turn(view):
     return "; ".join([*(f"{order} or skip" for order in wanted), "pass"])
 
 
+@pytest.mark.slow
 def test_with_auto_a_round_takes_one_message_and_one_mail_a_player(world):
     players = world.table("winter", "spring")
     for player in players:
@@ -186,6 +187,7 @@ def test_undo_ends_once_someone_has_moved_or_anything_is_revealed(world):
     assert refusal(second.send("undo")) == (422, "illegal")
 
 
+@pytest.mark.slow
 def test_a_record_with_an_undo_verifies(world):
     players = world.table("winter", "spring")
     world.to_actions(players)

@@ -62,6 +62,7 @@ def test_a_server_whose_tls_is_broken_gets_mail_but_no_password(world, has_passw
     assert (len(server.messages), server.tries) == (mails, [])
 
 
+@pytest.mark.slow
 def test_a_refused_password_is_seldom_tried_and_a_corrected_one_at_once(world):
     with Guarded() as server:
         world.configure(FOREST_SMTP_URL=server.with_password("wrong"), FOREST_MAIL_DELAY=0)

@@ -155,6 +155,7 @@ def test_a_seasons_game_has_no_host(world):
 
 @pytest.mark.parametrize("how", ["left", "deleted", "suspended"])
 @pytest.mark.parametrize("size", [2, 3])
+@pytest.mark.slow
 def test_a_player_who_goes_stalls_nothing_and_loses_every_game(world, how, size):
     organiser, gone, *others = people(world, 5)
     path = season_of(organiser, [gone, *others], table_size=size, games_each=6, options={"turn_limit": "none"})

@@ -275,6 +275,7 @@ def test_two_strangers_play_a_whole_season_with_the_replies_that_their_mails_off
 
 
 @pytest.mark.parametrize("typed", ["standings", "clasificación"])
+@pytest.mark.slow
 def test_the_standings_can_be_asked_for_more_often_than_an_idle_reply_is_answered(season, typed):
     season.begin()
     begun = next(mail for mail in season.ana.mails if "season has begun" in mail["Subject"])
