@@ -189,7 +189,8 @@ def test_three_lines_tell_a_player_of_their_own_worst_decision():
     review = explained(findings, record["players"])
     worst = next(mistake for mistake in review["mistakes"] if mistake["seat"] == 1)
     story, mistake, luck = three_lines(review, 1)
-    assert "chance to win" in story
+    assert story == course(review, 1)
+    assert "chance to win was highest" in story
     assert f'Better was "{"; ".join(worst["better"])}". {worst["why"]}' in mistake
     assert "luck" in luck
 

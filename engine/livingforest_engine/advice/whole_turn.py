@@ -18,7 +18,7 @@ from livingforest_engine.orders.kinds import Dismiss, Draw, DrawOrder, Goals, St
 from livingforest_engine.orders.run import Run
 from livingforest_engine.rules.moves import DISMISS, PASS, STOP, Move
 from livingforest_engine.rules.round_end import varans_due, winners_now
-from livingforest_engine.rules.state import State
+from livingforest_engine.rules.state import Seat, State
 from livingforest_engine.shuffle import SeededDeal
 from livingforest_engine.view import View, own_seat
 
@@ -54,8 +54,13 @@ def advise(view: View, moves: list[Move], rng: Random) -> Advice:
     # Nobody needs telling why to take a card that carries no risk. What matters then is where to stop.
     why = [*why, rule] if first == DISMISS else [rule] if why[0].kind == "safe" else why
     # No order says which solitary cards to dismiss.
-    has_fragment = state.seats[index].fragments > (first == DISMISS)
-    return Advice(spell(way.orders), [*why, Reason("stepwise")] if has_fragment else why)
+    return Advice(
+        spell(way.orders), [*why, Reason("stepwise")] if _keeps_a_fragment(state.seats[index], first) else why
+    )
+
+
+def _keeps_a_fragment(seat: Seat, first: Move) -> bool:
+    return seat.fragments > (first == DISMISS)
 
 
 def _actions(state: State, judge: Judge) -> Advice:
@@ -109,7 +114,7 @@ def _ways_to_draw(state: State, index: int, first: Move) -> Iterator[_Way]:
     """The plainest first."""
     seat = state.seats[index]
     cards, risk_now = seat.deck + seat.discard, 100 * bust_chance(seat)
-    has_fragments = seat.fragments > (first == DISMISS)
+    has_fragments = _keeps_a_fragment(seat, first)
     varans = ("varans",) if has_fragments and box.VARAN in cards else ()
     dismissals = [varans, (*varans, "busts")] if has_fragments and not state.rules.third_solitary_stays else [varans]
     flowers, wanted = seat.elements[box.FLOWER], box.WINNING_SCORE - seat.tiles["flower"]

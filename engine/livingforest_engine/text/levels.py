@@ -33,11 +33,11 @@ def level_name(bot: str) -> str:
 
 def bot_called(word: str) -> str:
     """The bot that a level's name stands for in any language, or else the word itself."""
+    levels: dict[str, str] = {}
     for language in LANGUAGES:
         with speaking(language):
-            if found := [level for level in LEVELS if fold(level_name(level)) == fold(word)]:
-                return found[0]
-    return word
+            levels |= {fold(level_name(level)): level for level in LEVELS}
+    return levels.get(fold(word), word)
 
 
 def manner(level: str) -> str:

@@ -47,16 +47,12 @@ def how_to_read() -> str:
 
 def caveats(end: View) -> list[str]:
     """A review knows the record alone, which says neither who made a move nor who forfeited."""
-    gone = [names.plain(seat["name"]) for seat in end["seats"] if seat.get("left")]
-    forfeits = [result for result in end.get("results", []) if result.get("forfeit")]
-    notes = (
-        [_("A bot played on for {who}, and its moves are judged as theirs.", who=names.together(gone))] if gone else []
-    )
-    return (
-        [*notes, _("The chances are of winning on the table, whatever a forfeit did to the places.")]
-        if forfeits
-        else notes
-    )
+    notes = []
+    if gone := [names.plain(seat["name"]) for seat in end["seats"] if seat.get("left")]:
+        notes.append(_("A bot played on for {who}, and its moves are judged as theirs.", who=names.together(gone)))
+    if any(result.get("forfeit") for result in end.get("results", [])):
+        notes.append(_("The chances are of winning on the table, whatever a forfeit did to the places."))
+    return notes
 
 
 def mistakes_of(review: Review, seat: int) -> list[Mistake]:
