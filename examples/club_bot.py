@@ -4,6 +4,7 @@ It marks its account as a script, so give it one of its own. It signs in as `for
 default 15, it accepts invitations to games and seasons and sits down at open tables. In between it plays.
 """
 
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -76,10 +77,10 @@ def main(seconds: float) -> None:
 
 
 if __name__ == "__main__":
+    # Ctrl-C ends it outright. Raised as an exception, it can be lost in a finaliser or leave a lock of requests held.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         main(float(sys.argv[1]) if sys.argv[1:] else 15)
-    except KeyboardInterrupt:
-        sys.exit(130)
     except ForestError as error:
         print(error.detail, file=sys.stderr)
         sys.exit(error.exit_code)

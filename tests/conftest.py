@@ -1,6 +1,14 @@
 """Fixtures for the real parts. Each imports what it needs when asked, so engine tests start quickly."""
 
+import signal
+
 import pytest
+
+
+def pytest_configure():
+    """A run started in the background ignores Ctrl-C, and would hand that down to the programs that tests interrupt."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -114,9 +114,7 @@ def test_wait_gives_up_on_a_server_that_never_answers(forest, scripted, brief_pa
 def test_ctrl_c_is_quiet(forest, scripted):
     scripted.answers = [NOT_YET]
     command = [sys.executable, "-m", "livingforest_client", "wait", "--json"]
-    # A test run started in the background hands down an ignored SIGINT.
-    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen(command, env=forest.env, stderr=subprocess.PIPE, preexec_fn=heed) as process:
+    with subprocess.Popen(command, env=forest.env, stderr=subprocess.PIPE) as process:
         wait_until(lambda: scripted.requests)
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == (b"", 130)

@@ -107,7 +107,7 @@ def club_bot(folder, name, url, token):
     try:
         yield printed
         bot.send_signal(signal.SIGINT)
-        assert bot.wait(timeout=30) == 130, printed.read_text()
+        assert bot.wait(timeout=30) == -signal.SIGINT, printed.read_text()
     finally:
         bot.kill()
         bot.wait()
