@@ -19,6 +19,7 @@ from livingforest_engine.viewing import view_of
 # These two keep a stored review within 2 KB, however long its game.
 MISTAKES_EACH = 3
 MOST_POINTS = 64
+EVEN_RISK = 50  # percent
 
 
 class _Decision(NamedTuple):
@@ -103,11 +104,18 @@ class Reviewer:
         return swing + own - (sum(self._lost_drawing) - own) / (len(self._seats) - 1)
 
     def _note(self, mistake: Mistake) -> None:
-        """A win that was passed up is kept even if its player was far ahead, and so lost little by it."""
         self._mistakes.append(mistake)
         own = [each for each in self._mistakes if each.seat == mistake.seat]
         if len(own) > MISTAKES_EACH:
-            self._mistakes.remove(min(own, key=lambda each: (each.reasons[0].kind == "wins", each.loss)))
+            self._mistakes.remove(least_telling(own))
+
+
+def least_telling(mistakes: Sequence[Mistake]) -> Mistake:
+    """By cost, but a player looks for a plain blunder in their review even if it lost them little."""
+    by_cost = sorted(mistakes, key=lambda each: -each.loss)
+    wins_passed_up = [each for each in by_cost if each.reasons[0].kind == "wins"]
+    rash_draws = [each for each in by_cost if each.reasons[0].kind == "risk" and each.reasons[0].number > EVEN_RISK]
+    return max(by_cost, key=[*wins_passed_up, by_cost[0], *rash_draws[:1], *by_cost].index)
 
 
 def _read_game(record: Record) -> tuple[list[_Decision], list[_Moment]]:

@@ -13,11 +13,12 @@ from livingforest_engine import DamagedRecord, replay, rules
 from livingforest_engine import components as box
 from livingforest_engine.advice import judging
 from livingforest_engine.advice.chances import chances
+from livingforest_engine.advice.findings import Mistake
 from livingforest_engine.advice.reasons import Kind, Reason
 from livingforest_engine.bots import expert
 from livingforest_engine.language import speaking
 from livingforest_engine.orders.parse import parse
-from livingforest_engine.reviewing import MISTAKES_EACH, MOST_POINTS, Reviewer
+from livingforest_engine.reviewing import MISTAKES_EACH, MOST_POINTS, Reviewer, least_telling
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.text import reasons
 from livingforest_engine.text.review import course, explained, luck_and_play, points, three_lines
@@ -62,8 +63,27 @@ def test_a_needless_draw_is_the_same_mistake_whether_it_busts_or_not():
     bust, spared = (mistakes(first_round(f"{A_RICH_LINE} {card}", "draw " * 11)) for card in ("owl", "baboon"))
     assert bust == spared
     assert [(each.after, each.played, each.better, each.reasons) for each in bust] == [
-        (10, "draw", "stop", [Reason("risk", 75)])
+        (10, "draw", "stop", [Reason("risk", 75), Reason("when", 10, "fox")])
     ]
+    assert reasons.why(bust[0].reasons, NAMES).endswith("The line then had 10 cards, the last of them fox.")
+
+
+@pytest.mark.parametrize(
+    ("cheapest_first", "dropped"),
+    [
+        ("rock rock rock rock", 0),
+        ("wins rock rock rock", 1),
+        ("60 rock rock rock", 1),
+        ("50 rock rock rock", 0),
+        ("75 60 rock rock", 0),
+        ("wins 60 rock rock", 2),
+        ("60 wins wins rock", 0),
+    ],
+)
+def test_a_win_passed_up_and_one_draw_against_the_odds_outlast_costlier_mistakes(cheapest_first, dropped):
+    kinds = [Reason("risk", int(word)) if word.isdigit() else Reason(word) for word in cheapest_first.split()]
+    found = [Mistake(after, 1, 0, "", "", (after + 1) / 10, [reason]) for after, reason in enumerate(kinds)]
+    assert least_telling(found) == least_telling(found[::-1]) == found[dropped]
 
 
 def test_a_sound_gamble_that_fails_is_no_mistake_and_shirking_it_is_one():

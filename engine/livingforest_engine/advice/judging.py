@@ -77,7 +77,7 @@ def _judge_draw(state: State, index: int, played: Move, rng: Random, haste: int)
             return None
         moves = [better, played]
     reason = reasons.for_drawing(state, index, Forecaster(), better, played)
-    return Verdict([better], chances[better] - chances[played], [reason])
+    return Verdict([better], chances[better] - chances[played], [reason, *reasons.when_drawing(state, index)])
 
 
 def _is_clear(better: float, played: float) -> bool:

@@ -23,7 +23,7 @@ Kind = Literal[
     "wins", "should_win", "saves", "fire", "varans", "denies", "exposes", "tree", "gift", "line", "cell", "steal",
     "cards", "lean", "fragments", "rock", "overall", "nothing",
     "safe", "gamble", "risk", "flowers", "enough", "varan", "bust", "unwanted", "keep",
-    "careful", "bold", "covered", "twelve", "certain", "room", "accepts", "stepwise",
+    "careful", "bold", "covered", "twelve", "certain", "room", "accepts", "stepwise", "when",
 ]  # fmt: skip
 Bonus = Literal["", "corner", "rock"]
 
@@ -160,6 +160,12 @@ def for_drawing(state: State, index: int, judge: Judge, better: Move, other: Mov
     if (flowers := seat.score()["flower"]) >= box.WINNING_SCORE:
         return Reason("flowers", flowers)
     return Reason("risk", risk) if risk else Reason("enough")
+
+
+def when_drawing(state: State, index: int) -> list[Reason]:
+    """Which of a round's draws it was, for a reader who has no table beside the words."""
+    line = state.seats[index].line
+    return [Reason("when", len(line), line[-1])] if line else []
 
 
 def for_stopping_rule(state: State, index: int, judge: Judge, order: Draw) -> Reason:

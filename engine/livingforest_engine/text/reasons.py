@@ -143,6 +143,13 @@ def _sentence(reason: Reason, players: Sequence[str]) -> str:
             return _("With a Fragment in hand, you may do better to draw one card and ask again.")
         case "twelve":
             return _("The flower score can reach 12, and one card too many could take that away.")
+        case "when":
+            return ngettext(
+                "The line then had {n} card, {card}.",
+                "The line then had {n} cards, the last of them {card}.",
+                number,
+                card=names.word(reason.names),
+            )
         case kind:
             assert_never(kind)
 
