@@ -213,6 +213,14 @@ def test_the_final_standings_come_with_their_csv(season):
     assert next(csv.DictReader(sheet.get_content().splitlines()))["name"] == "'=Ana"
 
 
+def test_whoever_left_gets_the_final_standings_too(season):
+    season.begin()
+    season.ana.reply(f"season leave {season.id}")
+    play_season(season.world, season.winter, season.path)
+    season.world.work()
+    assert sum("Final standings" in mail["Subject"] for mail in season.ana.mails) == 1
+
+
 def test_a_cancellation_is_mailed_without_one(season):
     season.begin()
     orders(season.winter, f"season cancel {season.id}")

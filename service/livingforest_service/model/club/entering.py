@@ -145,7 +145,8 @@ def end(season: Season, now: float, *, is_cancelled: bool = False) -> None:
 def _close_lobby(season: Season, notice: type[SeasonNotice]) -> None:
     for entrant in season.entrants:
         entrant["address"] = None
-    _tell(season, notice, [season.organiser, *(season.entrants[number]["user"] for number in _joined(season))])
+    told = ("joined", "left") if season.phase == "over" else ("joined",)  # those who left are in the standings too
+    _tell(season, notice, [season.organiser, *(each["user"] for each in season.entrants if each["answer"] in told)])
 
 
 def _tell(season: Season, notice: type[SeasonNotice], users: Sequence[str | None]) -> None:
