@@ -231,6 +231,16 @@ def test_the_ratings_come_in_pages(world, monkeypatch):
     assert refusal(players[0].get("/v1/ratings?cursor=-1")) == (422, "invalid")
 
 
+def test_those_who_are_level_share_a_rank_across_pages(world, monkeypatch):
+    monkeypatch.setattr(club, "RANKED_A_PAGE", 2)
+    players = people(world, 6)
+    for winner in (0, 2, 4):
+        finish(world, game_of(*players[winner : winner + 2], rated=True), f"p{winner}", f"p{winner + 1}")
+    rows = [row for cursor in (0, 2, 4) for row in players[0].get(f"/v1/ratings?cursor={cursor}").json["players"]]
+    assert [(row["rank"], row["rating"]) for row in rows] == [(1, 1605)] * 3 + [(4, 1395)] * 3
+    assert [each.get("/v1/players").json["rated"]["rank"] for each in players] == [1, 4] * 3
+
+
 def rating(player):
     return player.get("/v1/players").json["rated"]["rating"]
 

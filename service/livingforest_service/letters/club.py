@@ -155,7 +155,7 @@ def _ranking(sight: Ranking, showing: Showing) -> Part:
     def label(player: Rated) -> str:
         return f"{player['rank']}. {names.plain(player['name'])}"
 
-    players = sight.players + ([sight.own] if sight.own and sight.own["rank"] > len(sight.players) else [])
+    players = sight.players + ([sight.own] if sight.own and sight.own not in sight.players else [])
     rows = [[label(each), club.rating(each), str(each["wins"]), str(each["games"])] for each in players]
     in_words = [f"{label(each)}: {club.rating(each)}; {club.wins_in(each['wins'], each['games'])}" for each in players]
     items: list[Item] = [

@@ -29,19 +29,31 @@ class Club:
 
     def ranking(self, first: int, *, scripts: bool) -> tuple[list[Ranked], int | None]:
         """A page from that index, and the index of the next."""
-        found = self._redis.zrange(rankings.key_for(scripts=scripts), first, first + RANKED_A_PAGE, withscores=True)
-        ids = [user.decode() for user, _score in found[:RANKED_A_PAGE]]
-        stored = self._redis.mget(family(user) for user in ids for family in (keys.USER, keys.RATING)) if ids else []
+        key = rankings.key_for(scripts=scripts)
+        found = self._redis.zrange(key, first, first + RANKED_A_PAGE, withscores=True)
+        if not (page := found[:RANKED_A_PAGE]):
+            return [], None
+        stored = self._redis.mget(family(user.decode()) for user, _ in page for family in (keys.USER, keys.RATING))
+        ranks = {page[0][1]: self._rank_of(key, page[0][1])}  # its equals may be on earlier pages
+        for rank, (_user, score) in enumerate(page, first + 1):
+            ranks.setdefault(score, rank)
         return [
-            Ranked(rank, codec.unpack_object(User, user), codec.unpack_object(Rating, rating))
-            for rank, (user, rating) in enumerate(zip(stored[::2], stored[1::2], strict=True), first + 1)
+            Ranked(ranks[score], codec.unpack_object(User, user), codec.unpack_object(Rating, rating))
+            for (_id, score), user, rating in zip(page, stored[::2], stored[1::2], strict=True)
             if user and rating  # an account can go between the two reads
         ], first + RANKED_A_PAGE if len(found) > RANKED_A_PAGE else None
 
     def ranked(self, user: User) -> Ranked | None:
-        index = self._redis.zrank(rankings.key_for(scripts=user.script), user.id)
-        rating = None if index is None else self.ratings_of([user.id]).get(user.id)
-        return None if index is None or rating is None else Ranked(index + 1, user, rating)
+        score = self._redis.zscore(key := rankings.key_for(scripts=user.script), user.id)
+        rating = None if score is None else self.ratings_of([user.id]).get(user.id)
+        return None if score is None or rating is None else Ranked(self._rank_of(key, score), user, rating)
+
+    def index_of(self, user: User) -> int | None:
+        return self._redis.zrank(rankings.key_for(scripts=user.script), user.id)
+
+    def _rank_of(self, ranking: keys.Key, score: float) -> int:
+        """Those who are level share a rank."""
+        return 1 + self._redis.zcount(ranking, "-inf", f"({score!r}")
 
     def tally(self, user: User) -> dict[str, int]:
         return {name.decode(): int(count) for name, count in self._redis.hgetall(keys.TALLY(user.id)).items()}

@@ -66,6 +66,11 @@ def ratings(service: Service, cursor: str | None = None, *, scripts: bool = Fals
     return {"players": list(map(_rated, ranked)), "next": str(following) if following else None}
 
 
+def cursor_near(service: Service, user: User) -> int:
+    """Of the page of ratings that begins a few rows above them, to show who is just ahead."""
+    return max((service.store.club.index_of(user) or 0) - 3, 0)
+
+
 def player(service: Service, viewer: User, name: str | None = None) -> Profile:
     """By name alone, never by address. With none, the viewer's own."""
     user, club = service.store.users.by_name(name) if name else viewer, service.store.club

@@ -38,6 +38,7 @@ def blueprint(service: Service) -> Blueprint:
             scripts=scripts,
             is_first_page=not pages.cursor(),
             own=club.player(service, browser.user)["rated"],
+            near_own=club.cursor_near(service, browser.user),
         )
 
     @routes.get("/players")
