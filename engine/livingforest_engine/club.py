@@ -79,6 +79,7 @@ class SeasonGame(TypedDict):
     deadline: str | None  # the first of theirs
     scores: list[dict[str, int]]  # as an onlooker sees them
     places: list[int]  # empty until it is over
+    forfeits: list[int]  # seats
     is_yours: bool
 
 

@@ -199,6 +199,7 @@ class GameSummary(TypedDict):
     winners: list[int]
     scores: list[dict[str, int]]
     places: list[int]
+    forfeits: list[int]  # seats
 
 
 def your_seat(view: View) -> int | None:

@@ -81,6 +81,14 @@ def test_a_rated_game_ends_with_places_and_ratings_which_the_lists_then_show(wor
     assert ana.json("player")["rated"] == second
 
 
+def test_whoever_wins_on_the_table_and_has_forfeited_is_nowhere_called_the_winner(world, ana, luis, rated):
+    luis.ok("play", f"resign {rated}")
+    finish(world, rated, "luis", "ana")
+    assert "The best score was that of luis" in words(ana.ok("log"))
+    assert "luis won" not in words(ana.ok("status") + ana.ok("log"))
+    assert "1. ana (fire 11), 2. luis (fire 12, forfeited)" in words(ana.ok("games"))
+
+
 def test_a_game_over_several_days_has_both_dates_and_a_cancelled_lobby_one(forest, scripted):
     game = {"id": "g1", "phase": "over", "round": 9, "invited": False, "players": ["ana", "luis"]}
     long = game | {"began_at": "2027-01-01T12:00:00Z", "ended_at": "2027-01-20T12:00:00Z"}

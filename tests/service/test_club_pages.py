@@ -344,7 +344,7 @@ def test_a_result_goes_by_places_when_the_winner_by_the_rules_had_resigned(world
     game = game_of(quitter, stayer, rated=True)
     quitter.play(f"resign {game}")
     finish(world, game, "p0", "p1")
-    assert re.search(r"Won by p1 · 2027-01-15 · rated 1\. p1 .*11.* 2\. you .*12", phone_of(quitter).text)
+    assert re.search(r"Won by p1 · 2027-01-15 · rated 1\. p1 .*11.* 2\. you forfeited .*12", phone_of(quitter).text)
     phone = phone_of(stayer)
     assert "You won" in phone.text
     assert re.search(r"p0 counts as last.* New ratings: p1 \d+ .* 1\. p1 2\. p0", phone.tap("With p0").text)

@@ -116,7 +116,7 @@ def letters_of_the_club(reader):
         tables[table.id] = table
     letters["season_begun"] = to_season.begun(seen())
     tables.pop(season.fixtures[0]["game"])
-    season.fixtures[0].update(is_done=True, places=[1, 2], points=[1, 0])
+    season.fixtures[0].update(is_done=True, places=[1, 2], points=[1, 0], scores=[{"tree": 12}, {"fire": 9}])
     rated = {"name": reader.name, "rating": 1612, "provisional": True, "script": False}
     open_table = {"id": "m9b78v73", "title": reader.name, "seats": [rated], "open_seats": 1, "joined": False}
     sights = [

@@ -305,6 +305,13 @@ def test_a_kill_as_the_lobby_lapses_leaves_no_game_unset(world, monkeypatch):
     assert len(running(organiser, path)) == 6
 
 
+def test_an_organiser_who_does_not_play_is_offered_only_what_they_can_still_do(world):
+    organiser, *players = people(world, 3)
+    for joining, step in (([], "start"), (players, "watch")):
+        path = season_of(organiser, players, joining=joining)
+        assert organiser.post(f"{path}/join").json["detail"].endswith(f"You can {step} it or cancel it.")
+
+
 def test_a_blocked_organiser_cannot_push_seasons_off_the_list(world):
     pest, victim, friend = people(world, 3)
     own = season_of(friend, [victim, friend])[-8:]

@@ -90,8 +90,10 @@ def test_a_plain_join_works_after_an_unclear_reply_or_a_change_of_mind(season):
 @pytest.mark.slow
 def test_no_single_word_leaves_a_season_that_has_begun(season):
     season.begin()
-    for typed in ("leave", "stop", "no", "decline", "abandonar", "cancel", f"season decline {season.id}"):
+    for typed in ("leave", "stop", "no", "decline", "abandonar", "cancel"):
         assert f"season leave {season.id}" in said_in(season.ana.reply(typed, season.invitation)), typed
+    for typed in ("resign", "season decline"):
+        assert "This season has begun, so" in said_in(season.ana.reply(f"{typed} {season.id}", season.invitation))
     assert season.answer == "joined"
     assert "You have left the season" in said_in(season.ana.reply(f"season leave {season.id}"))
     assert season.answer == "left"
@@ -194,6 +196,7 @@ def test_the_start_gives_the_numbers_as_they_came_out_and_a_game_names_its_seaso
     world.later(61)
     begun, turn = players[0].mails
     assert "It has 3 players. 1 game each, at tables of 3" in said_in(begun)
+    assert "being played: 1; to come: 0" in said_in(begun)
     assert 'belongs to the season "Winter league"' in said_in(turn)
     assert "Waiting for a move from p0, p1 and p2" in said_in(
         Correspondent(world, "p0").tap(ready_reply(turn, "season"))
@@ -209,8 +212,8 @@ def test_the_final_standings_come_with_their_csv(season):
     [sheet] = final.iter_attachments()
     assert "1. =Ana: points 2; 2 won of 2 games" in said_in(final)
     assert (sheet.get_filename(), sheet.get_content_type()) == (f"season-{season.id}.csv", "text/csv")
-    assert sheet.get_content() == season.winter.get(f"{season.path}/standings.csv").text
-    assert next(csv.DictReader(sheet.get_content().splitlines()))["name"] == "'=Ana"
+    assert sheet.get_content() == "\N{BYTE ORDER MARK}" + season.winter.get(f"{season.path}/standings.csv").text
+    assert next(csv.DictReader(sheet.get_content()[1:].splitlines()))["name"] == "'=Ana"
 
 
 def test_whoever_left_gets_the_final_standings_too(season):
@@ -219,6 +222,7 @@ def test_whoever_left_gets_the_final_standings_too(season):
     play_season(season.world, season.winter, season.path)
     season.world.work()
     assert sum("Final standings" in mail["Subject"] for mail in season.ana.mails) == 1
+    assert "forfeited)" in said_in(season.ana.reply(f"season {season.id}"))
 
 
 def test_a_cancellation_is_mailed_without_one(season):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from livingforest_client.terminal.layout import columns
 from livingforest_client.terminal.translation import _
 from livingforest_engine.text import names
+from livingforest_engine.text.club import placings
 from livingforest_engine.view import ENDED, GameSummary
 
 
@@ -21,16 +22,7 @@ def titled(title: str | None, text: str) -> str:
 
 
 def _company(game: GameSummary) -> str:
-    """Once it is over, by place, each with their best score."""
-    if not game.get("places"):
-        return names.listing(game["players"])
-    results = sorted(zip(game["places"], game["players"], game["scores"], strict=True), key=lambda each: each[0])
-    return names.listing(f"{place}. {name} ({_best(score)})" for place, name, score in results)
-
-
-def _best(score: dict[str, int]) -> str:
-    kind = max(score, key=score.__getitem__)
-    return names.amounts({kind: score[kind]})
+    return placings(game) if game.get("places") else names.listing(game["players"])
 
 
 def _about(game: GameSummary) -> str:

@@ -4,10 +4,10 @@ from datetime import UTC, tzinfo
 
 from livingforest_engine import components as box
 from livingforest_engine.club import OpenSeat, OpenTable, Profile, Rated, SeasonGame, SeasonSummary, SeasonView, Way
-from livingforest_engine.language import N_, _, ngettext
+from livingforest_engine.language import N_, _, current_language, ngettext
 from livingforest_engine.text import names
 from livingforest_engine.text.facts import Fact
-from livingforest_engine.view import GameOptions
+from livingforest_engine.view import GameOptions, GameSummary
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _WAYS: dict[Way, str] = {
@@ -142,12 +142,27 @@ def _progress(season: SeasonView, zone: tzinfo | None) -> str:
     return _("The season is over. In first place: {who}.", who=names.together(first))
 
 
+def placings(game: GameSummary | SeasonGame) -> str:
+    """Of a game that is over: each place, with the best of its three scores."""
+
+    def placed(seat: int) -> str:
+        score = game["scores"][seat]
+        best = max(score, key=score.__getitem__)
+        notes = [names.amounts({best: score[best]})] + [forfeited()] * (seat in game["forfeits"])
+        return f"{game['places'][seat]}. {names.plain(game['players'][seat])} ({names.listing(notes)})"
+
+    return names.listing(map(placed, sorted(range(len(game["places"])), key=game["places"].__getitem__)))
+
+
+def forfeited() -> str:
+    return _("forfeited")
+
+
 def season_game(game: SeasonGame, now: float) -> str:
     """Who plays, and how it stands."""
     players = list(map(names.plain, game["players"]))
     if game["places"]:
-        ranked = sorted(zip(game["places"], players, strict=True))
-        return _("Over: {places}.", places=names.listing(f"{place}. {name}" for place, name in ranked))
+        return _("Over: {places}.", places=placings(game))
     if game["phase"] == "cancelled":
         return _("{players}: cancelled, so it does not count.", players=names.together(players))
     best = [f"{name} {max(score.values())}" for name, score in zip(players, game["scores"], strict=False)]
@@ -165,8 +180,11 @@ def season_game(game: SeasonGame, now: float) -> str:
 
 
 def points(number: float) -> str:
-    return f"{number:g}"
+    return f"{number:g}".replace(".", "," if current_language() == "es" else ".")
 
 
 def about_points() -> str:
-    return _("A game gives a point for each player whom you finish ahead of, and half for each who is level with you.")
+    return _(
+        "A game gives a point for each player whom you finish ahead of, and half for each who is level with you. "
+        "Between equal points, wins decide."
+    )

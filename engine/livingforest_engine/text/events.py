@@ -13,6 +13,7 @@ class Audience(NamedTuple):
     players: Sequence[str] = ()
     seat: int | None = None  # whom to call "you"
     zone: tzinfo | None = UTC  # None for this machine's
+    forfeits: Sequence[int] = ()  # seats
 
     def is_you(self, seat: int | None) -> bool:
         return seat is not None and seat == self.seat
@@ -70,6 +71,9 @@ def sentence(event: Event, audience: Audience) -> str:
             return _("Onibi gave {player} {varans}.", player=player, varans=names.varans(event["count"]))
         case "fires_kindled":
             return _("Onibi lit {fires}.", fires=names.fires(event["fires"]))
+        case "game_over" if set(event["winners"]) & set(audience.forfeits):
+            who = names.together([audience.player(seat) for seat in event["winners"]])
+            return _("The best score was that of {who}, but whoever forfeits is last.", who=who)
         case "game_over":
             return result(event["winners"], audience)
         case "said":

@@ -48,7 +48,8 @@ class News(NamedTuple):
 
 
 def story(events: Iterable[Event], view: View, zone: tzinfo | None = UTC) -> list[Told]:
-    audience, told, events = Audience(players_of(view), your_seat(view), zone), [], list(events)
+    forfeits = [seat for seat, result in enumerate(view.get("results", [])) if result["forfeit"]]
+    audience, told, events = Audience(players_of(view), your_seat(view), zone, forfeits), [], list(events)
     thefts = [event for event in _not_undone(events) if event["type"] == "stole" and audience.is_you(event["victim"])]
     for scene in _scenes(events, audience):
         last = scene[-1]

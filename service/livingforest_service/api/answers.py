@@ -242,6 +242,7 @@ class GameSummarySchema(Answer):
     winners = list_of(fields.Integer, required=True, metadata=about("Seats, so indexes of `players`."))
     scores = fields.List(counts(), required=True, metadata=about("By seat, once the game is over."))
     places = list_of(fields.Integer, required=True, metadata=about("By seat, once the game is over."))
+    forfeits = list_of(fields.Integer, required=True, metadata=about("The seats that are last whatever they scored."))
 
 
 class GamesSchema(Answer):

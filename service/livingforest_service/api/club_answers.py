@@ -100,6 +100,7 @@ class SeasonGameSchema(Answer):
     deadline = fields.AwareDateTime(required=True, allow_none=True, metadata=about("The first of theirs."))
     scores = fields.List(counts(), required=True)
     places = list_of(fields.Integer, required=True)
+    forfeits = list_of(fields.Integer, required=True, metadata=about("The seats that are last whatever they scored."))
     is_yours = fields.Boolean(required=True)
 
 

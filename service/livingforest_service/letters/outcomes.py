@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
-from operator import itemgetter
 from zoneinfo import ZoneInfo
 
 from livingforest_engine.text import guide, names
+from livingforest_engine.text.club import placings
 from livingforest_engine.view import GameOptions, GameSummary
 from livingforest_service.letters import offers
 from livingforest_service.letters.parts import Alert, Facts, Item, Lines, Link, Part
@@ -61,18 +61,9 @@ def game_line(game: GameSummary, time_zone: str, now: float) -> str:
     told = [f"{game['id']} ({who}): {_standing_of(game)}"]
     if game["your_turn"] and game["deadline"]:
         told.append(names.play_by(game["deadline"], zone, now))
-    return " ".join(filter(None, [*told, _result_of(game), _dates_of(game, zone), _("Rated.") * game["rated"]]))
-
-
-def _result_of(game: GameSummary) -> str:
-    """Each place, with the best of its three scores."""
-    placed = []
-    for place, name, score in sorted(
-        zip(game["places"], game["players"], game["scores"], strict=False), key=itemgetter(0)
-    ):
-        best = max(score, key=score.__getitem__)
-        placed.append(f"{place}. {names.plain(name)} ({names.amounts({best: score[best]})})")
-    return f"{names.listing(placed)}." if placed else ""
+    if game["places"]:
+        told.append(f"{placings(game)}.")
+    return " ".join(filter(None, [*told, _dates_of(game, zone), _("Rated.") * game["rated"]]))
 
 
 def _dates_of(game: GameSummary, zone: ZoneInfo) -> str:

@@ -36,7 +36,7 @@ def invitation(reader: SeasonReader) -> Letter:
 def begun(reader: SeasonReader) -> Letter:
     season = reader.season
     count = sum(each["answer"] == "joined" for each in season["players"])
-    lead: list[Item] = [_("It has {count} players.", count=count), season_format(season)]
+    lead: list[Item] = [_("It has {count} players.", count=count), season_format(season), season_headline(season)]
     if season["answer"] == "joined":
         lead.append(_("Each of your games sends its own mails, and you play by those. More follow as these end."))
     lead += [_("The final standings will be mailed to you."), *_button(reader, _("Open the season in your browser"))]
@@ -98,7 +98,11 @@ def _answering(reader: SeasonReader) -> Part:
     return Part(
         _("Reply with one word"),
         [
-            _ready(reader, "join", _("play in it, and get the rules in one short mail")),
+            _ready(
+                reader,
+                "join",
+                _("play in it") if account.name else _("play in it, and get the rules in one short mail"),
+            ),
             _ready(reader, "decline", _("not this time")),
             *offers.about_replies(has_name=account.name is not None),
         ],

@@ -12,6 +12,7 @@ class Placed(NamedTuple):
     score: dict[str, int]
     is_first: bool
     is_you: bool
+    has_forfeited: bool
 
 
 def by_place(players: Sequence[str], places: Sequence[int]) -> list[int]:
@@ -25,5 +26,7 @@ def placed(game: GameSummary) -> list[Placed]:
     for seat, score in enumerate(game["scores"]):
         place = game["places"][seat] if game["places"] else None
         is_first = place == 1 if place else seat in game["winners"]
-        rows.append(Placed(place, game["players"][seat], score, is_first, is_you=seat == game["seat"]))
+        rows.append(
+            Placed(place, game["players"][seat], score, is_first, seat == game["seat"], seat in game["forfeits"])
+        )
     return sorted(rows, key=lambda row: (row.place or 0, not row.is_first))

@@ -56,7 +56,8 @@ def compose(letter: Letter, headers: Headers) -> EmailMessage:
     message.set_content(as_text(letter, address), cte="quoted-printable")
     message.add_alternative(as_html(letter, address), subtype="html", cte="quoted-printable")
     if sheet := letter.sheet:
-        message.add_attachment(sheet.text.encode(), "text", "csv", filename=sheet.name, params={"charset": "utf-8"})
+        content = sheet.text.encode("utf-8-sig")  # Excel takes UTF-8 only after a BOM
+        message.add_attachment(content, "text", "csv", filename=sheet.name, params={"charset": "utf-8"})
     message["Content-Language"] = letter.language
     return message
 

@@ -162,7 +162,8 @@ def _joined(season: Season) -> list[int]:
 def _entrant(season: Season, user: User) -> Entrant:
     _check_is_open_to(season, user)
     if (entrant := season.entrant_for(user.id)) is None:
-        raise Problem("forbidden", _("You organise this season and do not play in it. You can start it or cancel it."))
+        steps = _("You can start it or cancel it.") if season.began is None else _("You can watch it or cancel it.")
+        raise Problem("forbidden", f"{_('You organise this season and do not play in it.')} {steps}")
     return entrant
 
 

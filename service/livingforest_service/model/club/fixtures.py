@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from livingforest_service.model.club import entering
-from livingforest_service.model.club.results import results_of
+from livingforest_service.model.club.results import forfeits_of, results_of
 from livingforest_service.model.club.season import Fixture, Season
 from livingforest_service.model.tables import lobby
 from livingforest_service.model.tables.options import Options
@@ -26,7 +26,15 @@ def move_on(season: Season, accounts: Accounts, now: float) -> Table | None:
         present = [number for number in chosen if _can_play(season, accounts, number)]
         absent = [number for number in chosen if number not in present]
         fixture = Fixture(
-            game=None, players=present, absent=absent, is_done=False, places=[], points=[], scores=[], round=0
+            game=None,
+            players=present,
+            absent=absent,
+            is_done=False,
+            places=[],
+            points=[],
+            scores=[],
+            round=0,
+            forfeits=[],
         )
         season.fixtures.append(fixture)
         if len(present) > 1:
@@ -42,7 +50,7 @@ def take_in(fixture: Fixture, table: Table | None) -> None:
     fixture["is_done"] = True
     if table and (results := results_of(table)):
         places = [result.place for result in results]
-        fixture["places"], fixture["round"] = places, table.round
+        fixture["places"], fixture["forfeits"], fixture["round"] = places, forfeits_of(table), table.round
         fixture["scores"] = [seat.score() for seat in table.game.seats]
         absent = len(fixture["absent"])
         fixture["points"] = [

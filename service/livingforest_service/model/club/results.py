@@ -45,6 +45,10 @@ def results_of(table: Table) -> list[SeatResult]:
     return [SeatResult(*row[: len(SeatResult._fields)]) for row in table.results]
 
 
+def forfeits_of(table: Table) -> list[int]:
+    return [seat for seat, result in enumerate(results_of(table)) if result.forfeit]
+
+
 def worked_out(table: Table, log: list[Event]) -> list[SeatResult]:
     """Without the ratings, which depend on other games."""
     waits, by_bot = _turns_in(log)

@@ -36,6 +36,7 @@ class Fixture(TypedDict):
     points: list[float]
     scores: list[dict[str, int]]
     round: int
+    forfeits: list[int]  # seats
 
 
 @dataclass(slots=True)

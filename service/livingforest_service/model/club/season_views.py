@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from livingforest_engine.club import Entrant, SeasonGame, SeasonSummary, SeasonView, Standing
 from livingforest_service.model.club.fixtures import Accounts
+from livingforest_service.model.club.results import forfeits_of
 from livingforest_service.model.club.season import Fixture, Season
 from livingforest_service.model.names import FORMER_PLAYER, name_key
 from livingforest_service.model.tables import views
@@ -93,6 +94,7 @@ def _game(fixture: Fixture, entrants: Sequence[Entrant], table: Table | None, ow
         "deadline": None,
         "scores": fixture["scores"],
         "places": fixture["places"],
+        "forfeits": fixture["forfeits"],
         "is_yours": own in fixture["players"],
     }
     if table:
@@ -102,7 +104,7 @@ def _game(fixture: Fixture, entrants: Sequence[Entrant], table: Table | None, ow
         game["waiting_for"] = [players[seat] for seat in awaited]
         game["deadline"] = min(filter(None, (seen["seats"][seat]["deadline"] for seat in awaited)), default=None)
         game["scores"] = [seat["score"] for seat in seen["seats"]]
-        game["places"] = [result["place"] for result in seen["results"]]
+        game["places"], game["forfeits"] = [result["place"] for result in seen["results"]], forfeits_of(table)
     return game
 
 

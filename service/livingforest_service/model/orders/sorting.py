@@ -17,6 +17,7 @@ from livingforest_engine.orders.commands import (
     Question,
     Ratings,
     Rematch,
+    Resign,
     Say,
     Season,
     Sit,
@@ -144,6 +145,7 @@ def _for_season(order: Order, season: str) -> Order:
     meanings: dict[Order, Order] = {
         Join(): Season("join", season),
         Decline(): Season("decline", season),
+        Resign(season): Season("decline", season),
         Status(): Season("show", season),
         Start(season): Season("start", season),
         Cancel(season): Season("cancel", season),

@@ -13,7 +13,7 @@ from livingforest_engine.shuffle import digest
 from livingforest_engine.text.refusals import explain
 from livingforest_engine.view import DroppedPlan, GameSummary, LastMoved, ServedYou, View, You
 from livingforest_engine.viewing import view_of
-from livingforest_service.model.club.results import results_of
+from livingforest_service.model.club.results import forfeits_of, results_of
 from livingforest_service.model.tables import blocking, chat, next_line
 from livingforest_service.model.tables.member import Dropped, Member, name_as_seen
 from livingforest_service.model.tables.table import Table
@@ -121,6 +121,7 @@ def summary_for(table: Table, member: Member) -> GameSummary:
         "winners": list(final.winners) if final else [],
         "scores": [seat.score() for seat in final.seats] if final else [],
         "places": [result.place for result in results_of(table)],
+        "forfeits": forfeits_of(table),
     }
 
 
