@@ -21,7 +21,16 @@ from livingforest_engine.orders.parse import parse
 from livingforest_engine.reviewing import MISTAKES_EACH, MOST_POINTS, Reviewer, least_telling
 from livingforest_engine.rules.moves import Move
 from livingforest_engine.text import reasons
-from livingforest_engine.text.review import course, explained, luck_and_play, points, three_lines
+from livingforest_engine.text.review import (
+    about_draws,
+    about_points,
+    course,
+    explained,
+    how_to_read_them,
+    luck_and_play,
+    points,
+    three_lines,
+)
 from livingforest_engine.viewing import view_of
 from tests.engine.positions import NAMES, acting, playout, provable_record
 from tests.support.sweeps import sweep
@@ -215,6 +224,12 @@ def test_three_lines_tell_a_player_of_their_own_worst_decision():
     assert "luck" in luck
 
 
+@pytest.mark.parametrize(("played", "notes"), [([], 0), (["pass"], 1), (["draw"], 2)])
+def test_three_lines_explain_points_and_draws_only_if_they_have_them(played, notes):
+    review = {"mistakes": [{"seat": 0, "played": [move]} for move in played]}
+    assert how_to_read_them(review, 0) == [about_points(), about_draws()][:notes]
+
+
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_every_kind_of_reason_has_words_in_both_languages(kind):
     named = {"tree": "sun1 twice", "gift": "sun1", "line": "2", "cell": "b2", "steal": "tree"}
@@ -240,7 +255,7 @@ def test_the_chances_see_a_win_that_is_there_for_the_taking_and_fall_when_it_is_
 @pytest.mark.parametrize(
     ("line", "told"),
     [
-        ((0.5, 0.44, 0.97, 0.49, 0.8, 1), "by round 4, your chance to win had fallen from 97% to 49%"),
+        ((0.5, 0.44, 0.97, 0.49, 0.8, 1), "during rounds 3 to 4, your chance to win fell from 97% to 49%"),
         ((0.5, 0.48, 0.9, 1), "no real setback"),
         ((0.5, 0.7, 0.2, 0), "highest in round 2, at 70%"),
         ((0.5, 0.4, 0), "never rose above the 50%"),

@@ -127,7 +127,8 @@ def test_a_newcomer_is_offered_easy_and_on_winning_the_next_level(world, languag
     winter, by_mail = world.player("winter"), Correspondent(world, "winter")
     winter.patch(language=language)
     welcome = by_mail.write()
-    assert all(f"bot:{level}" in said_in(welcome) for level in ("medium", "hard", "expert"))
+    stronger = {"en": "bot:medium, bot:hard and bot:expert", "es": "bot:medio, bot:difícil y bot:experto"}
+    assert stronger[language] in said_in(welcome)
     for level in ("easy", "medium"):
         by_mail.reply(offered(by_mail.mails[-1], "bot:"))
         winter.game = winter.get("/v1/games").json["games"][0]["id"]
@@ -147,6 +148,26 @@ def test_a_level_takes_a_guests_place_by_mail(world, orders):
     by_mail.reply(orders)
     winter.game = winter.get("/v1/games").json["games"][0]["id"]
     assert {seat["bot"] for seat in winter.view()["seats"]} == {None, "medium"}
+
+
+@pytest.mark.parametrize("verb", ["invitar", "sustituir"])
+def test_a_lobbys_offers_of_a_bot_work_in_spanish(world, verb):
+    winter, _, by_mail = world.player("winter"), world.player("spring"), Correspondent(world, "winter")
+    winter.patch(language="es")
+    by_mail.write()
+    order = offered(by_mail.reply("nueva spring"), verb)
+    by_mail.reply(order)
+    winter.game = winter.get("/v1/games").json["games"][0]["id"]
+    assert (order.endswith("bot:fácil"), {seat["bot"] for seat in winter.view()["seats"]}) == (True, {None, "easy"})
+
+
+@pytest.mark.parametrize("rated", [False, True])
+def test_a_turn_mail_tells_of_hints_where_they_are_given(world, rated):
+    players = club.people(world, 2)
+    club.game_of(*players, rated=rated)
+    world.later(60)
+    told = said_in(players[0].mails[-1])
+    assert ("draw safe; stop" in told, 'For advice, reply "hint".' in told) == (True, not rated)
 
 
 def test_an_unknown_bot_is_answered_with_the_levels_first(world):

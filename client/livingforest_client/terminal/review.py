@@ -31,7 +31,11 @@ def whole_review(review: Review, end: View) -> list[Line]:
     lines += _chart(review, seats, _("end") if is_over else _("last"))
     for seat in seats:
         lines += _player(review, seat, is_you=seat == you)
-    return [*lines, "", *paragraphs([words.how_to_read(), review["opinion"]], style="faint")]
+    return [
+        *lines,
+        "",
+        *paragraphs([f"{words.about_points()} {words.about_draws()}", review["opinion"]], style="faint"),
+    ]
 
 
 def first_to_look_at(review: Review, end: View) -> Mistake | None:

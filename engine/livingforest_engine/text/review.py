@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from livingforest_engine.advice import findings as found
 from livingforest_engine.language import _, ngettext
 from livingforest_engine.review import Chances, Mistake, Review
+from livingforest_engine.rules.moves import DRAW_VERBS
 from livingforest_engine.text import names, reasons
 from livingforest_engine.view import View
 
@@ -37,9 +38,12 @@ def explained(findings: found.Findings, players: Sequence[str]) -> Review:
     }
 
 
-def how_to_read() -> str:
+def about_points() -> str:
+    return _("A mistake costs 15 points if the better move gave a 60% chance to win and the one played 45%.")
+
+
+def about_draws() -> str:
     return _(
-        "A mistake costs 15 points if the better move gave a 60% chance to win and the one played 45%. "
         "Draws are judged card by card, so even a line that followed a hint can be faulted, "
         "and a line drawn ahead is judged as if drawn when its round began."
     )
@@ -112,10 +116,12 @@ def course(review: Review, seat: int) -> str:
     high, low = max(zip(peaks, during, strict=True), key=lambda fall: chance(fall[0]) - chance(fall[1]))
     if chance(high) - chance(low) < SETBACK:
         return _("Your chance to win had no real setback.")
+    fall = _facts(low, seat) | {"before": names.percent(chance(high)), "first": high["round"]}
+    if high["round"] == low["round"]:
+        return _("Your worst setback: during round {round}, your chance to win fell from {before} to {chance}.", **fall)
     return _(
-        "Your worst setback: by round {round}, your chance to win had fallen from {before} to {chance}.",
-        before=names.percent(chance(high)),
-        **_facts(low, seat),
+        "Your worst setback: during rounds {first} to {round}, your chance to win fell from {before} to {chance}.",
+        **fall,
     )
 
 
@@ -127,3 +133,9 @@ def three_lines(review: Review, seat: int) -> list[str]:
     """For one player: the course of their game, their costliest decision, and their luck."""
     worst = mistakes_of(review, seat)[:1]
     return [course(review, seat), told(worst[0]) if worst else no_mistake(), luck_and_play(review, seat)]
+
+
+def how_to_read_them(review: Review, seat: int) -> list[str]:
+    """The three lines, that is."""
+    worst = mistakes_of(review, seat)[:1]
+    return [about_points(), *[about_draws()] * (worst[0]["played"][0] in DRAW_VERBS)] if worst else []

@@ -16,7 +16,6 @@ from livingforest_service.letters.reader import AccountReader, Reader, ReplyOutc
 from livingforest_service.letters.translation import _
 
 MILD_RISK = 25  # per cent
-FIRST_BOT = f"bot:{levels.FIRST_LEVEL}"
 
 
 def subject(reader: Reader, wanted: str = "") -> str:
@@ -99,10 +98,12 @@ def rematch(reader: Reader) -> Part:
 def _next_level(reader: Reader) -> list[Item]:
     if not (suggested := levels.next_game(reader.view)):
         return []
-    detail = f"bot:{suggested.level} {levels.manner(suggested.level)}"
-    if reader.reply_to is None:
-        return [suggested.why, Command(f"forest {suggested.order}", detail)]
-    return [suggested.why, ready(reader, suggested.order, detail)]
+    order, detail = f"new {bot(suggested.level)}", f"{bot(suggested.level)} {levels.manner(suggested.level)}"
+    return [suggested.why, ready(reader, order, detail) if reader.reply_to else Command(f"forest {order}", detail)]
+
+
+def bot(level: str = levels.FIRST_LEVEL) -> str:
+    return f"bot:{levels.level_name(level)}"
 
 
 def about_first_bot() -> str:
@@ -110,7 +111,7 @@ def about_first_bot() -> str:
 
 
 def _stronger_bots() -> str:
-    return names.together([f"bot:{level}" for level in levels.LEVELS[1:]])
+    return names.together([bot(level) for level in levels.LEVELS[1:]])
 
 
 def joining(reader: Reader) -> Part:
@@ -150,14 +151,14 @@ def in_lobby(reader: Reader) -> list[Part]:
         items.append(_('To ask someone, send "{order}" and a name or an address.', order=names.word("invite")))
     elif len(seats) < max(PLAYER_COUNTS):
         detail = _("seat a bot. {others} are stronger. A name or an address works too", others=_stronger_bots())
-        items.append(ready(reader, f"invite {FIRST_BOT}", detail))
+        items.append(ready(reader, f"invite {bot()}", detail))
     for seat in seats:
         if not seat["joined"] and is_rated:
             detail = _("free the seat of {name}", name=names.plain(seat["name"]))
             items.append(ready(reader, f"replace {seat['number']}", detail))
         elif not seat["joined"]:
             detail = _("a bot in place of {name}. A name or an address works too", name=names.plain(seat["name"]))
-            items.append(ready(reader, f"replace {seat['number']} with {FIRST_BOT}", detail))
+            items.append(ready(reader, f"replace {seat['number']} with {bot()}", detail))
     items.append(ready(reader, f"cancel {game}", _("call the game off")))
     link = view["invite_url"] if reader.base_url else None
     passing = [Part("", [Link(_("Whoever has this link can take an open seat"), link)])] if link else []
@@ -182,7 +183,7 @@ def its_season(reader: Reader) -> Part:
 
 def own_table(reader: Reader) -> list[Item]:
     if reader.reply_to:
-        return [ready(reader, f"new {FIRST_BOT}", about_first_bot())]
+        return [ready(reader, f"new {bot()}", about_first_bot())]
     return [Link(_("Set a table of your own"), f"{reader.base_url}/")] if reader.base_url else []
 
 
@@ -245,9 +246,12 @@ def blocking(name: str) -> list[Command]:
 def _how(reader: Reader) -> list[str]:
     if reader.reply_to is None:
         return []
+    how = _("Reply with one of these, or with your own orders, on the first line.")
     if reader.can_tap:
-        return [_("Tap or copy one of these, or reply with your own orders on the first line.")]
-    return [_("Reply with one of these, or with your own orders, on the first line.")]
+        how = _("Tap or copy one of these, or reply with your own orders on the first line.")
+    if reader.view["options"]["rated"]:
+        return [how]
+    return [how + " " + _('For advice, reply "{hint}".', hint=names.word("hint"))]
 
 
 def _drawing(reader: Reader, first: bool) -> list[Part]:

@@ -23,12 +23,11 @@ def in_the_shell(reader: Reader) -> Part:
 
 def _lines(reader: Reader) -> list[Item]:
     if reader.review:
-        from livingforest_engine.text.review import caveats, three_lines  # loads the bots, which most mails do without
+        from livingforest_engine.text import review as words  # loads the bots, which most mails do without
 
-        return [
-            Lines(three_lines(reader.review, own_seat(reader.view))),
-            " ".join([reader.review["opinion"], *caveats(reader.view)]),
-        ]
+        made, seat = reader.review, own_seat(reader.view)
+        notes = [*words.how_to_read_them(made, seat), made["opinion"], *words.caveats(reader.view)]
+        return [Lines(words.three_lines(made, seat)), " ".join(notes)]
     offer = _("A bot can give its opinion of the decisions that cost you most, and of how much was luck.")
     if reader.reply_to is None:
         return [offer]

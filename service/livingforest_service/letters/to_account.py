@@ -106,13 +106,13 @@ def _at_any_time() -> str:
 def _next_steps(reader: AccountReader) -> list[Part]:
     browser = [Part("", [Link(_("Play in your browser"), f"{reader.base_url}/")])] if reader.base_url else []
     if reader.reply_to is None:
-        command = Command(f"forest new {offers.FIRST_BOT}", offers.about_first_bot())
+        command = Command(f"forest new {offers.bot()}", offers.about_first_bot())
         return browser or [Part(_("From a shell"), [command])]
     words = {
         word: names.word(word) for word in ("new", "name", "timezone", "quiet", "help", "ratings", "player", "season")
     }
     starting: list[Item] = [
-        _ready(reader, f"new {offers.FIRST_BOT}", offers.about_first_bot()),
+        _ready(reader, f"new {offers.bot()}", offers.about_first_bot()),
         _ready(reader, "lobby", _("the tables at which other members wait for a player")),
         _(
             'To play friends, reply "{new}" and up to three names or addresses, as in "{new} ana@example.org bot". '
